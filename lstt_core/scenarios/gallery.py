@@ -1,0 +1,158 @@
+"""The scenarios. Their keys and random streams are stable: links and study files hold them."""
+
+import itertools
+import math
+
+import numpy as np
+
+from lstt_core.arrays import FloatArray
+from lstt_core.errors import InputError
+from lstt_core.scenarios.scenario import Effect, Scenario
+from lstt_core.scenarios.shapes import Crescent, Gaussians, Shape, Student
+
+CLUSTER_SHARE = 0.2
+CLUSTER_CENTRE = 1.5
+CLUSTER_WIDTH = 0.25
+BLOB_CENTRES = (-3.0, 3.0)
+BANANA_BEND = 0.6
+BANANA_WIDTH = 0.5
+
+Pair = tuple[Shape, Shape]
+
+
+def _standard(k: int) -> Gaussians:
+    return Gaussians(np.zeros((1, k)), np.eye(k)[None])
+
+
+def _correlating(rho: float) -> FloatArray:
+    """The symmetric root of a correlation matrix, which moves points the least."""
+    along, across = math.sqrt(1 + rho), math.sqrt(1 - rho)
+    return np.array([[along + across, along - across], [along - across, along + across]]) / 2
+
+
+def _normal_divergence(mean: float, sd: float, k: int) -> float:
+    """PE of k independent N(mean, sd²) columns against standard normal ones."""
+    room = 2 - sd**2
+    if room <= 0:
+        return math.inf
+    return ((math.exp(mean**2 / room) / (sd * math.sqrt(room))) ** k - 1) / 2
+
+
+def _shift(effect: float, k: int) -> Pair:
+    return Gaussians(effect * np.eye(1, k), np.eye(k)[None]), _standard(k)
+
+
+def _scale(effect: float, k: int) -> Pair:
+    return Gaussians(np.zeros((1, k)), (1 + effect) * np.eye(k)[None]), _standard(k)
+
+
+def _correlation(effect: float, k: int) -> Pair:
+    return Gaussians(np.zeros((1, k)), _correlating(effect)[None]), _standard(k)
+
+
+def _tails(effect: float, k: int) -> Pair:
+    # Below this, Student's t and the normal agree to rounding.
+    return _standard(k), Student(1 / effect) if effect > 1e-12 else _standard(k)
+
+
+def _gathered(effect: float) -> tuple[float, float]:
+    """The cluster's mean and standard deviation in each column."""
+    return effect * CLUSTER_CENTRE, CLUSTER_WIDTH**effect
+
+
+def _cluster(effect: float, k: int) -> Pair:
+    mean, sd = _gathered(effect)
+    means = np.stack([np.zeros(k), np.full(k, mean)])
+    roots = np.stack([np.eye(k), sd * np.eye(k)])
+    return Gaussians(means, roots, (1 - CLUSTER_SHARE, CLUSTER_SHARE)), _standard(k)
+
+
+def _blobs(effect: float, k: int) -> Pair:
+    means = np.array(list(itertools.product(BLOB_CENTRES, repeat=k)))
+    weights = (1 / len(means),) * len(means)
+    p, q = (
+        Gaussians(means, np.stack([_correlating(rho)] * len(means)), weights)
+        for rho in (effect, 0.0)
+    )
+    return p, q
+
+
+def _banana(effect: float, k: int) -> Pair:
+    return Crescent(BANANA_BEND, BANANA_WIDTH, effect), Crescent(BANANA_BEND, BANANA_WIDTH, 0.0)
+
+
+_GALLERY = (
+    Scenario(
+        "none",
+        "No difference",
+        "Both samples come from the same normal cloud, so every rejection is a false alarm.",
+        Effect("Effect", maximum=0.0, default=0.0),
+        _shift,
+    ),
+    Scenario(
+        "shift",
+        "Shift",
+        "P is Q moved along the first column.",
+        Effect("Shift, in standard deviations", maximum=2.0, default=0.7),
+        _shift,
+        lambda effect, k: _normal_divergence(effect, 1.0, 1),
+    ),
+    Scenario(
+        "scale",
+        "Scale",
+        "P has the same centre as Q, but is more spread out.",
+        Effect("Extra spread of P", maximum=1.5, default=0.35),
+        _scale,
+        lambda effect, k: _normal_divergence(0.0, 1 + effect, k),
+    ),
+    Scenario(
+        "correlation",
+        "Correlation only",
+        "Each column alone looks the same in P and Q. Only in P do the first two move together.",
+        Effect("Correlation in P", maximum=0.95, default=0.75),
+        _correlation,
+        lambda effect, k: effect**2 / (1 - effect**2) / 2,
+        min_dimension=2,
+    ),
+    Scenario(
+        "tails",
+        "Heavy tails",
+        "The means and variances agree, but Q has a sharper peak and rare far-out values.",
+        Effect("Tail weight of Q (1 / degrees of freedom)", maximum=0.45, default=0.35, step=0.01),
+        _tails,
+    ),
+    Scenario(
+        "cluster",
+        "Small cluster",
+        "A fifth of P's rows leave the cloud and gather in one small spot.",
+        Effect("How far the cluster has gathered", maximum=1.0, default=0.9),
+        _cluster,
+        lambda effect, k: CLUSTER_SHARE**2 * _normal_divergence(*_gathered(effect), k),
+    ),
+    Scenario(
+        "blobs",
+        "Blobs",
+        "Four blobs in the same places: round in Q, slanted in P. Only a narrow kernel sees it.",
+        Effect("Correlation within P's blobs", maximum=0.95, default=0.9),
+        _blobs,
+        min_dimension=2,
+        sigma_scale=(0.1, 0.14, 0.2, 0.28, 0.4),
+    ),
+    Scenario(
+        "banana",
+        "Banana",
+        "Two crescents, one lying inside the other, which no straight line tells apart well.",
+        Effect("Gap between the crescents", maximum=1.5, default=0.6),
+        _banana,
+        lambda effect, k: _normal_divergence(effect / BANANA_WIDTH, 1.0, 1),
+        min_dimension=2,
+    ),
+)
+
+SCENARIOS: dict[str, Scenario] = {scenario.key: scenario for scenario in _GALLERY}
+
+
+def find_scenario(key: str) -> Scenario:
+    if key not in SCENARIOS:
+        raise InputError(f"There is no scenario '{key}'. Choose from: {', '.join(SCENARIOS)}.")
+    return SCENARIOS[key]
