@@ -1,0 +1,69 @@
+"""What all figures share. The colours read on light and dark pages, so no figure needs a theme."""
+
+import html
+from typing import Any
+
+import plotly.graph_objects as go
+
+# Orange and blue stay apart under the common kinds of colour blindness.
+P_COLOR = "#e0700d"
+Q_COLOR = "#2f7fdb"
+P_SYMBOL = "circle"
+Q_SYMBOL = "triangle-up"
+ACCENT = "#14958a"
+NEUTRAL = "#8793a1"
+GRID_COLOR = "rgba(135,147,161,0.18)"
+TRANSPARENT = "rgba(0,0,0,0)"
+
+# The logo is a link to another host.
+CONFIG: dict[str, Any] = {"displaylogo": False, "displayModeBar": False, "responsive": True}
+
+
+def escape(text: object) -> str:
+    """A user's text for a title, name or hover label, where Plotly reads tags and `%{x}`."""
+    # A pair of dollar signs would start a formula wherever MathJax is loaded.
+    return html.escape(str(text), quote=False).replace("%", "&#37;").replace("$", "&#36;")
+
+
+def rgb(color: str) -> tuple[int, int, int]:
+    red, green, blue = bytes.fromhex(color.removeprefix("#"))
+    return red, green, blue
+
+
+def translucent(color: str, opacity: float) -> str:
+    return "rgba({},{},{},{:.3g})".format(*rgb(color), opacity)
+
+
+def marker(side: int, size: float = 6) -> dict[str, Any]:
+    """The marker of P (side 0) or Q (side 1)."""
+    return {
+        "color": (P_COLOR, Q_COLOR)[side],
+        "symbol": (P_SYMBOL, Q_SYMBOL)[side],
+        # A triangle looks smaller than a circle of the same size.
+        "size": size * (1, 1.2)[side],
+        "line": {"color": "rgba(255,255,255,0.75)", "width": 0.5},
+    }
+
+
+def new_figure(*traces: Any, **layout: Any) -> go.Figure:
+    """A figure with our layout. Keywords are Plotly's, and override it."""
+    axis = {"gridcolor": GRID_COLOR, "zeroline": False, "automargin": True}
+    defaults = {
+        # Plotly's own template takes longer to copy than most of our figures take to build.
+        "template": {"layout": {"colorway": [ACCENT]}},
+        "paper_bgcolor": TRANSPARENT,
+        "plot_bgcolor": TRANSPARENT,
+        "margin": {"l": 8, "r": 8, "t": 28, "b": 8},
+        "legend": {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom"},
+        "xaxis": axis,
+        "yaxis": axis,
+    }
+    return go.Figure(list(traces), _merged(defaults, layout))
+
+
+def _merged(base: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:
+    merged = dict(base)
+    for name, value in changes.items():
+        nested = isinstance(value, dict) and isinstance(base.get(name), dict)
+        merged[name] = _merged(base[name], value) if nested else value
+    return merged

@@ -1,0 +1,1 @@
+"""Widgets, state and browser components that the screens share."""
