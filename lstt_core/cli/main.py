@@ -1,0 +1,58 @@
+"""The `lstt` command: finds the sub-command, and turns errors into messages and exit codes."""
+
+import importlib
+import sys
+from typing import Any
+
+import click
+
+from lstt_core.errors import InputError
+from lstt_core.version import __version__
+
+EXIT_INTERRUPTED = 130
+
+# Each is a module beside this one. The summaries stand here so that `lstt --help` imports none.
+COMMANDS = {
+    "app": "Start the dashboard in your browser.",
+    "inspect": "Show how a file is read, and what its columns hold.",
+    "compare": "Test whether two tables differ, and where.",
+    "power": "Measure how often a test finds a difference.",
+}
+
+
+class BadInput(click.ClickException):
+    exit_code = 2
+
+
+class Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            return None
+        return importlib.import_module(f"lstt_core.cli.{cmd_name}").command
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        with formatter.section("Commands"):
+            formatter.write_dl(list(COMMANDS.items()))
+
+    def invoke(self, ctx: click.Context) -> Any:
+        # A Windows console or pipe may have no σ, and a column's name can hold anything.
+        if hasattr(sys.stdout, "reconfigure"):
+            sys.stdout.reconfigure(errors="backslashreplace")
+        try:
+            return super().invoke(ctx)
+        except InputError as error:
+            raise BadInput(str(error)) from None
+        except MemoryError:
+            raise BadInput("There is not enough memory. Use fewer rows or columns.") from None
+        except KeyboardInterrupt:
+            click.echo("\nInterrupted.", err=True)
+            ctx.exit(EXIT_INTERRUPTED)
+
+
+@click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(__version__, prog_name="lstt")
+def main() -> None:
+    """The least-squares two-sample test: do two tables differ, and where?"""

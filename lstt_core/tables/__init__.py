@@ -1,0 +1,1 @@
+"""From files to two arrays: reading, the column plan and encoding."""
