@@ -1,0 +1,41 @@
+"""The least-squares two-sample test: do two samples come from one distribution?"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from lstt_core.api import aggregated_lstt, energy_test, fit_ratio, lstt, mmd_test
+from lstt_core.errors import InputError
+from lstt_core.permutation.result import TwoSampleResult
+from lstt_core.ratio.density_ratio import DensityRatio
+from lstt_core.version import __version__
+
+if TYPE_CHECKING:
+    from lstt_core.comparison.compare import compare
+    from lstt_core.tables.read import read_table
+
+__all__ = [
+    "DensityRatio",
+    "InputError",
+    "TwoSampleResult",
+    "__version__",
+    "aggregated_lstt",
+    "compare",
+    "energy_test",
+    "fit_ratio",
+    "lstt",
+    "mmd_test",
+    "read_table",
+]
+
+# These need pandas, which the tests on arrays should not have to wait for.
+_ON_FIRST_USE = {"compare": "lstt_core.comparison.compare", "read_table": "lstt_core.tables.read"}
+
+
+def __getattr__(name: str) -> Any:
+    if name in _ON_FIRST_USE:
+        return getattr(import_module(_ON_FIRST_USE[name]), name)
+    raise AttributeError(f"module 'lstt_core' has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return list(__all__)

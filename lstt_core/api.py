@@ -1,0 +1,170 @@
+"""The public tests on two arrays."""
+
+from typing import Any, cast
+
+from numpy.typing import ArrayLike
+
+from lstt_core.methods import start_run
+from lstt_core.permutation.result import TwoSampleResult
+from lstt_core.permutation.run import Progress, check_resamples
+from lstt_core.permutation.seeds import RandomSource
+from lstt_core.ratio.density_ratio import DensityRatio, fit_samples
+from lstt_core.ratio.settings import Grid, warn_if_tuned
+from lstt_core.samples import pool
+from lstt_core.stats.classic import LsttResult
+
+
+def fit_ratio(
+    x: ArrayLike,
+    y: ArrayLike,
+    *,
+    sigma: Grid = None,
+    sigma_scale: Grid = None,
+    lam: Grid = None,
+    n_centers: int | None = 100,
+    n_folds: int = 5,
+    relative: float = 0.0,
+    standardize: bool = True,
+    rng: RandomSource = None,
+) -> DensityRatio:
+    """Estimate p/q from rows x of P and rows y of Q, with uLSIF and cross-validation.
+
+    The arguments are those of `lstt`, whose `.ratio` is this fit for the same seed.
+
+    >>> import numpy as np
+    >>> normal = np.random.default_rng(0).normal
+    >>> ratio = fit_ratio(normal(1, 1, 300), normal(0, 1, 300), rng=0)
+    >>> bool(ratio(-1.0)[0] < 1 < ratio(1.5)[0])
+    True
+    """
+    return fit_samples(
+        pool(x, y),
+        rng,
+        sigma=sigma,
+        sigma_scale=sigma_scale,
+        lam=lam,
+        n_centers=n_centers,
+        n_folds=n_folds,
+        relative=relative,
+        standardize=standardize,
+    )
+
+
+def lstt(
+    x: ArrayLike,
+    y: ArrayLike,
+    *,
+    sigma: Grid = None,
+    sigma_scale: Grid = None,
+    lam: Grid = None,
+    n_centers: int | None = 100,
+    n_folds: int = 5,
+    relative: float = 0.0,
+    direction: str = "p/q",
+    estimator: str = "plugin",
+    standardize: bool = True,
+    n_resamples: int = 999,
+    rng: RandomSource = None,
+    workers: int = 1,
+    progress: Progress | None = None,
+) -> LsttResult:
+    """The least-squares two-sample test (Sugiyama et al., 2011) of P = Q.
+
+    Args:
+        x, y: Independent rows from P and Q, of shape (rows,) or (rows, d). Two DataFrames are
+            matched by column name.
+        sigma: The kernel width, or a grid of widths, in the units the kernel sees.
+        sigma_scale: The same in multiples of the median distance. By default 0.5 to 2.
+        lam: The ridge penalty λ, or a grid. By default 0.01 to 1.
+        n_centers: How many random rows of x are kernel centres. None takes all, as in the paper.
+        n_folds: The folds that choose σ and λ, anew in every permutation.
+        relative: β, for the ratio p/(βp + (1 − β)q), which is at most 1/β.
+        direction: "p/q", "q/p", or "both" for the larger of the two statistics.
+        estimator: "plugin" scores the fit on its own rows, and "holdout" on the held-out folds.
+        standardize: Whether to divide each column by its pooled standard deviation.
+        n_resamples: The number of permutations.
+        rng: A seed, a Generator or None. The result's `.seed` repeats the run.
+        workers: Processes to use, or -1 for all cores. The result does not depend on it.
+        progress: Called with (done, total) as the permutations finish.
+
+    >>> import numpy as np
+    >>> normal = np.random.default_rng(0).normal
+    >>> lstt(normal(1, 1, 100), normal(0, 1, 100), n_resamples=99, rng=0).pvalue <= 0.05
+    True
+    """
+    warn_if_tuned(sigma, sigma_scale, lam)
+    options = {
+        "sigma": sigma,
+        "sigma_scale": sigma_scale,
+        "lam": lam,
+        "n_centers": n_centers,
+        "n_folds": n_folds,
+        "relative": relative,
+        "direction": direction,
+        "estimator": estimator,
+        "standardize": standardize,
+    }
+    return cast(LsttResult, _test("classic", x, y, n_resamples, rng, workers, progress, **options))
+
+
+def aggregated_lstt(
+    x: ArrayLike,
+    y: ArrayLike,
+    *,
+    n_resamples: int = 999,
+    rng: RandomSource = None,
+    workers: int = 1,
+    progress: Progress | None = None,
+) -> TwoSampleResult:
+    """The least-squares test over a whole grid of σ and λ and several views of the rows at once.
+
+    It has nothing to tune, and its time grows in step with the rows. See `lstt` for the arguments.
+
+    >>> import numpy as np
+    >>> normal = np.random.default_rng(0).normal
+    >>> aggregated_lstt(normal(0, 2, (100, 3)), normal(0, 1, (100, 3)), rng=0).pvalue
+    0.001
+    """
+    return _test("aggregated", x, y, n_resamples, rng, workers, progress)
+
+
+def mmd_test(
+    x: ArrayLike,
+    y: ArrayLike,
+    *,
+    n_resamples: int = 999,
+    rng: RandomSource = None,
+    workers: int = 1,
+    progress: Progress | None = None,
+) -> TwoSampleResult:
+    """The MMD test with a Gaussian kernel of the median width. See `lstt` for the arguments."""
+    return _test("mmd", x, y, n_resamples, rng, workers, progress)
+
+
+def energy_test(
+    x: ArrayLike,
+    y: ArrayLike,
+    *,
+    n_resamples: int = 999,
+    rng: RandomSource = None,
+    workers: int = 1,
+    progress: Progress | None = None,
+) -> TwoSampleResult:
+    """The energy test on standardised columns. See `lstt` for the arguments."""
+    return _test("energy", x, y, n_resamples, rng, workers, progress)
+
+
+def _test(
+    method: str,
+    x: ArrayLike,
+    y: ArrayLike,
+    n_resamples: int,
+    rng: RandomSource,
+    workers: int,
+    progress: Progress | None,
+    **options: Any,
+) -> TwoSampleResult:
+    total = check_resamples(n_resamples)
+    run = start_run(method, pool(x, y), rng, **options)
+    run.extend_to(total, workers, progress)
+    return run.result()

@@ -1,0 +1,1 @@
+"""The permutation engine: seeded splits, the resumable run, the p-value and the result."""

@@ -1,0 +1,76 @@
+"""What every test returns."""
+
+import copy
+from dataclasses import dataclass
+from typing import Any
+
+from lstt_core.arrays import FloatArray
+from lstt_core.permutation import pvalue as pvalues
+from lstt_core.permutation.verdict import verdict
+from lstt_core.version import __version__
+
+FORMAT_VERSION = 1
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class TwoSampleResult:
+    """The outcome of a permutation test of P = Q.
+
+    Passing `settings`, `n_resamples` and `rng=seed` to the same test repeats the run.
+    """
+
+    method: str
+    statistic: float
+    pvalue: float
+    null_distribution: FloatArray
+    seed: int
+    settings: dict[str, Any]
+    notes: tuple[str, ...]
+    sizes: tuple[int, int]
+    columns: tuple[str, ...]
+
+    @property
+    def n_resamples(self) -> int:
+        return len(self.null_distribution)
+
+    @property
+    def n_extreme(self) -> int:
+        """How many null values are at least the observed statistic."""
+        return int(pvalues.is_extreme(self.null_distribution, self.statistic).sum())
+
+    def pvalue_interval(self, confidence: float = 0.95) -> tuple[float, float]:
+        """The Monte Carlo uncertainty: where p would lie with endless shuffles."""
+        return pvalues.pvalue_interval(self.n_extreme, self.n_resamples, confidence)
+
+    def threshold(self, level: float = 0.05) -> float:
+        """The value that the statistic must exceed. Infinite if the shuffles are too few."""
+        return pvalues.threshold(self.null_distribution, level)
+
+    def verdict(self, level: float = 0.05) -> str:
+        """The decision in plain words."""
+        return verdict(self.pvalue, level, self.n_resamples)
+
+    def to_dict(self) -> dict[str, Any]:
+        """Plain values for strict JSON, with every resolved setting."""
+        return {
+            "format_version": FORMAT_VERSION,
+            "lstt_version": __version__,
+            "method": self.method,
+            "statistic": self.statistic,
+            "pvalue": self.pvalue,
+            "pvalue_interval": list(self.pvalue_interval()),
+            "n_resamples": self.n_resamples,
+            "n_extreme": self.n_extreme,
+            "seed": self.seed,
+            "settings": copy.deepcopy(self.settings),
+            "sizes": list(self.sizes),
+            "columns": list(self.columns),
+            "notes": list(self.notes),
+            "null_distribution": self.null_distribution.tolist(),
+        }
+
+    def __repr__(self) -> str:
+        return (
+            f"{type(self).__name__}(method={self.method!r}, statistic={self.statistic:.4g}, "
+            f"pvalue={self.pvalue:.4g}, n_resamples={self.n_resamples}, seed={self.seed})"
+        )

@@ -1,0 +1,163 @@
+"""A permutation run that can be paused and extended."""
+
+import time
+from collections.abc import Callable, Iterator
+
+import numpy as np
+
+from lstt_core.arrays import FloatArray, IntArray
+from lstt_core.checks import whole_number
+from lstt_core.errors import InputError
+from lstt_core.permutation.pvalue import is_extreme, pvalue, rejection_rank
+from lstt_core.permutation.result import TwoSampleResult
+from lstt_core.permutation.statistic import Statistic
+from lstt_core.permutation.verdict import resolution_notes
+
+Progress = Callable[[int, int], object]
+
+MAX_RESAMPLES = 10_000_000
+# Enough tasks for an even load and a moving progress bar; each one sends the statistic anew.
+_TASKS_PER_WORKER = 16
+
+
+def check_resamples(n_resamples: int) -> int:
+    return whole_number("n_resamples", n_resamples, 1, MAX_RESAMPLES)
+
+
+class PermutationRun:
+    """The values of splits 0 (observed), 1, 2, … so far.
+
+    Split i depends on the seed and i alone, so the steps in which a run grows change nothing.
+    """
+
+    def __init__(self, statistic: Statistic) -> None:
+        self.statistic = statistic
+        self._values = np.empty(0)
+        self._seconds_per_split: float | None = None
+
+    @property
+    def seed(self) -> int:
+        return self.statistic.seed
+
+    @property
+    def done(self) -> int:
+        """The number of null values."""
+        return max(len(self._values) - 1, 0)
+
+    @property
+    def observed(self) -> float:
+        self.extend_to(0)
+        return float(self._values[0])
+
+    @property
+    def null(self) -> FloatArray:
+        return self._values[1:]
+
+    def order(self, index: int) -> IntArray:
+        """Split `index` as pooled row numbers, X's first. Split i ≥ 1 gave null[i − 1]."""
+        return self.statistic.splits([index]).orders()[0]
+
+    def extend_to(self, total: int, workers: int = 1, progress: Progress | None = None) -> None:
+        """Compute until there are `total` null values. An interruption keeps those finished."""
+        pending = range(len(self._values), total + 1)
+        workers = _count_workers(workers)
+        if progress is not None:
+            progress(min(self.done, total), total)
+        started = time.perf_counter()
+        for values in _score_in_order(self.statistic, pending, workers):
+            self._values = np.concatenate([self._values, values])
+            self._values.flags.writeable = False
+            if progress is not None:
+                progress(self.done, total)
+        if pending:
+            self._seconds_per_split = (time.perf_counter() - started) / len(pending)
+
+    def extend_for(self, seconds: float, total: int) -> None:
+        """Work toward `total` null values for about `seconds`, and add at least one."""
+        deadline = time.perf_counter() + seconds
+        while self.done < total:
+            # Aiming at a part of the time left absorbs a poor estimate.
+            budget = max(deadline - time.perf_counter(), 0.0) * 0.7
+            step = int(budget / self._seconds_per_split) if self._seconds_per_split else 1
+            self.extend_to(min(self.done + max(step, 1), total))
+            if deadline - time.perf_counter() < seconds / 4:
+                return
+
+    def seconds_for(self, total: int) -> float:
+        """About how long it takes to reach `total`. A new run is timed on its first splits."""
+        if self.done == 0:
+            self.extend_to(0)
+            self.extend_for(self._seconds_per_split or 0.0, total)
+            self.extend_to(min(self.done + 1 + self.statistic.batch_size // 16, total))
+        return max(total - self.done, 0) * (self._seconds_per_split or 0.0)
+
+    def rejects(self, level: float, n_resamples: int) -> bool:
+        """Whether p ≤ level after `n_resamples` shuffles, with no more of them than that takes."""
+        rank = rejection_rank(level, check_resamples(n_resamples))
+        if rank == 0:
+            return False
+        while True:
+            self.extend_to(min(max(2 * self.done, 2 * rank), n_resamples - rank + 1))
+            null = self.null[:n_resamples]
+            extreme = int(is_extreme(null, self.observed).sum())
+            if extreme >= rank or extreme + n_resamples - len(null) < rank:
+                return extreme < rank
+            if self.done > n_resamples - rank:
+                self.extend_to(n_resamples)
+
+    def result(self, count: int | None = None) -> TwoSampleResult:
+        """The result from the first `count` null values, or from all so far."""
+        self.extend_to(count or 0)
+        statistic, samples, null = self.statistic, self.statistic.samples, self.null[:count]
+        extreme = int(is_extreme(null, self.observed).sum())
+        result = TwoSampleResult(
+            method=statistic.method,
+            statistic=self.observed,
+            pvalue=pvalue(null, self.observed),
+            null_distribution=null.copy(),
+            seed=self.seed,
+            settings=dict(statistic.settings),
+            notes=(*statistic.notes, *resolution_notes(extreme, len(null))),
+            sizes=(samples.m, samples.n),
+            columns=samples.columns,
+        )
+        return statistic.complete(result)
+
+
+def _count_workers(workers: int) -> int:
+    if workers == -1:
+        import joblib
+
+        return int(joblib.cpu_count())
+    return whole_number("workers, unless it is -1 for all cores,", workers, 1)
+
+
+def _pieces(indices: range, size: int) -> list[range]:
+    return [indices[start : start + size] for start in range(0, len(indices), size)]
+
+
+def _score_in_order(statistic: Statistic, indices: range, workers: int) -> Iterator[FloatArray]:
+    batches = _pieces(indices, statistic.batch_size)
+    if workers == 1 or len(batches) < 2:
+        yield from (_score(statistic, batch) for batch in batches)
+        return
+    # Imported here because it takes longer than a small test.
+    import joblib
+
+    # Tasks are whole batches, so the arithmetic is that of one worker.
+    per_task = -(-len(batches) // (workers * _TASKS_PER_WORKER))
+    tasks = _pieces(indices, per_task * statistic.batch_size)
+    with joblib.parallel_config(backend="loky", inner_max_num_threads=1):
+        parallel = joblib.Parallel(n_jobs=min(workers, len(tasks)), return_as="generator")
+    yield from parallel(joblib.delayed(_score)(statistic, task) for task in tasks)
+
+
+def _score(statistic: Statistic, indices: range) -> FloatArray:
+    batches = _pieces(indices, statistic.batch_size)
+    values = np.concatenate([statistic(statistic.splits(batch)) for batch in batches])
+    if not np.isfinite(values).all():
+        raise InputError(
+            "The statistic is not a finite number for these data and settings. "
+            "Standardise the columns, or use less extreme values of σ and λ."
+        )
+    return values

@@ -1,0 +1,36 @@
+"""The one seam between the engine and the statistics."""
+
+from abc import ABC, abstractmethod
+from typing import Any, ClassVar
+
+from lstt_core.arrays import FloatArray
+from lstt_core.permutation.result import TwoSampleResult
+from lstt_core.permutation.splits import Splits
+from lstt_core.samples import Samples
+
+
+class Statistic(ABC):
+    """Prepares itself from the pooled rows without their labels, then scores splits."""
+
+    method: ClassVar[str]
+    title: ClassVar[str]
+    statistic_name: ClassVar[str]
+    # How many splits are best scored together. No value depends on it.
+    batch_size: int
+
+    def __init__(self, samples: Samples, seed: int) -> None:
+        self.samples = samples
+        self.seed = seed
+        self.settings: dict[str, Any] = {}
+        self.notes: list[str] = []
+
+    @abstractmethod
+    def __call__(self, splits: Splits) -> FloatArray:
+        """One value for each split. Larger values speak more against P = Q."""
+
+    def splits(self, indices: range | list[int]) -> Splits:
+        return Splits(self.seed, self.samples.m, self.samples.n, indices)
+
+    def complete(self, result: TwoSampleResult) -> TwoSampleResult:
+        """A chance to add to the result what only this statistic knows."""
+        return result

@@ -1,0 +1,1 @@
+"""uLSIF: kernels, the least-squares fit, cross-validation and the fitted ratio."""

@@ -1,0 +1,1 @@
+"""The statistics. Each plugs into the engine through `permutation.statistic.Statistic`."""

@@ -1,0 +1,7 @@
+from lstt_core.stats.mmd import MmdStatistic
+
+
+class AggregatedStatistic(MmdStatistic):
+    method = "aggregated"
+    title = "Aggregated LSTT"
+    statistic_name = "Evidence"

@@ -1,0 +1,91 @@
+"""The paper's statistic: the Pearson divergence of a uLSIF fit, tuned anew for every split."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from lstt_core.arrays import FloatArray, IntArray
+from lstt_core.checks import one_of
+from lstt_core.permutation.result import TwoSampleResult
+from lstt_core.permutation.splits import Splits
+from lstt_core.permutation.statistic import Statistic
+from lstt_core.ratio.density_ratio import DensityRatio, RatioModel
+from lstt_core.ratio.settings import fit_settings
+from lstt_core.samples import Samples
+
+DIRECTIONS = ("p/q", "q/p", "both")
+ESTIMATORS = ("plugin", "holdout")
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class LsttResult(TwoSampleResult):
+    """The classic test's result. `ratio` is q/p under that direction, and p/q otherwise."""
+
+    ratio: DensityRatio
+
+    def to_dict(self) -> dict[str, Any]:
+        return super().to_dict() | {"ratio": self.ratio.to_dict()}
+
+
+class ClassicStatistic(Statistic):
+    method = "classic"
+    title = "Classic LSTT"
+    statistic_name = "PE"
+
+    def __init__(
+        self,
+        samples: Samples,
+        seed: int,
+        *,
+        direction: str = "p/q",
+        estimator: str = "plugin",
+        **fit_options: Any,
+    ) -> None:
+        super().__init__(samples, seed)
+        settings = fit_settings(**fit_options)
+        direction = one_of("direction", direction, DIRECTIONS)
+        self.holdout = one_of("estimator", estimator, ESTIMATORS) == "holdout"
+        self.settings = settings.to_dict() | {"direction": direction, "estimator": estimator}
+        self.model = RatioModel(samples, seed, settings)
+        # Rolling an order by n rows puts Y first, which turns p/q into q/p.
+        rolls = {"p/q": [0], "q/p": [samples.n], "both": [0, samples.n]}[direction]
+        by_size = {m: self.model.solver(m, self.holdout) for m in {r or samples.m for r in rolls}}
+        self._solvers = [(roll, by_size[roll or samples.m]) for roll in rolls]
+        self.batch_size = min(solver.batch_size for solver in by_size.values())
+        if len(self.model.sigmas) == 1 or len(settings.lam) == 1:
+            self.notes.append(
+                "A grid has a single value. p holds if you fixed it without looking at these "
+                "samples; a value taken from a fit to them makes p too small."
+            )
+
+    def __call__(self, splits: Splits) -> FloatArray:
+        orders = splits.orders()
+        values = []
+        for roll, solver in self._solvers:
+            fits = solver.fit(np.roll(orders, roll, axis=1))
+            if self.holdout and fits.cv_scores is not None:
+                values.append(-fits.cv_scores.min(axis=(1, 2)) - 0.5)
+            else:
+                values.append(fits.divergence)
+        return np.max(values, axis=0)
+
+    def ratio(self, order: IntArray, cell: tuple[int, int] | None = None) -> DensityRatio:
+        """The ratio behind a split's value, or a preview of another cell of the grid."""
+        roll, solver = self._solvers[0]
+        return self.model.ratio(solver, np.roll(order, roll), cell)
+
+    @cached_property
+    def observed_ratio(self) -> DensityRatio:
+        return self.ratio(self.splits([0]).orders()[0])
+
+    def complete(self, result: TwoSampleResult) -> LsttResult:
+        ratio = self.observed_ratio
+        notes = [*result.notes, *ratio.notes]
+        if self.holdout and result.statistic < 0:
+            notes.append(
+                "The held-out PE is below 0: on rows it had not seen, the fit did worse than the "
+                "constant ratio 1. That is usual for similar samples."
+            )
+        return LsttResult(**vars(result) | {"notes": tuple(notes)}, ratio=ratio)

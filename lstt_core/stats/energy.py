@@ -1,0 +1,25 @@
+"""A baseline: the energy distance (Székely and Rizzo, 2004)."""
+
+import numpy as np
+from scipy.spatial.distance import cdist
+
+from lstt_core.arrays import FloatArray
+from lstt_core.permutation.splits import Splits
+from lstt_core.stats.pairwise import PairwiseStatistic
+
+
+class EnergyStatistic(PairwiseStatistic):
+    """2·mean‖x − y‖ − mean‖x − x′‖ − mean‖y − y′‖ over the standardised rows."""
+
+    method = "energy"
+    title = "Energy"
+    statistic_name = "Energy distance"
+
+    def between(self, a: FloatArray, b: FloatArray) -> FloatArray:
+        # The square root would magnify the rounding of the faster ‖a‖² + ‖b‖² − 2a·b.
+        return np.asarray(cdist(a, b))
+
+    def __call__(self, splits: Splits) -> FloatArray:
+        m, n = splits.m, splits.n
+        within_x, within_y, across = self.sums(splits)
+        return 2 * (across / (m * n) - within_x / m**2 - within_y / n**2)

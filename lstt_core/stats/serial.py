@@ -1,0 +1,46 @@
+"""A warning sign that rows are not independent: neighbours in a sample resemble each other."""
+
+import numpy as np
+from scipy import special
+
+from lstt_core.arrays import FloatArray
+from lstt_core.ratio.scaling import midranks
+from lstt_core.samples import Samples
+
+FALSE_ALARM_RATE = 0.002
+# A weaker correlation barely moves the test's level, however many rows make it significant.
+MIN_CORRELATION = 0.1
+MIN_ROWS = 10
+MAX_ROWS = 5000
+NAMED_COLUMNS = 3
+
+
+def serial_notes(samples: Samples) -> list[str]:
+    """A note if a column's lag-1 rank correlation is clearly positive in either sample."""
+    sides = [rows[:MAX_ROWS] for rows in (samples.x, samples.y) if len(rows) >= MIN_ROWS]
+    if not sides:
+        return []
+    limit = -special.ndtri(FALSE_ALARM_RATE / (2 * samples.d))
+    found = np.max([_lag_correlation(rows, limit) for rows in sides], axis=0)
+    flagged = [j for j in np.argsort(-found, kind="stable") if found[j] > 0]
+    if not flagged:
+        return []
+    names = ", ".join(f"'{samples.columns[j]}'" for j in flagged[:NAMED_COLUMNS])
+    more = f" and {len(flagged) - NAMED_COLUMNS} more" if len(flagged) > NAMED_COLUMNS else ""
+    return [
+        f"Neighbouring rows resemble each other in {names}{more} (serial correlation up to "
+        f"{found.max():.2f}). The test assumes independent rows: for a time series or repeated "
+        "measurements, p is too small. If the rows were merely sorted, p holds."
+    ]
+
+
+def _lag_correlation(rows: FloatArray, limit: float) -> FloatArray:
+    """Each column's correlation with its next row, or 0 where that could be chance."""
+    ranks = midranks(rows) - 0.5
+    products, variance = ranks[1:] * ranks[:-1], (ranks**2).sum(axis=0)
+    correlation = products.sum(axis=0) / np.where(variance > 0, variance, 1.0)
+    # Judging the products by their own spread as well keeps two rare values that happen to be
+    # neighbours from raising the alarm.
+    noise = np.maximum(variance / np.sqrt(len(rows)), 0.5 * np.sqrt((products**2).sum(axis=0)))
+    clear = (products.sum(axis=0) > limit * noise) & (correlation > MIN_CORRELATION)
+    return np.where(clear, correlation, 0.0)
