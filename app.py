@@ -3,6 +3,9 @@
 from pathlib import Path
 
 import streamlit as st
+from threadpoolctl import threadpool_limits
+
+from pages.ui.feed import FEED_ROUTE
 
 PAGES = Path(__file__).parent / "pages"
 SCREENS = {
@@ -15,8 +18,9 @@ SCREENS = {
 
 def main() -> None:
     # An emoji, because a Material icon here would be fetched from a font host.
-    st.set_page_config(page_icon="⚖️", layout="wide")
+    st.set_page_config(page_icon="⚖️", layout="wide", initial_sidebar_state=340)
     st.html(PAGES / "ui" / "app.css")
+    st.logo(PAGES / "ui" / "logo.svg")
     screens = [
         st.Page(PAGES / f"{name}.py", title=title, default=name == "workbench")
         for name, title in SCREENS.items()
@@ -27,5 +31,7 @@ def main() -> None:
     screen.run()
 
 
+# Visitors share the cores, and the matrices are small: more threads would only compete.
+threadpool_limits(1)
 # With a plain script, a deep link to a cold server would skip main() and its navigation.
-app = st.App(main)
+app = st.App(main, routes=[FEED_ROUTE])

@@ -1,3 +1,85 @@
+"""The home screen: choose two samples, watch the null distribution grow, and see the ratio."""
+
 import streamlit as st
 
-st.write("Workbench")
+from lstt_core.errors import InputError
+from lstt_core.views.sources import Drawn
+from lstt_core.views.view import View
+from pages.ui import pictures
+from pages.ui.bench import choose_columns, set_up
+from pages.ui.data_source import choose_data, chosen_kind
+from pages.ui.display import choose_display, talk_bar, talking
+from pages.ui.layout import Layout
+from pages.ui.player import player, unpick
+from pages.ui.share import leave_link, open_link
+from pages.ui.text import show_error
+from pages.ui.toolbar import credit, toolbar
+from pages.ui.tuning import choose_settings
+
+link_notes = open_link()
+screen = Layout(drawing=chosen_kind() == Drawn.kind, talk=talking())
+if screen.talk:
+    talk_bar()
+for note in link_notes:
+    screen.top.warning(note, icon=":material/link:")
+bar = screen.top.container(height="content", key="toolbar")
+
+with screen.watch:
+    data = choose_data(pad=screen.pad)
+    try:
+        with st.sidebar:
+            plan = choose_columns(data) if data else None
+            st.divider()
+            settings = choose_settings(data.spec if data else None)
+        if data is None:
+            st.stop()
+        with st.spinner("Fitting the observed samples", show_time=True):
+            bench = set_up(data, plan, settings)
+    except InputError as error:
+        show_error(error)
+        st.stop()
+
+player_key = "talk-player" if screen.talk else "player"
+with screen.watch.container(key="watch"):
+    shuffle = player(
+        bench.live,
+        key=player_key,
+        statistic_name=bench.live.run.statistic.statistic_name,
+        total=settings.shuffles,
+        level=settings.level,
+        notes=bench.notes,
+        talk=screen.talk,
+        autoplay=not screen.talk,
+        on_pick=pictures.end_preview,
+    )
+
+
+def back_to_observed() -> None:
+    unpick(player_key)
+    pictures.end_preview()
+
+
+cell = pictures.previewed_cell(bench)
+cv_map = pictures.cv_map(bench, cell)
+places = screen.panels(1 + pictures.has_truth(bench) + (cv_map is not None))
+with places[0]:
+    heading = pictures.heading_row("estimate")
+    title = heading.container(width="stretch")
+    with heading:
+        if shuffle or cell:
+            st.button("Back", icon=":material/undo:", type="tertiary", on_click=back_to_observed)
+        display = choose_display(bench)
+    pictures.show(pictures.estimate(bench, display, shuffle, cell), title, large=screen.talk)
+
+view = View(data.spec, settings, display)
+leave_link(view)
+if not screen.talk:
+    if truth := pictures.truth(bench, display):
+        with places[1]:
+            pictures.show(truth)
+    if cv_map:
+        with places[-1]:
+            pictures.show_cv_map(cv_map, bench, on_preview=lambda: unpick(player_key))
+    with bar:
+        toolbar(bench, view)
+    credit(data.spec)

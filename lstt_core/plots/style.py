@@ -61,6 +61,19 @@ def new_figure(*traces: Any, **layout: Any) -> go.Figure:
     return go.Figure(list(traces), _merged(defaults, layout))
 
 
+def enlarged(figure: go.Figure) -> go.Figure:
+    """A copy with type and markers for a projector."""
+    font = {"size": 20}
+    axis = {"tickfont": font, "title": {"font": font}}
+    copy = go.Figure(figure).update_layout(xaxis=axis, yaxis=axis, legend={"font": font})
+    for trace in copy.select_traces({"type": "scatter"}):
+        if trace.marker.size:
+            trace.marker.size *= 1.7
+        if trace.marker.showscale:
+            trace.marker.colorbar.update(tickfont=font, thickness=16)
+    return copy
+
+
 def _merged(base: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:
     merged = dict(base)
     for name, value in changes.items():

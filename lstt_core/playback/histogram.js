@@ -1,0 +1,220 @@
+// Draws the null histogram as SVG. It counts and places values, and computes no statistics.
+
+const SVG = "http://www.w3.org/2000/svg";
+const DROP_MS = 380;
+
+function formatNumber(value) {
+  const rounded = Number(value.toPrecision(3));
+  const size = Math.abs(rounded);
+  const text = size && (size < 1e-4 || size >= 1e6) ? rounded.toExponential() : String(rounded);
+  return text.replace("-", "−");
+}
+
+function roundTicks(low, high, wanted) {
+  const rough = (high - low) / wanted;
+  const power = 10 ** Math.floor(Math.log10(rough));
+  const step = [1, 2, 5, 10].map((factor) => factor * power).find((size) => size >= rough);
+  const first = Math.ceil(low / step);
+  const count = Math.floor(high / step) - first + 1;
+  return Array.from({ length: count }, (_, i) => Number(((first + i) * step).toPrecision(12)));
+}
+
+function setAttributes(node, attributes) {
+  for (const [name, value] of Object.entries(attributes)) node.setAttribute(name, value);
+  return node;
+}
+
+class Histogram {
+  // onPick, if given, is called with the number of a clicked bin.
+  constructor(host, { name, observed, level, threshold: showThreshold }, onPick) {
+    Object.assign(this, { host, name, observed, level, showThreshold, onPick });
+    this.svg = setAttributes(document.createElementNS(SVG, "svg"), {
+      role: "group",
+      "aria-label": `Histogram of ${name} after shuffling the labels`,
+    });
+    host.replaceChildren(this.svg);
+    this.resizer = new ResizeObserver(() => this.layOut());
+    this.resizer.observe(host);
+  }
+
+  destroy() {
+    this.resizer.disconnect();
+  }
+
+  setAxes(axes) {
+    this.axes = axes;
+    this.peak = axes.peak;
+    this.layOut();
+  }
+
+  add(tag, attributes, text) {
+    const node = setAttributes(document.createElementNS(SVG, tag), attributes);
+    if (text !== undefined) node.textContent = text;
+    return this.svg.appendChild(node);
+  }
+
+  x(value) {
+    const { low, high } = this.axes;
+    const share = Math.min(1, Math.max(0, (value - low) / (high - low)));
+    return this.left + share * (this.right - this.left);
+  }
+
+  // Even one value shows, however tall the finished bars will be.
+  barHeight(count) {
+    return count && Math.max(0.2 * this.em, (count / this.peak) * (this.bottom - this.top));
+  }
+
+  layOut() {
+    const { clientWidth: width, clientHeight: height } = this.host;
+    if (!this.axes || !width) return;
+    const em = (this.em = parseFloat(getComputedStyle(this.host).fontSize));
+    const { low, high } = this.axes;
+    // An observed value off the scale stands in a gutter, behind a break in the axis.
+    const side = this.observed > high ? 1 : this.observed < low ? -1 : 0;
+    const edge = (1 + 0.45 * String(this.peak).length) * em;
+    this.left = edge + (side < 0 ? 3 * em : 0);
+    this.right = width - (side > 0 ? 3.2 : 0.6) * em;
+    this.top = 2.5 * em;
+    this.bottom = height - 2.6 * em;
+    this.end = side > 0 ? width : this.right;
+    this.svg.replaceChildren();
+    this.drawAxes(edge, height, side);
+    const beyond = side > 0 ? this.right + 2.2 * em : this.left - 2.2 * em;
+    this.observedX = side ? beyond : this.x(this.observed);
+    this.drawParts();
+    if (this.frame) this.draw(this.frame);
+  }
+
+  drawAxes(edge, height, side) {
+    const { em, left, right, bottom, axes } = this;
+    for (const count of roundTicks(0, this.peak, 4).filter(Number.isInteger)) {
+      const y = bottom - this.barHeight(count);
+      this.add("line", { class: "grid", x1: edge, x2: this.end, y1: y, y2: y });
+      this.add("text", { x: edge - 0.45 * em, y: y + 0.3 * em, "text-anchor": "end" }, count);
+    }
+    let path = `M${edge} ${bottom}H${this.end}`;
+    for (const value of roundTicks(axes.low, axes.high, Math.max(3, (right - left) / (5 * em)))) {
+      const x = this.x(value);
+      path += `M${x} ${bottom}v4`;
+      const label = String(value).replace("-", "−");
+      this.add("text", { x, y: bottom + 1.15 * em, "text-anchor": "middle" }, label);
+    }
+    const gap = side > 0 ? right + 0.8 * em : left - 1.3 * em;
+    if (side) path += `M${gap} ${bottom + 6}l4 -12m1 12l4 -12`;
+    this.add("path", { class: "axis", d: path });
+    const title = `${this.name} after shuffling the labels`;
+    this.add("text", { x: (left + right) / 2, y: height - 0.3 * em, "text-anchor": "middle" }, title);
+  }
+
+  drawParts() {
+    const { em, bottom, observedX } = this;
+    const y = 1.5 * em;
+    this.tail = this.add("rect", { class: "tail", y, height: bottom - y });
+    this.below = this.add("path", { class: "below" });
+    this.reaching = this.add("path", { class: "reaching" });
+    this.threshold = this.add("line", { class: "threshold", y1: y, y2: bottom });
+    this.add("line", { class: "observed", x1: observedX, x2: observedX, y1: 1.3 * em, y2: bottom });
+    const text = `observed ${this.name} = ${formatNumber(this.observed)}`;
+    const label = this.add("text", { class: "label observed-label", y: 0.9 * em }, text);
+    const length = label.getComputedTextLength();
+    label.setAttribute("x", Math.max(0, Math.min(observedX - length / 2, this.end - length)));
+    this.thresholdLabel = this.add("text", { class: "label threshold-label", y: 2.35 * em });
+    this.drop = this.add("circle", { class: "drop", r: 0.33 * em });
+    this.hits = this.onPick ? Array.from({ length: this.axes.bins }, (_, i) => this.addHit(i)) : [];
+  }
+
+  addHit(bin) {
+    const width = (this.right - this.left) / this.axes.bins;
+    const box = { x: this.left + bin * width, y: this.top, width, height: this.bottom - this.top };
+    const hit = this.add("rect", { class: "hit", role: "button", ...box });
+    hit.appendChild(document.createElementNS(SVG, "title"));
+    hit.onclick = () => this.onPick(bin);
+    hit.onkeydown = (event) => {
+      const move = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
+      const filled = this.hits.filter((other) => other.style.display !== "none");
+      if (move) filled[filled.indexOf(hit) + move]?.focus();
+      else if (event.key === "Enter" || event.key === " ") this.onPick(bin);
+      else return;
+      event.preventDefault();
+    };
+    return hit;
+  }
+
+  // frame: counts and reaching for each bin, the threshold, and the picked and latest bins.
+  draw(frame) {
+    this.frame = frame;
+    if (!this.tail) return;
+    const tallest = Math.max(...frame.counts);
+    // The height was judged from a few values. Bars may use the headroom before it gives way.
+    if (tallest > 1.12 * this.peak) {
+      this.peak = Math.ceil(1.3 * tallest);
+      return this.layOut();
+    }
+    const width = (this.right - this.left) / this.axes.bins;
+    const bar = (bin, y, height) =>
+      `M${this.left + (bin + 0.06) * width} ${y}v${-height}h${0.88 * width}v${height}z`;
+    let below = "";
+    let reaching = "";
+    frame.counts.forEach((count, bin) => {
+      if (!count) return;
+      const height = this.barHeight(count);
+      const lower = height * (1 - frame.reaching[bin] / count);
+      below += bar(bin, this.bottom, lower);
+      reaching += bar(bin, this.bottom - lower, height - lower);
+    });
+    this.below.setAttribute("d", below);
+    this.reaching.setAttribute("d", reaching);
+    this.drawThreshold(this.showThreshold ? frame.threshold : null);
+    this.drawHits(frame);
+    this.drop.style.display = frame.latest === null ? "none" : "";
+    if (frame.latest !== null) {
+      const cy = this.bottom - this.barHeight(frame.counts[frame.latest]) - 0.4 * this.em;
+      setAttributes(this.drop, { cx: this.left + (frame.latest + 0.5) * width, cy });
+    }
+  }
+
+  drawThreshold(value) {
+    for (const node of [this.tail, this.threshold, this.thresholdLabel]) {
+      node.style.display = value === null ? "none" : "";
+    }
+    if (value === null) return;
+    const x = this.x(value);
+    setAttributes(this.tail, { x, width: this.end - x });
+    setAttributes(this.threshold, { x1: x, x2: x });
+    const text = `${formatNumber(100 * this.level)}% threshold ${formatNumber(value)}`;
+    const length = 0.44 * this.em * text.length;
+    const roomRight = (this.observedX > x ? this.observedX : this.end) - x;
+    const roomLeft = x - (this.observedX > x ? this.left : this.observedX);
+    const toRight = roomRight > length + this.em || (roomLeft < length && x + length < this.end);
+    this.thresholdLabel.textContent = text;
+    setAttributes(this.thresholdLabel, {
+      x: x + (toRight ? 0.4 : -0.4) * this.em,
+      "text-anchor": toRight ? "start" : "end",
+    });
+  }
+
+  drawHits({ counts, picked }) {
+    const { low, high, bins } = this.axes;
+    const edge = (bin) => formatNumber(low + (bin * (high - low)) / bins);
+    const first = counts.findIndex(Boolean);
+    this.hits.forEach((hit, bin) => {
+      hit.classList.toggle("picked", bin === picked);
+      if (hit.tabIndex !== (bin === first ? 0 : -1)) hit.tabIndex = bin === first ? 0 : -1;
+      if (hit.count === counts[bin]) return;
+      hit.count = counts[bin];
+      hit.style.display = hit.count ? "" : "none";
+      const range =
+        bin === 0 ? `below ${edge(1)}`
+        : bin === bins - 1 ? `from ${edge(bin)} up`
+        : `from ${edge(bin)} to ${edge(bin + 1)}`;
+      hit.firstChild.textContent = `${hit.count} ${range}. Show one of these shuffles.`;
+    });
+  }
+
+  dropLatest() {
+    if (!this.drop || matchMedia("(prefers-reduced-motion: reduce)").matches) return;
+    const rise = this.top - this.drop.getAttribute("cy");
+    const path = [{ transform: `translateY(${rise}px)` }, { transform: "none" }];
+    this.drop.animate(path, { duration: DROP_MS, easing: "ease-in" });
+  }
+}

@@ -1,0 +1,60 @@
+// The words and numbers beside the histogram.
+
+function formatDuration(seconds) {
+  if (seconds < 90) return `${5 * Math.ceil(seconds / 5)} s`;
+  return seconds < 5400 ? `${Math.round(seconds / 60)} min` : `${Math.round(seconds / 3600)} h`;
+}
+
+const formatCount = (count) => count.toLocaleString("en");
+
+class Readout {
+  constructor(root, config) {
+    Object.assign(this, { root, config });
+    root.classList.toggle("bare", !config.verdict);
+    root.classList.toggle("talk", config.talk);
+  }
+
+  // An empty text hides its element.
+  write(selector, text) {
+    const node = this.root.querySelector(selector);
+    if (node.textContent !== text) node.textContent = text;
+    node.hidden = !text;
+  }
+
+  // `ending` is there only once every shuffle has been shown.
+  show({ position, reached, pvalue, ending, moving, concealed, secondsLeft, fault }) {
+    const { name, total, verdict, threshold } = this.config;
+    const open = verdict && !concealed;
+    const shuffles = `${formatCount(position)} shuffle${position === 1 ? "" : "s"}`;
+    const waiting = moving
+      ? "Shuffling the labels, to see what chance alone gives."
+      : `Paused. The verdict comes after all ${formatCount(total)} shuffles.`;
+    this.root.classList.toggle("final", Boolean(ending) && open);
+    this.root.classList.toggle("rejected", Boolean(ending?.rejected) && open);
+    this.write(".status", open ? (ending ? "Verdict" : "Provisional") : "");
+    this.write(".verdict", fault || (open ? (ending?.verdict ?? waiting) : ""));
+    this.root.querySelector(".reveal").hidden = !concealed;
+    const p = ending ? `p = ${ending.pvalue}` : `p ≈ ${position ? formatNumber(pvalue) : "…"}`;
+    this.write(".pvalue", open ? p : "");
+    const count = `${formatCount(reached)} of ${shuffles} reached the observed ${name}`;
+    const sum = `p = (${reached} + 1) / (${position} + 1)`.replaceAll(" ", "\u00a0");
+    const counted = position ? `${count}${open ? `, so ${sum}` : ""}.` : "No shuffles yet.";
+    this.write(".count", verdict || threshold ? counted : "");
+    this.write(".doubt", open && ending ? ending.uncertainty : "");
+    const left = secondsLeft > 15 ? `, about ${formatDuration(secondsLeft)} to go` : "";
+    this.write(".progress", `${formatCount(position)} of ${formatCount(total)}${left}`);
+    this.showNotes(open ? [...new Set([...this.config.notes, ...(ending?.notes ?? [])])] : []);
+  }
+
+  showNotes(notes) {
+    const box = this.root.querySelector(".notes");
+    const more = notes.length > 1 ? `${notes.length} notes` : "Note";
+    box.ontoggle = () => this.write("summary", box.open ? more : `${more}: ${notes[0]}`);
+    if (this.notes === notes.join()) return;
+    this.notes = notes.join();
+    box.hidden = !notes.length;
+    const item = (note) => Object.assign(document.createElement("li"), { textContent: note });
+    box.querySelector("ul").replaceChildren(...notes.map(item));
+    box.ontoggle();
+  }
+}

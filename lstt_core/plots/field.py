@@ -1,0 +1,113 @@
+"""A ratio on a grid over a plane: its values, their colours, and where there are data."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lstt_core.arrays import FloatArray, IntArray
+from lstt_core.plots.plane import FITTED_ROWS, Plane, some_rows
+from lstt_core.plots.style import NEUTRAL, P_COLOR, Q_COLOR, rgb, translucent
+from lstt_core.samples import Samples
+
+Ratio = Callable[[FloatArray], FloatArray]
+Extent = tuple[tuple[float, float], ...]
+
+GRID_POINTS = {1: 240, 2: 56}
+SHOWN_ROWS = 750
+# How far a row lights up the picture around it, as a share of the axis.
+REACH = 0.055
+# Colours run over log₂ r from −LOG_LIMIT to LOG_LIMIT in every picture, so any two compare.
+LOG_LIMIT = 2.0
+_STOPS = ((0.0, Q_COLOR, 0.62), (0.5, NEUTRAL, 0.1), (1.0, P_COLOR, 0.62))
+
+
+@dataclass(frozen=True, eq=False)
+class Field:
+    """`values` and `support` have one axis for each coordinate, the last one first."""
+
+    extent: Extent
+    axes: tuple[FloatArray, ...]
+    values: FloatArray | None
+    support: FloatArray  # from 0, far from every row, to 1
+    sides: tuple[FloatArray, FloatArray]  # the coordinates of the rows to draw
+    remark: str  # says so if some rows are not drawn
+
+
+def ratio_field(
+    ratio: Ratio | None,
+    samples: Samples,
+    plane: Plane,
+    order: IntArray | None = None,
+    extent: Extent | None = None,
+) -> Field:
+    total = len(samples.pooled)
+    pooled = plane.project(samples.pooled[some_rows(total, FITTED_ROWS)])
+    extent = extent or tuple(_limits(column) for column in pooled.T)
+    axes = tuple(np.linspace(low, high, GRID_POINTS[len(extent)]) for low, high in extent)
+    grid = np.stack(np.meshgrid(*axes), axis=-1)
+    values = None
+    if ratio is not None:
+        values = ratio(plane.lift(grid.reshape(-1, len(axes)))).reshape(grid.shape[:-1])
+    rows = np.arange(total) if order is None else order
+    first, second = (
+        plane.project(samples.pooled[side[some_rows(len(side), SHOWN_ROWS)]])
+        for side in (rows[: samples.m], rows[samples.m :])
+    )
+    low, high = np.array(extent).T
+    inside = sum(int(((s >= low) & (s <= high)).all(axis=1).sum()) for s in (first, second))
+    remark = f"{inside:,} of {total:,} rows in view" if inside < total else ""
+    return Field(extent, axes, values, _support(axes, pooled), (first, second), remark)
+
+
+def log_ratio(values: FloatArray) -> FloatArray:
+    """The place on the colour scale. An estimate can be negative; that counts as very small."""
+    return np.log2(np.clip(values, 2 ** -(LOG_LIMIT + 1), 2 ** (LOG_LIMIT + 1)))
+
+
+def pixels(values: FloatArray, support: FloatArray, reverse: bool = False) -> NDArray[np.uint8]:
+    """RGBA, so that the page shows through where there are no data, whatever its colour."""
+    place = (log_ratio(values) / LOG_LIMIT + 1) / 2
+    return np.rint(_blend(1 - place if reverse else place, support)).astype(np.uint8)
+
+
+def color_scale(reverse: bool = False, opaque: bool = False) -> list[tuple[float, str]]:
+    """The colours of `pixels` for Plotly; `opaque` gives them as they look on white."""
+    places = np.linspace(0, 1, 17)
+    colors = _blend(1 - places if reverse else places, np.ones(len(places)))
+    scale = []
+    for place, (*color, alpha) in zip(places, colors, strict=True):
+        cover = alpha / 255
+        if opaque:
+            color, cover = [cover * channel + (1 - cover) * 255 for channel in color], 1.0
+        code = "#" + bytes(round(channel) for channel in color).hex()
+        scale.append((float(place), translucent(code, cover)))
+    return scale
+
+
+def _blend(place: FloatArray, support: FloatArray) -> FloatArray:
+    # Colours are mixed weighted by their opacity, or the faint grey would muddy both arms.
+    stops = [stop for stop, _, _ in _STOPS]
+    weighted = np.array([[*(alpha * np.array(rgb(color))), alpha] for _, color, alpha in _STOPS])
+    *color, alpha = (np.interp(place, stops, channel) for channel in weighted.T)
+    return np.stack([*(channel / alpha for channel in color), 255 * alpha * support], axis=-1)
+
+
+def _limits(column: FloatArray) -> tuple[float, float]:
+    """The range with a margin, less any far-out values that would squeeze the rest."""
+    low, high = float(column.min()), float(column.max())
+    lower, upper = np.quantile(column, [0.02, 0.98])
+    if upper > lower:
+        low, high = max(low, lower - (upper - lower)), min(high, upper + (upper - lower))
+    margin = 0.07 * (high - low) or max(1.0, 1e-6 * abs(low))
+    return float(low - margin), float(high + margin)
+
+
+def _support(axes: tuple[FloatArray, ...], pooled: FloatArray) -> FloatArray:
+    near = []  # (grid points, rows) for each axis
+    for axis, column in zip(axes, pooled.T, strict=True):
+        distance = (axis[:, None] - column) / (REACH * (axis[-1] - axis[0]))
+        near.append(np.exp(-0.5 * np.minimum(np.abs(distance), 10) ** 2))
+    neighbours = near[0].sum(axis=1) if len(axes) == 1 else near[1] @ near[0].T
+    return 1 - np.exp(-1.2 * neighbours)

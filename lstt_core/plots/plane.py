@@ -1,0 +1,77 @@
+"""The flat cut through the data that a picture shows."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from lstt_core.arrays import FloatArray, IntArray
+from lstt_core.samples import Samples
+
+FITTED_ROWS = 5000
+
+
+@dataclass(frozen=True, eq=False)
+class Plane:
+    """A plane through the pooled mean, or a line for one column. It never sees the labels."""
+
+    labels: tuple[str, ...]
+    description: str
+    centre: FloatArray = field(repr=False)  # (d,)
+    offset: FloatArray = field(repr=False)  # (k,), the coordinates of the centre
+    reader: FloatArray = field(repr=False)  # (d, k)
+    basis: FloatArray = field(repr=False)  # (k, d)
+
+    def project(self, rows: FloatArray) -> FloatArray:
+        return (rows - self.centre) @ self.reader + self.offset
+
+    def lift(self, coordinates: FloatArray) -> FloatArray:
+        return (coordinates - self.offset) @ self.basis + self.centre
+
+
+def column_plane(samples: Samples, first: int = 0, second: int = 1) -> Plane:
+    """Two columns. The others follow their linear fit on these, which keeps the cut in the data."""
+    shown = [first] if samples.d == 1 else [first, second]
+    centre, spread, standard = _standardised(samples)
+    slopes = np.linalg.lstsq(standard[:, shown], standard, rcond=1e-8)[0]
+    basis = slopes * spread / spread[shown, None]
+    basis[:, shown] = np.eye(len(shown))
+    reader = np.zeros((samples.d, len(shown)))
+    reader[shown] = np.eye(len(shown))
+    description = (
+        f"A slice through {samples.d} columns: those not shown take the values that a "
+        "straight-line fit on these two predicts. The test uses all columns."
+    )
+    labels = tuple(samples.columns[j] for j in shown)
+    return Plane(labels, description if samples.d > 2 else "", centre, centre[shown], reader, basis)
+
+
+def principal_plane(samples: Samples) -> Plane:
+    """The two leading principal components of the standardised pooled rows."""
+    if samples.d == 1:
+        return column_plane(samples)
+    centre, spread, standard = _standardised(samples)
+    _, singular, axes = np.linalg.svd(standard, full_matrices=False)
+    shares = singular**2 / max(float((singular**2).sum()), np.finfo(float).tiny)
+    # The sign of a component is arbitrary; fixing it keeps the picture from flipping.
+    leading = axes[:2] * np.sign(axes[[0, 1], np.abs(axes[:2]).argmax(axis=1)])[:, None]
+    description = (
+        f"A slice along the two leading principal components of {samples.d} columns, which hold "
+        f"{shares[:2].sum():.0%} of the variance. The test uses all columns."
+    )
+    labels = tuple(f"component {k + 1} ({shares[k]:.0%})" for k in range(2))
+    return Plane(labels, description, centre, np.zeros(2), (leading / spread).T, leading * spread)
+
+
+def some_rows(count: int, limit: int) -> IntArray:
+    """At most `limit` of `count` row numbers, at random but the same each time."""
+    if count <= limit:
+        return np.arange(count)
+    return np.sort(np.random.default_rng(0).choice(count, limit, replace=False))
+
+
+def _standardised(samples: Samples) -> tuple[FloatArray, FloatArray, FloatArray]:
+    rows = samples.pooled[some_rows(len(samples.pooled), FITTED_ROWS)]
+    centre = rows.mean(axis=0)
+    spread = rows.std(axis=0) if samples.scale is None else samples.scale
+    spread = np.where(spread > 0, spread, 1.0)
+    return centre, spread, (rows - centre) / spread

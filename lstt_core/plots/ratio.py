@@ -1,0 +1,257 @@
+"""The density ratio with both samples on top: a contour, a curve or a 3-D surface."""
+
+from typing import Any
+
+import numpy as np
+import plotly.graph_objects as go
+from plotly.utils import image_array_to_data_uri
+
+from lstt_core.arrays import FloatArray, IntArray
+from lstt_core.plots.field import (
+    LOG_LIMIT,
+    Extent,
+    Field,
+    Ratio,
+    color_scale,
+    log_ratio,
+    pixels,
+    ratio_field,
+)
+from lstt_core.plots.plane import Plane, column_plane
+from lstt_core.plots.style import (
+    ACCENT,
+    GRID_COLOR,
+    NEUTRAL,
+    TRANSPARENT,
+    escape,
+    marker,
+    new_figure,
+    translucent,
+)
+from lstt_core.samples import Samples
+
+# Lines stop where the support falls below this.
+SUPPORTED = 0.3
+NAME_LENGTH = 28
+
+
+def ratio_figure(
+    ratio: Ratio | None,
+    samples: Samples,
+    plane: Plane | None = None,
+    names: tuple[str, str] = ("P", "Q"),
+    order: IntArray | None = None,
+    extent: Extent | None = None,
+    reverse: bool = False,
+) -> go.Figure:
+    """`ratio` over the plane, or the samples alone for None. One column gives a curve.
+
+    `order` labels the rows as a shuffle does, and `extent` fixes the range of each axis.
+    `reverse` is for q/p, so that each sample's colour still marks where it is the denser.
+    """
+    plane = plane or column_plane(samples)
+    field = ratio_field(ratio, samples, plane, order, extent)
+    if len(field.axes) == 1:
+        return _curve(field, plane, names)
+    traces = [_dots(side, *field.sides[side].T, names) for side in (0, 1)]
+    images = []
+    if field.values is not None:
+        traces = [*_contours(field, field.values), *traces, _color_bar(reverse)]
+        images = [_image(field, field.values, reverse)]
+    axes = {
+        f"{letter}axis": _axis(label, limits)
+        for letter, label, limits in zip("xy", plane.labels, field.extent, strict=True)
+    }
+    return new_figure(*traces, images=images, annotations=_remark(field), **axes)
+
+
+def surface_figure(
+    ratio: Ratio,
+    samples: Samples,
+    plane: Plane | None = None,
+    names: tuple[str, str] = ("P", "Q"),
+    order: IntArray | None = None,
+    extent: Extent | None = None,
+    reverse: bool = False,
+) -> go.Figure:
+    """As `ratio_figure`, with the ratio as height and the samples on the floor."""
+    plane = plane or column_plane(samples)
+    field = ratio_field(ratio, samples, plane, order, extent)
+    if len(field.axes) == 1 or field.values is None:
+        return _curve(field, plane, names)
+    bottom, top = _heights(field, field.values)
+    surface = {
+        "type": "surface",
+        "x": field.axes[0],
+        "y": field.axes[1],
+        "z": np.where(field.support > SUPPORTED, field.values, np.nan),
+        "surfacecolor": log_ratio(field.values),
+        "colorscale": color_scale(reverse, opaque=True),
+        "cmin": -LOG_LIMIT,
+        "cmax": LOG_LIMIT,
+        "colorbar": _color_bar(reverse)["marker"]["colorbar"],
+        "hovertemplate": "ratio %{z:.2f}<extra></extra>",
+    }
+    floor = [
+        {
+            **_dots(side, *rows.T, names),
+            "type": "scatter3d",
+            "z": np.full(len(rows), bottom),
+            # There is no triangle in 3-D.
+            "marker": {**marker(side, 2.5), "symbol": ("circle", "diamond")[side], "line": None},
+        }
+        for side, rows in enumerate(field.sides)
+    ]
+    titles = (*plane.labels, "ratio")
+    ranges = (*field.extent, (bottom - 0.05, top))
+    scene: dict[str, Any] = {
+        f"{letter}axis": {
+            "title": {"text": _short(title)},
+            "range": limits,
+            "gridcolor": translucent(NEUTRAL, 0.5),
+            "showbackground": False,
+            "nticks": 5,
+        }
+        for letter, title, limits in zip("xyz", titles, ranges, strict=True)
+    }
+    scene["aspectratio"] = {"x": 1, "y": 1, "z": 0.6}
+    scene["camera"] = {"eye": {"x": -0.9, "y": -1.6, "z": 0.8}, "center": {"z": -0.2}}
+    return new_figure(surface, *floor, scene=scene, annotations=_remark(field))
+
+
+def _curve(field: Field, plane: Plane, names: tuple[str, str]) -> go.Figure:
+    (x,) = field.axes
+    bottom, top = (0.0, 0.0) if field.values is None else _heights(field, field.values)
+    band = 0.08 * (top - bottom) or 1.0
+    # Each sample has a strip below the curve, in which its rows are spread to show ties.
+    jitter = np.random.default_rng(0)
+    traces = [
+        _dots(side, rows[:, 0], bottom - band * (side + jitter.uniform(0.3, 1, len(rows))), names)
+        for side, rows in enumerate(field.sides)
+    ]
+    height: dict[str, Any] = {"range": (bottom - 2.3 * band, top), "visible": False}
+    if field.values is not None:
+        line = {"type": "scatter", "mode": "lines", "x": x, "showlegend": False}
+        solid = np.where(field.support > SUPPORTED, field.values, np.nan)
+        level = {"color": NEUTRAL, "dash": "dot", "width": 1}
+        traces += [
+            {**line, "x": x[[0, -1]], "y": [1, 1], "line": level, "hoverinfo": "skip"},
+            {
+                **line,
+                "y": field.values,
+                "line": {"color": translucent(ACCENT, 0.25)},
+                "hovertemplate": "ratio %{y:.2f}<extra></extra>",
+            },
+            {**line, "y": solid, "line": {"color": ACCENT, "width": 3}, "hoverinfo": "skip"},
+        ]
+        ticks = np.arange(0, top, np.ceil(top / 6))
+        height |= {"visible": True, "title": {"text": "ratio", "standoff": 6}, "tickvals": ticks}
+    xaxis = _axis(plane.labels[0], field.extent[0])
+    return new_figure(*traces, xaxis=xaxis, yaxis=height, annotations=_remark(field))
+
+
+def _heights(field: Field, values: FloatArray) -> tuple[float, float]:
+    """At least the range of the colour scale, so that a flat ratio looks flat."""
+    seen = values[field.support > SUPPORTED]
+    bottom = max(float(seen.min(initial=0.0)), -4.0)
+    return bottom, min(max(1.05 * float(seen.max(initial=0.0)), 2**LOG_LIMIT), 30.0)
+
+
+def _dots(side: int, x: FloatArray, y: FloatArray, names: tuple[str, str]) -> dict[str, Any]:
+    return {
+        "type": "scatter",
+        "mode": "markers",
+        "x": x,
+        "y": y,
+        "name": _short(names[side]),
+        "marker": marker(side, 6 if len(x) <= 250 else 4),
+        "hoverinfo": "skip",
+    }
+
+
+def _contours(field: Field, values: FloatArray) -> list[dict[str, Any]]:
+    """Thin lines at each doubling, and a firm one where the ratio is 1."""
+    lines = {
+        "type": "contour",
+        "x": field.axes[0],
+        "y": field.axes[1],
+        "z": np.where(field.support > SUPPORTED, log_ratio(values), np.nan).astype(np.float32),
+        "showscale": False,
+        "showlegend": False,
+        "hoverongaps": False,
+    }
+    return [
+        {
+            **lines,
+            "contours": {"coloring": "none", "start": -LOG_LIMIT, "end": LOG_LIMIT, "size": 1},
+            "line": {"color": translucent(NEUTRAL, 0.55), "width": 0.7},
+            "customdata": np.round(np.clip(values, -1e9, 1e9), 2).tolist(),
+            "hovertemplate": "ratio %{customdata:.2f}<extra></extra>",
+        },
+        {
+            **lines,
+            "contours": {"coloring": "none", "start": 0, "end": 0, "size": 1},
+            "line": {"color": NEUTRAL, "width": 1.8},
+            "hoverinfo": "skip",
+        },
+    ]
+
+
+def _image(field: Field, values: FloatArray, reverse: bool) -> dict[str, Any]:
+    (left, right), (bottom, top) = field.extent
+    # A pixel is centred on its grid point, so the image overhangs by half of one.
+    dx, dy = (axis[1] - axis[0] for axis in field.axes)
+    return {
+        "source": image_array_to_data_uri(pixels(values, field.support, reverse)[::-1]),
+        "xref": "x",
+        "yref": "y",
+        "x": left - dx / 2,
+        "y": top + dy / 2,
+        "sizex": right - left + dx,
+        "sizey": top - bottom + dy,
+        "sizing": "stretch",
+        "layer": "below",
+    }
+
+
+def _color_bar(reverse: bool) -> dict[str, Any]:
+    bar = {
+        "thickness": 9,
+        "outlinewidth": 0,
+        "outlinecolor": TRANSPARENT,
+        "xpad": 2,
+        "ypad": 6,
+        "len": 1,
+        "tickvals": [-2, -1, 0, 1, 2],
+        "ticktext": ["≤¼", "½", "1", "2", "≥4"],
+    }
+    colors = {"colorscale": color_scale(reverse), "cmin": -LOG_LIMIT, "cmax": LOG_LIMIT}
+    return {
+        "type": "scatter",
+        "mode": "markers",
+        "x": [None],
+        "y": [None],
+        "marker": {**colors, "color": [0], "showscale": True, "colorbar": bar},
+        "showlegend": False,
+        "hoverinfo": "skip",
+    }
+
+
+def _axis(label: str, limits: tuple[float, float]) -> dict[str, Any]:
+    return {
+        "title": {"text": _short(label), "standoff": 6},
+        "range": limits,
+        "showgrid": False,
+        "showline": True,
+        "mirror": True,
+        "linecolor": GRID_COLOR,
+    }
+
+
+def _remark(field: Field) -> list[dict[str, Any]]:
+    corner = {"xref": "paper", "yref": "paper", "x": 1, "y": 0, "showarrow": False}
+    return [{**corner, "text": field.remark, "font": {"size": 11}}] if field.remark else []
+
+
+def _short(text: str) -> str:
+    return escape(text if len(text) <= NAME_LENGTH else text[: NAME_LENGTH - 1] + "…")

@@ -1,0 +1,5 @@
+"""The Python lines that reproduce a view's test."""
+
+
+def python_code(view, plan=None):
+    raise NotImplementedError

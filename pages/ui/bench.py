@@ -1,0 +1,73 @@
+"""What lies on the workbench: the samples, and the test that is running on them."""
+
+from collections.abc import Hashable
+from dataclasses import dataclass
+
+import streamlit as st
+
+from lstt_core.samples import Samples, pool
+from lstt_core.tables.encode import encode
+from lstt_core.tables.plan import ColumnPlan, plan_columns
+from lstt_core.views.sources import FromExample, Generated, Uploaded
+from lstt_core.views.view import Settings
+from pages.ui.data_source import Data
+from pages.ui.live import LiveRun, live_run
+from pages.ui.plan_editor import plan_editor
+from pages.ui.plan_editor import plan_editor as current_plan
+from pages.ui.state import remember
+from pages.ui.text import show_notes
+
+# Larger runs hold too much memory to be kept for other visitors.
+SHARED_ROWS = 600
+
+
+@dataclass(frozen=True)
+class Bench:
+    data: Data
+    settings: Settings
+    plan: ColumnPlan | None
+    live: LiveRun
+    identity: Hashable
+
+    @property
+    def samples(self) -> Samples:
+        return self.live.run.statistic.samples
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        return self.plan.notes if self.plan else ()
+
+
+def choose_columns(data: Data) -> ColumnPlan | None:
+    """The column plan of a table; for an upload, with a button that opens its editor."""
+    if isinstance(data.spec, FromExample):
+        return remember("example-plan", data.key, lambda: plan_columns(data.pair, data.columns))
+    if not isinstance(data.spec, Uploaded):
+        return None
+    plan = current_plan(data.pair)
+    label = f"Columns: {len(plan.used)} of {len(plan.columns)}"
+    if st.button(label, icon=":material/view_column:", width="stretch"):
+        _edit_columns(data)
+    return plan
+
+
+def set_up(data: Data, plan: ColumnPlan | None, settings: Settings) -> Bench:
+    """Start the test, unless it is running already. Raises InputError if it cannot be."""
+    source = plan.fingerprint if plan and isinstance(data.spec, Uploaded) else data.key
+    # The level and the number of shuffles are not in it: changing them keeps the values so far.
+    identity = (source, settings.method, settings.model, settings.seed)
+    rows = len(data.pair.a) + len(data.pair.b)
+    public = isinstance(data.spec, Generated | FromExample) and rows <= SHARED_ROWS
+
+    def samples() -> Samples:
+        return encode(plan) if plan else pool(data.pair.a, data.pair.b)
+
+    live = live_run("workbench", identity, lambda: settings.start(samples()), shared=public)
+    return Bench(data, settings, plan, live, identity)
+
+
+@st.dialog("Columns to compare", width="large", on_dismiss="rerun")
+def _edit_columns(data: Data) -> None:
+    show_notes(plan_editor(data.pair).notes)
+    if st.button("Done", type="primary"):
+        st.rerun()

@@ -1,0 +1,76 @@
+"""Downloads: the result, its figures, and the animation as one file."""
+
+import json
+from typing import Any
+
+import pandas as pd
+import streamlit as st
+
+from lstt_core.errors import InputError
+from lstt_core.permutation.result import TwoSampleResult
+from lstt_core.playback.script import PlayerOptions
+from lstt_core.playback.slide import slide
+from lstt_core.plots.null import null_figure
+from lstt_core.spreadsheet import to_csv
+from pages.ui.bench import Bench
+from pages.ui.component import mount, source
+from pages.ui.pictures import Picture
+from pages.ui.text import show_error
+
+_PARTS = {
+    "html": "<div class='figures'></div>",
+    "css": source("export.css"),
+    "js": source("export.js"),
+}
+
+
+@st.dialog("Export", on_dismiss="rerun")
+def export(bench: Bench, pictures: list[Picture]) -> None:
+    """`pictures` start with the observed ratio."""
+    run, settings = bench.live.run, bench.settings
+    name = run.statistic.statistic_name
+    try:
+        result = _finish(bench)
+    except InputError as error:
+        show_error(error)
+        return
+
+    st.markdown("**The result**")
+    record = result.to_dict() | {"level": settings.level, "notes": [*bench.notes, *result.notes]}
+    null = pd.DataFrame(
+        {"shuffle": range(1, settings.shuffles + 1), "value": result.null_distribution}
+    )
+    with st.container(horizontal=True):
+        _download("Result as JSON", json.dumps(record, indent=2, allow_nan=False), "result.json")
+        _download("Null values as CSV", to_csv(null), "null.csv")
+
+    st.markdown("**Figures for slides**")
+    histogram = null_figure(result.null_distribution, result.statistic, settings.level, name)
+    figures = [Picture("histogram", "Null histogram", histogram, ""), *pictures]
+    data = [{"key": p.key, "title": p.title, "figure": p.figure.to_json()} for p in figures]
+    mount("export", _PARTS, key="figure-files", data={"figures": data})
+
+    st.markdown("**The animation**")
+    options = PlayerOptions(name, settings.shuffles, settings.level, talk=True, notes=bench.notes)
+    ratio = pictures[0]
+    _download(
+        "Animation as HTML", lambda: slide(run, options, ratio.figure, ratio.title), "slide.html"
+    )
+    st.caption(
+        "One file that plays offline, with the keys of talk mode. It holds the points shown."
+    )
+
+
+def _finish(bench: Bench) -> TwoSampleResult:
+    """An export is never provisional: it waits for all the shuffles."""
+    live, total, bar = bench.live, bench.settings.shuffles, st.empty()
+    while (done := live.run.done) < total:
+        wait = f", about {live.run.seconds_for(total):,.0f} s to go" if done else ""
+        bar.progress(done / total, f"Finishing the shuffles{wait}")
+        live.work(0.3, total)
+    bar.empty()
+    return live.run.result(total)
+
+
+def _download(label: str, data: Any, name: str) -> None:
+    st.download_button(label, data, f"lstt-{name}", on_click="ignore", icon=":material/download:")

@@ -1,0 +1,42 @@
+"""A permutation run that a page and the player's feed can share."""
+
+import threading
+from collections.abc import Callable, Hashable
+
+import streamlit as st
+
+from lstt_core.permutation.run import PermutationRun
+from pages.ui.state import remember
+
+SHARED_RUNS = 16
+
+
+class LiveRun:
+    """Read `run` freely, but extend it only through `work`."""
+
+    def __init__(self, run: PermutationRun) -> None:
+        run.extend_to(0)
+        self.run = run
+        self._lock = threading.Lock()
+
+    def work(self, seconds: float, total: int) -> None:
+        with self._lock:
+            self.run.extend_for(seconds, total)
+
+
+def live_run(
+    slot: str, identity: Hashable, start: Callable[[], PermutationRun], *, shared: bool = False
+) -> LiveRun:
+    """This visitor's run in `slot`, started anew when the identity changes.
+
+    With `shared`, visitors who ask for the same identity get one run between them, so a class
+    that opens one link costs no more than one student. It is for small, public data only.
+    """
+    if shared:
+        return remember(slot, identity, lambda: _shared_run(repr((slot, identity)), start))
+    return remember(slot, identity, lambda: LiveRun(start()))
+
+
+@st.cache_resource(max_entries=SHARED_RUNS, show_spinner=False)
+def _shared_run(identity: str, _start: Callable[[], PermutationRun]) -> LiveRun:
+    return LiveRun(_start())

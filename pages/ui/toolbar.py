@@ -1,0 +1,67 @@
+"""The line above the workbench: what is compared, and the ways to take it elsewhere."""
+
+import streamlit as st
+
+from lstt_core.scenarios import SCENARIOS
+from lstt_core.scenarios.examples import EXAMPLES
+from lstt_core.views.code import python_code
+from lstt_core.views.sources import FromExample, Generated, Source
+from lstt_core.views.view import View
+from pages.ui import pictures
+from pages.ui.bench import Bench
+from pages.ui.display import set_talking
+from pages.ui.export import export
+from pages.ui.share import show_link
+from pages.ui.text import plain
+
+
+def toolbar(bench: Bench, view: View) -> None:
+    with st.container(horizontal=True, vertical_alignment="center", gap="small"):
+        st.markdown(f"**{bench.data.title}** · {_summary(bench)}", width="stretch")
+        st.button(
+            "Talk",
+            icon=":material/co_present:",
+            type="tertiary",
+            on_click=set_talking,
+            args=(True,),
+        )
+        if st.button("Share", icon=":material/link:", type="tertiary"):
+            _share(view)
+        if st.button("Export", icon=":material/download:", type="tertiary"):
+            shown = (
+                pictures.estimate(bench, view.display),
+                pictures.truth(bench, view.display),
+                pictures.cv_map(bench),
+            )
+            export(bench, [picture for picture in shown if picture])
+        if st.button("Code", icon=":material/code:", type="tertiary"):
+            _code(bench, view)
+
+
+def credit(source: Source) -> None:
+    if isinstance(source, FromExample):
+        example = EXAMPLES[source.example]
+        st.caption(plain(f"{example.description} {example.credit}"))
+
+
+def _summary(bench: Bench) -> str:
+    samples, source = bench.samples, bench.data.spec
+    if isinstance(source, Generated):
+        return SCENARIOS[source.scenario].description
+    p, q = map(plain, bench.data.pair.names)
+    summary = f"{p} ({samples.m:,} rows) against {q} ({samples.n:,} rows)"
+    if bench.plan is None:
+        return summary
+    used = len(bench.plan.used)
+    return f"{summary}, on {used} column{'s' if used > 1 else ''}"
+
+
+@st.dialog("Share this view")
+def _share(view: View) -> None:
+    show_link(view)
+
+
+@st.dialog("The code for this view", width="medium")
+def _code(bench: Bench, view: View) -> None:
+    st.caption("These lines give the same p, wherever LSTT is installed.")
+    st.code(python_code(view, bench.plan), language="python", wrap_lines=True)
