@@ -8,13 +8,15 @@ import pandas as pd
 from lstt_core.arrays import BoolArray, FloatArray
 from lstt_core.errors import InputError
 from lstt_core.samples import Samples
-from lstt_core.tables.plan import Column, ColumnPlan
+from lstt_core.tables import limits
+from lstt_core.tables.plan import MAX_ENCODED_LEVELS, Column, ColumnPlan
+from lstt_core.tables.wording import listing, quoted
 
 # Two standardised numbers lie at a squared distance of 2 on average. Two different levels are put
-# at just that distance, so a category never outweighs a number, however many levels it has.
+# at just that distance, so a category never outweighs a number, however many levels it has and
+# however rare they are. Being missing counts as a level.
 ONE_HOT_SCALE = 1.0
 FLAG_SCALE = 0.5**0.5
-MAX_ENCODED_LEVELS = 50
 
 # An array column: its name, its values, and the divisor that standardises it.
 Feature = tuple[str, FloatArray | BoolArray, float]
@@ -23,27 +25,57 @@ Feature = tuple[str, FloatArray | BoolArray, float]
 def encode(plan: ColumnPlan) -> Samples:
     """`sources[j]` is the position in `plan.used` of the column behind array column j."""
     if not plan.used:
-        raise InputError("No column is left to compare.")
-    features = [
-        (source, *feature)
-        for source, column in enumerate(plan.used)
-        for feature in _features(column)
-    ]
+        reasons = listing(f"{quoted(column.name)} is {column.reason}" for column in plan.columns)
+        raise InputError(f"No column is left to compare: {reasons}. Include one that varies.")
+    features = []
+    for source, column in enumerate(plan.used):
+        features += [(source, *feature) for feature in _features(column)]
+        if len(features) * (plan.m + plan.n) > limits.MAX_ENCODED_CELLS:
+            raise InputError(
+                "With a column for each level of a category, the tables have more than the limit "
+                f"of {limits.MAX_ENCODED_CELLS:,} cells. Leave out some columns."
+            )
     sources, names, values, scale = zip(*features, strict=True)
-    pooled = np.column_stack(values).astype(np.float64, copy=False)
+    pooled = np.stack(values, axis=1, dtype=np.float64)
     return Samples(pooled, plan.m, names, sources, np.array(scale))
 
 
 def _features(column: Column) -> Iterator[Feature]:
-    if isinstance(column.values.dtype, pd.CategoricalDtype):
-        codes = column.values.cat.codes.to_numpy()
-        for code in np.unique(codes):
-            level = column.values.cat.categories[code] if code >= 0 else "(missing)"
-            yield f"{column.name} = {level}", codes == code, ONE_HOT_SCALE
-        return
-    values = column.values.to_numpy(float)
+    values = column.values
+    if isinstance(values.dtype, pd.CategoricalDtype):
+        return _levels(column.name, values)
+    if values.dtype.kind == "M":
+        days = (values.to_numpy() - np.datetime64(0, "us")) / np.timedelta64(1, "D")
+        return _numbers(column.name, days)
+    return _numbers(column.name, values.to_numpy())
+
+
+def _numbers(name: str, values: FloatArray) -> Iterator[Feature]:
     missing = np.isnan(values)
     known = values[~missing]
-    yield column.name, np.where(missing, np.median(known), values), float(known.std()) or 1.0
-    if missing.any():
-        yield f"{column.name} is missing", missing, FLAG_SCALE
+    # The rounding error of equal values must not be blown up into a spread.
+    scale = float(known.std()) if np.ptp(known) else 1.0
+    if not missing.any():
+        yield name, values, scale or 1.0
+        return
+    yield name, np.where(missing, np.median(known), values), scale or 1.0
+    yield f"{name} is missing", missing, FLAG_SCALE
+
+
+def _levels(name: str, values: pd.Series) -> Iterator[Feature]:
+    codes, levels = values.cat.codes.to_numpy(), values.cat.categories
+    counts = np.bincount(codes[codes >= 0], minlength=len(levels))
+    kept = np.flatnonzero(counts)
+    crowded = len(kept) > MAX_ENCODED_LEVELS
+    if crowded:
+        # Ties fall to the levels' alphabetical order; order of appearance would favour table A.
+        kept = np.sort(np.argsort(-counts, kind="stable")[: MAX_ENCODED_LEVELS - 1])
+    flags = [(f"{name} = {levels[code]}", codes == code) for code in kept]
+    if crowded:
+        flags.append((f"{name} is a rarer level", (codes >= 0) & ~np.isin(codes, kept)))
+    if (codes < 0).any():
+        flags.append((f"{name} is missing", codes < 0))
+    if len(flags) == 2:
+        yield *flags[1], FLAG_SCALE
+    else:
+        yield from ((*flag, ONE_HOT_SCALE) for flag in flags)

@@ -2,21 +2,89 @@
 
 from collections.abc import Sequence
 
+import numpy as np
 import pandas as pd
 
 from lstt_core.errors import InputError
+from lstt_core.tables.matching import find_name
 from lstt_core.tables.pair import TablePair
+from lstt_core.tables.pooled import Pooled, label
+from lstt_core.tables.wording import count, listing, match_key, names, quoted
+
+MAX_SUGGESTED_GROUPS = 20
 
 
 def group_sizes(frame: pd.DataFrame, column: str) -> dict[str, int]:
-    return frame[column].dropna().astype(str).value_counts().sort_index().to_dict()
+    """The rows of each group, in the order of the groups' names."""
+    return _sizes(_groups(frame, _position(frame, column)))
+
+
+def group_candidates(frame: pd.DataFrame) -> list[str]:
+    """The columns that could name groups, the likeliest first: few values, and words."""
+    ranked = []
+    for name, cells in frame.iloc[:: max(len(frame) // 5000, 1)].items():
+        distinct = cells.astype(str).nunique()
+        if 2 <= distinct <= min(MAX_SUGGESTED_GROUPS, len(cells) / 2):
+            telling = match_key(name) in ("group", "class", "label", "treatment", "arm", "variant")
+            ranked.append((not telling, cells.dtype.kind in "iuf", len(ranked), str(name)))
+    return [name for *_, name in sorted(ranked)]
 
 
 def split_by_group(
-    frame: pd.DataFrame, column: str, values: Sequence[object] | None = None
+    frame: pd.DataFrame,
+    column: str,
+    values: Sequence[object] | None = None,
 ) -> TablePair:
-    names = list(group_sizes(frame, column)) if values is None else [str(v) for v in values]
-    if len(names) != 2:
-        raise InputError(f"Say which two values of '{column}' to compare: {', '.join(names)}.")
-    a, b = (frame[frame[column].astype(str) == name].drop(columns=column) for name in names)
-    return TablePair(a, b, (names[0], names[1]))
+    """The rows whose `column` is `values[0]`, and those where it is `values[1]`.
+
+    `values` may be left out if the column has just two.
+    """
+    position = _position(frame, column)
+    name = quoted(frame.columns[position])
+    groups = _groups(frame, position)
+    sizes = _sizes(groups)
+    choices = listing((f"{quoted(g)} ({count(n, 'row')})" for g, n in sizes.items()), 12)
+    if len(sizes) < 2:
+        raise InputError(
+            f"{name} has {f'only one value, {choices}' if sizes else 'no values'}. "
+            "Choose a column that says which two groups to compare."
+        )
+    if values is None and len(sizes) > 2:
+        raise InputError(f"{name} has {len(sizes):,} values. Say which two to compare: {choices}.")
+    chosen = list(sizes) if values is None else [_find(value, sizes, name) for value in values]
+    if len(chosen) != 2 or chosen[0] == chosen[1]:
+        raise InputError(f"Give two different values of {name} to compare: {choices}.")
+    if frame.shape[1] == 1:
+        raise InputError(f"The table has no column to compare besides {name}.")
+
+    notes = []
+    if blank := int(groups.isna().sum()):
+        notes.append(f"Left out {count(blank, 'row')} with no value in {name}.")
+    if others := [group for group in sizes if group not in chosen]:
+        rows = count(sum(sizes[group] for group in others), "row")
+        notes.append(f"Left out {rows} of other groups in {name}: {names(others, 5)}.")
+    rest = frame.iloc[:, np.arange(frame.shape[1]) != position]
+    a, b = (rest[groups == group] for group in chosen)
+    return TablePair(a, b, (chosen[0], chosen[1]), tuple(notes))
+
+
+def _position(frame: pd.DataFrame, column: str) -> int:
+    return find_name(column, [str(name) for name in frame.columns])
+
+
+def _groups(frame: pd.DataFrame, position: int) -> pd.Categorical:
+    return Pooled([frame.iloc[:, position]]).levels
+
+
+def _sizes(groups: pd.Categorical) -> dict[str, int]:
+    return {group: int(rows) for group, rows in groups.value_counts().items()}
+
+
+def _find(value: object, sizes: dict[str, int], name: str) -> str:
+    text = label(value)
+    if text in sizes:
+        return text
+    for group in sizes:
+        if match_key(group) in (match_key(text), text.removeprefix("+").removesuffix(".0")):
+            return group
+    raise InputError(f"{name} has no value {quoted(text)}. It has {names(sizes, 12)}.")

@@ -3,8 +3,22 @@
 import hashlib
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Any
 
 import pandas as pd
+
+from lstt_core.errors import InputError
+from lstt_core.samples import MIN_ROWS
+from lstt_core.tables.wording import count, quoted
+
+
+@dataclass(frozen=True)
+class Origin:
+    """How to get a pair again from its files."""
+
+    files: tuple[tuple[str, dict[str, Any]], ...]  # each name, and its keywords for `read_table`
+    group: str | None = None
+    values: tuple[str, str] | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -15,12 +29,23 @@ class TablePair:
     b: pd.DataFrame = field(repr=False)
     names: tuple[str, str] = ("A", "B")
     notes: tuple[str, ...] = ()
+    origin: Origin | None = None
+
+    def __post_init__(self) -> None:
+        for name, frame in zip(self.names, (self.a, self.b), strict=True):
+            if len(frame) < MIN_ROWS:
+                raise InputError(
+                    f"{quoted(name)} has {count(len(frame), 'row')}. "
+                    f"Each side needs at least {MIN_ROWS}."
+                )
 
     @cached_property
     def fingerprint(self) -> str:
-        """Changes whenever a name or a cell does."""
-        digest = hashlib.sha256(repr(self.names).encode())
+        """Changes whenever a name, a note or a cell does."""
+        digest = hashlib.sha256(ascii((self.names, self.notes)).encode())
         for frame in (self.a, self.b):
-            digest.update(repr((list(frame.columns), len(frame))).encode())
-            digest.update(pd.util.hash_pandas_object(frame, index=False).to_numpy().tobytes())
+            digest.update(ascii((list(frame.columns), len(frame))).encode())
+            for _, cells in frame.items():
+                hashable = cells.astype(str) if cells.dtype == object else cells
+                digest.update(pd.util.hash_pandas_object(hashable, index=False).to_numpy())
         return digest.hexdigest()

@@ -1,22 +1,39 @@
 """Which columns are compared, as what, and why the others are not."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+import hashlib
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
+from lstt_core.errors import InputError
+from lstt_core.tables.column_notes import describe_cells, describe_ids, describe_missing
+from lstt_core.tables.frames import distinct_names
+from lstt_core.tables.kinds import Judgement, Kind, check_kind, constant, infer_kind, values_as
+from lstt_core.tables.matching import find_name, match_names
 from lstt_core.tables.pair import TablePair
+from lstt_core.tables.pooled import Pooled
+from lstt_core.tables.wording import names, printable, quoted
+
+MAX_ENCODED_LEVELS = 50
+NOT_CHOSEN = "not chosen"
 
 
 @dataclass(frozen=True, eq=False)
 class Column:
+    """`values` has A's rows, then B's. If the column is used they are floats for a number,
+    datetimes for a date, and categorical otherwise."""
+
     name: str
-    kind: str
+    kind: Kind
     used: bool
-    reason: str
-    missing: tuple[float, float]
+    reason: str  # why it is left out; blank if it is used
+    missing: tuple[float, ...]  # the share on each side
     values: pd.Series = field(repr=False)
+    shared: bool = True  # whether both tables have it
+    notes: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,26 +56,28 @@ class ColumnPlan:
 
     @property
     def settings(self) -> dict[str, Any]:
+        """The keywords of `plan_columns` that give these used columns, whatever the defaults."""
         return {
-            "columns": [c.name for c in self.used],
-            "kinds": {c.name: c.kind for c in self.used},
+            "columns": [column.name for column in self.used],
+            "kinds": {column.name: column.kind for column in self.used},
         }
 
     @property
     def fingerprint(self) -> str:
-        return f"{self.pair.fingerprint}{self.settings}"
+        """Changes whenever the data or the choice of columns does."""
+        return hashlib.sha256(f"{self.pair.fingerprint}{self.settings!a}".encode()).hexdigest()
 
     def to_records(self) -> list[dict[str, Any]]:
         return [
             {
-                "name": c.name,
-                "kind": c.kind,
-                "used": c.used,
-                "reason": c.reason,
-                "missing_a": c.missing[0],
-                "missing_b": c.missing[1],
+                "name": column.name,
+                "kind": column.kind,
+                "used": column.used,
+                "reason": column.reason,
+                "missing_a": column.missing[0],
+                "missing_b": column.missing[1],
             }
-            for c in self.columns
+            for column in self.columns
         ]
 
 
@@ -70,13 +89,125 @@ def plan_columns(
     exclude: Sequence[str] = (),
     kinds: Mapping[str, str] | None = None,
 ) -> ColumnPlan:
-    planned = []
-    for name in pair.a.columns.intersection(pair.b.columns):
-        values = pd.concat([pair.a[name], pair.b[name]], ignore_index=True)
-        number = pd.api.types.is_numeric_dtype(values)
-        values = values.astype(float if number else "category")
-        used = name in columns if columns is not None else number or values.nunique() < 20
-        missing = (float(pair.a[name].isna().mean()), float(pair.b[name].isna().mean()))
-        kind = "number" if number else "category"
-        planned.append(Column(str(name), kind, used and name not in exclude, "", missing, values))
-    return ColumnPlan(pair, tuple(planned), pair.notes)
+    """Match the columns by name, and decide each one's kind and whether it is used.
+
+    `columns` are the only ones to use. `include` and `exclude` add to and take from that choice,
+    or from the default one. `kinds` overrules a column's kind, by name.
+    """
+    notes = list(pair.notes)
+    matched, one_sided = _match(pair, notes)
+    known = [*matched, *(column.name for column in one_sided)]
+
+    def resolve(given: Sequence[str]) -> list[str]:
+        return [
+            known[find_name(name, known)] for name in ([given] if isinstance(given, str) else given)
+        ]
+
+    wanted: dict[str, bool] = {}
+    if columns is not None:
+        wanted = dict.fromkeys(matched, False) | dict.fromkeys(resolve(columns), True)
+    wanted |= dict.fromkeys(resolve(include), True) | dict.fromkeys(resolve(exclude), False)
+    chosen_kinds = dict(zip(resolve(list(kinds or {})), (kinds or {}).values(), strict=True))
+    for column in one_sided:
+        if wanted.get(column.name):
+            raise InputError(f"{quoted(column.name)} is {column.reason}, so it cannot be compared.")
+
+    planned = [
+        plan_column(name, Pooled(sides), pair.names, wanted.get(name), chosen_kinds.get(name))
+        for name, sides in matched.items()
+    ]
+    if not wanted and not chosen_kinds:
+        planned = _with_lone_counter(planned, matched, pair)
+    everything = (*planned, *one_sided)
+    return ColumnPlan(pair, everything, (*notes, *_notes(pair, everything)))
+
+
+def plan_column(
+    name: str,
+    cells: Pooled,
+    sides: tuple[str, ...],
+    wanted: bool | None = None,
+    kind: str | None = None,
+) -> Column:
+    """`wanted` and `kind` are the user's word; None leaves the matter to the cells."""
+    judged = infer_kind(name, cells) if kind is None else _as_told(check_kind(kind))
+    values = values_as(judged.kind, name, cells)
+    notes = list(describe_ids(quoted(name), values, cells)) if judged.kind == "id" else []
+    if wanted and judged.kind in ("id", "text"):
+        judged = Judgement(
+            "category" if np.isnan(cells.numbers[cells.has_value]).any() else "number"
+        )
+        values = values_as(judged.kind, name, cells)
+    if judged.kind != "constant":
+        judged = constant(values) or judged
+    used = judged.kind != "constant" and (not judged.objection if wanted is None else wanted)
+    if used:
+        notes += describe_cells(name, judged.kind, values, cells, sides)
+        if judged.kind == "category" and len(values.cat.categories) > MAX_ENCODED_LEVELS:
+            notes.append(
+                f"{quoted(name)} has {len(values.cat.categories):,} levels. All but the "
+                f"{MAX_ENCODED_LEVELS - 1} most frequent are tested as one."
+            )
+    missing = tuple(float(part.mean()) for part in cells.split(values.isna().to_numpy()))
+    reason = "" if used else judged.objection or NOT_CHOSEN
+    return Column(name, judged.kind, used, reason, missing, values, notes=tuple(notes))
+
+
+def _as_told(kind: Kind) -> Judgement:
+    return Judgement(kind, f"marked as {kind}" if kind in ("id", "text", "constant") else "")
+
+
+def _match(pair: TablePair, notes: list[str]) -> tuple[dict[str, list[pd.Series]], list[Column]]:
+    frames = pair.a, pair.b
+    first, second = (distinct_names(frame.columns, notes) for frame in frames)
+    positions = match_names(first, second)
+    if not positions:
+        raise InputError(
+            f"The tables share no column. {printable(pair.names[0])} has {names(first, 20)}; "
+            f"{printable(pair.names[1])} has {names(second, 20)}. Give the columns the same names."
+        )
+    matched = {
+        first[i]: [pair.a.iloc[:, i], pair.b.iloc[:, j]] for i, j in sorted(positions.items())
+    }
+    one_sided = []
+    for side, (own, taken) in enumerate(
+        ((first, set(positions)), (second, set(positions.values())))
+    ):
+        for position in sorted(set(range(len(own))) - taken):
+            sides = [pd.Series(np.full(len(frame), np.nan)) for frame in frames]
+            sides[side] = frames[side].iloc[:, position]
+            column = plan_column(own[position], Pooled(sides), pair.names, wanted=False)
+            reason = f"only in {printable(pair.names[side])}"
+            one_sided.append(replace(column, reason=reason, shared=False))
+    return matched, one_sided
+
+
+def _with_lone_counter(
+    planned: list[Column], matched: dict[str, list[pd.Series]], pair: TablePair
+) -> list[Column]:
+    """A table's only column is what its user means to compare, even if it counts 1, 2, 3."""
+    column = planned[0]
+    if len(planned) > 1 or column.kind != "id" or column.values.dtype.kind != "f":
+        return planned
+    return [plan_column(column.name, Pooled(matched[column.name]), pair.names, kind="number")]
+
+
+def _notes(pair: TablePair, columns: tuple[Column, ...]) -> Iterator[str]:
+    left_out: dict[str, list[str]] = {}
+    for column in columns:
+        if column.reason not in ("", NOT_CHOSEN):
+            left_out.setdefault(column.reason, []).append(column.name)
+    if left_out:
+        groups = (f"{names(group, 6)} ({reason})" for reason, group in left_out.items())
+        yield f"Left out: {'; '.join(groups)}."
+    blanks = {
+        column.name: np.split(column.values.isna().to_numpy(), [len(pair.a)])
+        for column in columns
+        if column.used
+    }
+    yield from describe_missing(blanks, pair.names)
+    for column in columns:
+        yield from column.notes
+    if pair.a.index.dtype == pair.b.index.dtype == "str":
+        labels = Pooled([pair.a.index.to_series(), pair.b.index.to_series()])
+        yield from describe_ids("The column of row names", pd.Series(labels.levels), labels)

@@ -1,0 +1,69 @@
+"""What the text of one cell looks like: blank, missing, a number, a date, yes or no, or text."""
+
+import functools
+import re
+from typing import Literal
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from lstt_core.arrays import BoolArray
+from lstt_core.tables.dates import DATE, TIME
+from lstt_core.tables.numbers import looks_like_number
+from lstt_core.tables.strings import Strings, mask, matches, sample
+
+Shape = Literal["blank", "missing", "number", "date", "yes/no", "text"]
+
+# Missing wherever they stand. Case counts: "Na" is sodium and "Nan" a name.
+MISSING = (
+    *("NA", "N/A", "n/a", "N/a", "n.a.", "N.A.", "NaN", "nan", "NAN", "NaT", "<NA>"),
+    *("NULL", "null", "Null", "(null)", "\\N", "?", "."),
+    *("#N/A", "#NA", "#DIV/0!", "#VALUE!", "#REF!", "#NUM!", "#NAME?", "#NULL!", "#NV", "#WERT!"),
+)
+# Missing among numbers and dates, in any case. Among words, "none" and "-" can be real answers.
+NO_VALUE = (
+    r"(?i)^([-–—−.*?_/#]+|-?nan|n[./]?a\.?|none|null|nil|missing|unknown|\(?blank\)?|k\.\s?a\."
+    r"|not available|no data|[$€£]\s*-)$"
+)
+YES = frozenset({"yes", "y", "true", "t", "ja", "oui", "si", "sí", "wahr", "vrai"})
+NO = frozenset({"no", "n", "false", "f", "nein", "non", "falsch", "faux"})
+
+_no_value = re.compile(NO_VALUE).match
+_date = re.compile(f"(?i)^(?:{DATE}(?:[T ,]+{TIME})?|{TIME})$").match
+
+
+@functools.lru_cache(maxsize=4096)
+def shape(cell: str) -> Shape:
+    if not cell:
+        return "blank"
+    if cell in MISSING or _no_value(cell):
+        return "missing"
+    if len(cell) > 64:
+        return "text"
+    if _date(cell):
+        return "date"
+    if looks_like_number(cell):
+        return "number"
+    return "yes/no" if cell.casefold() in ("yes", "no", "true", "false") else "text"
+
+
+def is_value(cell: str) -> bool:
+    return shape(cell) in ("number", "date")
+
+
+def missing_marks(cells: Strings) -> BoolArray:
+    """The cells that spell "missing" in a column of any type."""
+    probe = pc.unique(sample(cells))
+    # Among codes such as DE and EMEA, NA is Namibia or North America.
+    codes = (
+        len(probe) > 2
+        and matches(probe, "^[A-Z]{2,5}$").all()
+        and not matches(probe, "^(YES|TRUE|MALE|LOW)$").any()
+    )
+    spellings = [text for text in MISSING if not (codes and text == "NA")]
+    return mask(pc.is_in(cells, pa.array(spellings)))
+
+
+def is_bound(cell: str) -> bool:
+    """Such as "<0.5": no number, but a sign that the column holds numbers."""
+    return re.match(r"[<>≤≥~≈]=?\s*[-\d.]", cell) is not None

@@ -1,0 +1,105 @@
+"""What users should know about a column's cells before they trust a result."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import pandas as pd
+
+from lstt_core.arrays import BoolArray
+from lstt_core.tables.kinds import Kind
+from lstt_core.tables.pooled import Pooled
+from lstt_core.tables.wording import count, listing, names, printable, quoted
+
+_SENTINELS = (-99999, -9999, -999, -999.9, -99, -99.9, -99.99, 999, 9999, 99999)
+
+
+def describe_cells(
+    name: str, kind: Kind, values: pd.Series, cells: Pooled, sides: tuple[str, ...]
+) -> Iterator[str]:
+    """Notes on a column that is used. `sides` names the tables."""
+    name = quoted(name)
+    blank = values.isna().to_numpy()
+    for side, part in zip(sides, cells.split(blank), strict=True):
+        if part.all():
+            yield (
+                f"{name} is blank throughout {printable(side)}, which counts as a difference. "
+                "Leave it out to test only the other columns."
+            )
+    if blank.any() and (others := cells.tally(blank)):
+        shown = listing((f"{quoted(text)} ({times:,})" for text, times in others.most_common()), 5)
+        what = f"not {kind}s" if kind in ("number", "date") else "marks for a missing value"
+        yield f"In {name}, {count(others.total(), 'cell')} counted as missing, being {what}: {shown}."
+    if kind == "number":
+        yield from _suspect_numbers(name, values.to_numpy(), cells)
+    elif kind == "date" and cells.guessed_date_order:
+        yield f"The dates of {name} were read month first. If that is wrong, convert them first."
+    elif kind == "category":
+        yield from _levels(name, cells, sides)
+
+
+def describe_missing(blanks: dict[str, list[BoolArray]], sides: tuple[str, ...]) -> Iterator[str]:
+    """`blanks` has the missing cells of each used column, for each side."""
+    affected = [name for name, parts in blanks.items() if any(part.any() for part in parts)]
+    if not affected:
+        return
+    totals = [sum(int(blanks[name][i].sum()) for name in affected) for i in range(len(sides))]
+    where = listing(f"{n:,} in {printable(side)}" for n, side in zip(totals, sides, strict=True))
+    yield (
+        f"Missing values: {count(sum(totals), 'cell')} ({where}), in {names(affected, 6)}. "
+        "No row is dropped: being missing is compared too, and a missing number is filled with "
+        "the median of both tables."
+    )
+
+
+def describe_ids(name: str, values: pd.Series, cells: Pooled) -> Iterator[str]:
+    codes = pd.factorize(values)[0]
+    parts = [part[part >= 0] for part in cells.split(codes)]
+    counts = [np.bincount(part, minlength=codes.max() + 1) for part in parts]
+    repeated = int(np.logical_or.reduce([side > 1 for side in counts]).sum())
+    shared = int(np.logical_and.reduce([side > 0 for side in counts]).sum()) if parts[1:] else 0
+    facts = []
+    if repeated:
+        facts.append(f"{count(repeated, 'ID')} on several rows of a table")
+    if shared:
+        facts.append(f"{count(shared, 'ID')} in both tables")
+    if facts:
+        yield (
+            f"{name} has {listing(facts)}. The test assumes independent rows: if one ID means one "
+            "subject, p can be wrong. Keep one row for each subject."
+        )
+
+
+def _suspect_numbers(name: str, numbers: np.ndarray, cells: Pooled) -> Iterator[str]:
+    known = numbers[~np.isnan(numbers)]
+    for extreme in {known.min(), known.max()}.intersection(_SENTINELS) if len(known) else ():
+        rest = known[known != extreme]
+        if len(rest) and np.abs(rest - extreme).min() > np.ptp(rest):
+            yield (
+                f"{name} holds {extreme:g}, far from its other values, in "
+                f"{count(len(known) - len(rest), 'cell')}. If that means missing, add it to the "
+                "spellings of missing values."
+            )
+    parts = cells.split(numbers)
+    if min(map(len, parts)) >= 10 and all((np.diff(part) > 0).all() for part in parts):
+        yield f"{name} rises from row to row. If it is a row number or a time, leave it out."
+
+
+def _levels(name: str, cells: Pooled, sides: tuple[str, ...]) -> Iterator[str]:
+    texts = cells.written[1]
+    if merged := [same for same in cells.spellings if len(same) > 1]:
+        example = names(texts[position] for position in merged[0])
+        yield f"In {name}, spellings that differ only in case or spacing are one level: {example}."
+    levels = cells.levels
+    present = [set(np.unique(part).tolist()) - {-1} for part in cells.split(levels.codes)]
+    if len(present) < 2 or not all(present):
+        return
+    first, second = map(printable, sides)
+    facts = []
+    if new := sorted(present[1] - present[0]):
+        verb = "is" if len(new) == 1 else "are"
+        facts.append(f"{names(levels.categories[new], 5)} {verb} new in {second}")
+    if gone := sorted(present[0] - present[1]):
+        verb = "is" if len(gone) == 1 else "are"
+        facts.append(f"{names(levels.categories[gone], 5)} {verb} only in {first}")
+    if facts:
+        yield f"In {name}, {'; '.join(facts)}."

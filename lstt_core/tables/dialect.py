@@ -1,0 +1,137 @@
+"""Which separator and quotes a text file uses."""
+
+import csv
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from typing import Any
+
+from lstt_core.tables.cells import is_value, shape
+from lstt_core.tables.findings import Findings
+from lstt_core.tables.options import ReadOptions
+from lstt_core.tables.wording import quoted
+
+# In order of preference. Blanks also occur inside cells, so they must do clearly better to win.
+_HANDICAPS = {"\t": 0.0, ";": 0.01, "|": 0.02, ",": 0.03, "whitespace": 0.15, "aligned": 0.16}
+BLANKS = ("whitespace", "aligned")
+_JUDGED_ROWS, _JUDGED_CELLS = 30, 40
+COMMENT = r"^(#($|[ #!A-Za-z])|// |% )"
+
+
+@dataclass(frozen=True)
+class Dialect:
+    separator: str
+    quote: str = '"'
+    escape: str | None = None
+
+    def reader(self, lines: Iterable[str], *, strict: bool = False) -> Any:
+        delimiter = self.separator
+        if delimiter == "whitespace":
+            lines, delimiter = (line.replace("\t", " ").strip() for line in lines), " "
+        elif delimiter == "aligned":
+            lines, delimiter = (re.sub(r"\s{2,}|\t", "\t", line.strip()) for line in lines), "\t"
+        return csv.reader(
+            lines,
+            delimiter="\0" if delimiter == "none" else delimiter,
+            quotechar=None if self.quote == "none" else self.quote,
+            quoting=csv.QUOTE_NONE if self.quote == "none" else csv.QUOTE_MINIMAL,
+            escapechar=self.escape,
+            skipinitialspace=True,
+            strict=strict,
+        )
+
+    def rows(self, lines: list[str]) -> Iterator[list[str]]:
+        """As much of a sample as can be read."""
+        try:
+            for row in self.reader(lines):
+                yield [cell.strip() for cell in row]
+        except csv.Error:
+            return
+
+
+def detect_dialect(sample: list[str], options: ReadOptions, found: Findings) -> Dialect:
+    """`sample` holds the file's first lines."""
+    lines = [line for line in sample if line.strip()]
+    lines = [line for line in lines if not re.match(COMMENT, line)] or lines
+    dialect = Dialect(options.separator or _separator(lines, options, found), options.quote or '"')
+    return dialect if options.quote else _with_quotes(dialect, lines)
+
+
+def _separator(lines: list[str], options: ReadOptions, found: Findings) -> str:
+    scores = {
+        separator: score - handicap
+        for separator, handicap in _HANDICAPS.items()
+        if (score := _score(Dialect(separator, options.quote or '"'), lines))
+    }
+    best = max(scores, key=scores.__getitem__, default="none")
+    if best in (",", *BLANKS) and _is_one_column(lines, best, options, found):
+        return "none"
+    return best
+
+
+def _score(dialect: Dialect, lines: list[str]) -> float:
+    """High when rows are equally wide, cells come out as values, and a header fits them."""
+    rows = list(dialect.rows(lines))
+    widths = Counter(len(row) for row in rows if len(row) > 1)
+    if not widths:
+        return 0.0
+    width = max(widths, key=lambda width: (widths[width] - 0.9) * min(width, 10))
+    alike = [row[:_JUDGED_CELLS] for row in rows if len(row) == width]
+    cells = [cell for row in alike[-_JUDGED_ROWS:] for cell in row if cell]
+    values = sum(map(is_value, cells)) / max(len(cells), 1)
+    agreement = len(alike) / len(rows)
+    if dialect.separator in BLANKS:
+        is_table = len(alike) > 1 and (values > 0.1 or (agreement == 1 and width > 2))
+        is_table &= agreement > 0.5 or values > 0.5
+    else:
+        is_table = widths.total() >= len(rows) / 2 or (len(alike) > 2 and values > 0.3)
+    has_header = values > 0 and not any(map(is_value, alike[0]))
+    return agreement + 0.3 * values + 0.2 * has_header if is_table else 0.0
+
+
+def _is_one_column(lines: list[str], separator: str, options: ReadOptions, found: Findings) -> bool:
+    """Whether the separator only cuts single values in two: 164,8 or 1 234 or 5 Jan 2024."""
+    whole = [line.strip() for line in lines]
+    start = next((i for i, line in enumerate(whole) if is_value(line)), len(whole))
+    body = [line for line in whole[start:] if shape(line) != "missing"]
+    values = [line for line in body if is_value(line)]
+    if len(values) < max(0.8 * len(body), len(whole) / 3, 1):
+        return False
+    dialect = Dialect(separator)
+    widths = {len(row) for row in dialect.rows(values)}
+    if start and widths == {len(next(dialect.rows([whole[start - 1]]), []))}:
+        # A header with a name for each part, unless it reads "Weight, kg".
+        return (
+            separator == ","
+            and re.search(r", \(?\S{1,3}$", whole[start - 1]) is not None
+            and (len(whole[start - 1]) > 7)
+        )
+    if len(widths) > 1 or shape(values[0]) == "date":
+        return True
+    if separator in BLANKS:
+        return bool(start)
+    if not start and (widths != {2} or "." in "".join(values) or options.decimal == "."):
+        return False
+    found.notes.append(
+        f"Lines such as {quoted(values[0])} were read as one number each. "
+        "If they hold separate columns, set the separator to comma."
+    )
+    return True
+
+
+def _with_quotes(dialect: Dialect, lines: list[str]) -> Dialect:
+    """Single quotes and backslash escapes, where the sample shows signs of them."""
+    text = "\n".join(line[:2000] for line in lines[:100])
+    mark = " " if dialect.separator in BLANKS else dialect.separator
+    edge = re.escape(mark)
+    if mark == "none" or not re.search(rf"""(?m)(^|{edge})'[^'\n]*'($|{edge})|\\["{edge}]""", text):
+        return dialect
+    import clevercsv  # slow to import, and seldom needed
+
+    guess = clevercsv.Detector().detect(text, delimiters=[mark])
+    if guess is None:
+        return dialect
+    other = replace(dialect, quote=guess.quotechar or '"', escape=guess.escapechar or None)
+    usable = other.quote in "\"'" and other.escape in (None, "\\")
+    return other if usable and _score(other, lines) >= _score(dialect, lines) else dialect

@@ -1,0 +1,145 @@
+"""Where a table ends: above its notes, sources and totals."""
+
+import re
+
+import numpy as np
+import pyarrow as pa
+
+from lstt_core.arrays import FloatArray, IntArray
+from lstt_core.tables.body import Body, Row
+from lstt_core.tables.cells import shape
+from lstt_core.tables.findings import Findings
+from lstt_core.tables.numbers import parse_numbers
+from lstt_core.tables.strings import Strings
+from lstt_core.tables.wording import quoted
+
+SEARCH_ROWS = 100
+SUMMARY = (
+    r"(?i)^((grand |sub-? ?)?totals?( general| général)?|sum|summe|gesamt|insgesamt|totale|totaal"
+    r"|mean|average|avg|mittelwert|moyenne|median|min(imum)?|max(imum)?|count|sd|std\.? ?(dev\.?)?"
+    r"|standard deviation|overall)\s*(\(.*\))?:?$"
+)
+_REMARK = re.compile(
+    r"(?i)^([*†‡©#]|\(?\d+ rows?\b|\[\d+ rows|(foot)?notes?\b|sources?\b|quelle\b|copyright\b"
+    r"|generated\b|exported\b|printed\b|end of\b|n ?=)|^[^:]+:(\s|$)"
+)
+
+
+def without_footer(body: Body, rows: IntArray, found: Findings) -> IntArray:
+    """`rows` are the rows under the header that are not blank."""
+    end = _notes_start(body, rows)
+    if end < len(rows):
+        text = " ".join(body.row(rows[end]).filled)
+        found.notes.append(
+            f"Skipped {body.grid.place(rows[end:])} below the table ({quoted(text)})."
+        )
+    last = end
+    while end > 1 and _is_labelled_summary(body, body.row(rows[end - 1]), last - end):
+        end -= 1
+    if end == last and _is_sum(body, rows[:end]):
+        end -= 1
+    if end < last:
+        text = " ".join(body.row(rows[end]).filled)
+        found.notes.append(
+            f"Skipped {body.grid.place(rows[end:last])}, as a summary of the rows above "
+            f"({quoted(text)}). To keep it, set the footer to 0 rows."
+        )
+    return rows[:end]
+
+
+def _notes_start(body: Body, rows: IntArray) -> int:
+    tail: list[Row] = []
+    for index in rows[:0:-1][:SEARCH_ROWS]:
+        row = body.row(index)
+        if not _could_be_note(body, row):
+            break
+        tail.insert(0, row)
+    # A row with a name and no measurements is data, unless something marks it as a note.
+    for position, row in enumerate(tail, len(rows) - len(tail)):
+        after_gap = _follows_gap(body, rows, position) and not _follows_gap(
+            body, rows, position - 1
+        )
+        if _is_remark(body, row) or (after_gap and _is_stray(body, row)):
+            return position
+        following = tail[position - len(rows) + len(tail) + 1 :][:1]
+        if following and len(row.filled) == 1 and not row.fits and not body.recurring(row):
+            next_to_it = not _follows_gap(body, rows, position + 1)
+            if next_to_it and not _like_its_column(body, row) and _is_remark(body, following[0]):
+                return position
+    return len(rows)
+
+
+def _follows_gap(body: Body, rows: IntArray, position: int) -> bool:
+    return position > 0 and not body.grid.filled[rows[position] - 1]
+
+
+def _could_be_note(body: Body, row: Row) -> bool:
+    if _REMARK.search(row.filled[0]) and not _like_its_column(body, row):
+        return not body.is_full(row) or row.fits <= 1
+    return not body.is_full(row) or (row.fits == 0 and row.clashes > 0)
+
+
+def _is_stray(body: Body, row: Row) -> bool:
+    return bool(row.clashes) or not (row.fits or body.recurring(row))
+
+
+def _is_remark(body: Body, row: Row) -> bool:
+    if body.recurring(row) or _like_its_column(body, row):
+        return False
+    if _REMARK.search(row.filled[0]):
+        return True
+    if row.fits or (body.is_full(row) and body.typical_fill > 1):
+        return False
+    sentence = any(len(cell.split()) > 3 for cell in row.filled)
+    cut_short = body.grid.widths is not None and body.grid.widths[row.index] == 1
+    wordy = any(shape(cell) == "text" for cell in row.filled)
+    return sentence or (body.typical_fill > 1 and (row.clashes > 0 or (cut_short and wordy)))
+
+
+def _like_its_column(body: Body, row: Row) -> bool:
+    """Whether the row's first word is built like those above it, as an ID or a name is."""
+    j = row.cells.index(row.filled[0])
+    if j not in body.words:
+        return False
+    others = [_outline(cell) for cell in body.others(j, row)]
+    return others.count(_outline(row.cells[j])) > len(others) / 4
+
+
+def _outline(text: str) -> str:
+    return re.sub(r"[^\W\d]+", "a", re.sub(r"\d+", "0", text))
+
+
+def _is_labelled_summary(body: Body, row: Row, below: int) -> bool:
+    labels = [j for j, cell in enumerate(row.cells) if re.match(SUMMARY, cell)]
+    words = sum(shape(cell) == "text" for cell in row.cells)
+    if not labels or words > 2 or not (row.fits or below or words == len(row.filled)):
+        return False
+    label = row.cells[labels[0]]
+    # "Max" is also a name, "SD" a state and "average" a rating.
+    sure = re.search("(?i)tota|sum|gesamt", label) or below or labels[0] in body.typed
+    sure = sure or not body.grid.filled[row.index - 1] or len(row.filled) < body.typical_fill
+    first_word = labels[0] == 0 and re.match("(?i)mean|average|avg|mittel|moyenne|median|st", label)
+    return bool(sure or first_word) and label not in body.others(labels[0], row)
+
+
+def _is_sum(body: Body, rows: IntArray) -> bool:
+    """A last row without a label, whose every number is the sum of its column."""
+    row = body.row(rows[-1])
+    columns = [j for j, usual in body.typed.items() if usual == "number" and row.cells[j]]
+    if len(rows) < 6 or not columns or len(columns) < len(row.filled):
+        return False
+    # A few cells rule nearly every file out, and spare the reading of whole columns.
+    for j in columns:
+        total, *some = _values(pa.array([row.cells[j], *body.others(j, row)]))
+        if len(some) < 4 or not 0 < np.nansum(some) <= total * (1 + 1e-4):
+            return False
+    for j in columns:
+        values = _values(body.grid.columns[j].take(rows))
+        if not np.isclose(np.nansum(values[:-1]), values[-1], rtol=1e-4, atol=0):
+            return False
+    return True
+
+
+def _values(cells: Strings) -> FloatArray:
+    numbers = parse_numbers(cells)
+    return numbers.values(numbers.decimal or ".") if numbers else np.full(len(cells), np.nan)

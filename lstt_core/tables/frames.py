@@ -1,0 +1,89 @@
+"""The table of a grid as a DataFrame, with its column names and row names."""
+
+import re
+from collections.abc import Iterable
+
+import pandas as pd
+
+from lstt_core.tables.convert import Draft, convert
+from lstt_core.tables.findings import Findings
+from lstt_core.tables.grid import Grid
+from lstt_core.tables.layout import Layout, find_layout
+from lstt_core.tables.options import ReadOptions
+from lstt_core.tables.wording import names, quoted
+
+_TOTAL = r"(?i)^((grand |sub-? ?)?total|.+ (sub)?total|(zwischen)?summe):?$"
+
+
+def grid_to_frame(grid: Grid, options: ReadOptions, found: Findings) -> pd.DataFrame:
+    layout = find_layout(grid, options, found)
+    rows = layout.rows
+    unbroken = rows[-1] - rows[0] + 1 == len(rows)
+    drafts = [
+        Draft(
+            name,
+            grid.columns[j].slice(rows[0], len(rows)) if unbroken else grid.columns[j].take(rows),
+            None if grid.stored_numbers is None else grid.stored_numbers[j][rows],
+        )
+        for j, name in zip(
+            layout.names, distinct_names(layout.names.values(), found.notes), strict=True
+        )
+    ]
+    frame = pd.DataFrame(convert(drafts, options, found), copy=False)
+    _note_subtotals(frame, grid, layout, found)
+    found.options["row_names"] = _has_row_names(frame, layout, options)
+    if not found.options["row_names"]:
+        return frame
+    if options.row_names is None:
+        found.notes.append("The first column has no name, and was taken as the rows' names.")
+    return frame.set_index(frame.columns[0]).rename_axis(None)
+
+
+def distinct_names(given: Iterable[object], notes: list[str]) -> list[str]:
+    """Tidy names, with a number for each that is blank or repeated."""
+    tidied = [" ".join(str(name).split()) for name in given]
+    taken = set(tidied)
+    result: dict[str, None] = {}
+    renamed = []
+    for position, name in enumerate(tidied, 1):
+        stem = candidate = name or f"column {position}"
+        copy = 1
+        while candidate in result or (candidate != name and candidate in taken):
+            copy += 1
+            candidate = f"{stem} ({copy})"
+        if name and candidate != name:
+            renamed.append(candidate)
+        result[candidate] = None
+    if renamed:
+        notes.append(f"Names that occur twice were numbered: {names(renamed)}.")
+    return list(result)
+
+
+def _has_row_names(frame: pd.DataFrame, layout: Layout, options: ReadOptions) -> bool:
+    if frame.shape[1] < 2:
+        return False
+    if options.row_names is not None:
+        return options.row_names
+    first_name = next(iter(layout.names.values()))
+    if not layout.has_header or first_name:
+        return False
+    labels = frame.iloc[:, 0]
+    if labels.dtype.kind == "i":
+        # Joined files restart their count, so row numbers need not be distinct.
+        return bool(labels.is_unique or labels.diff().eq(1).mean() > 0.8)
+    return labels.dtype.kind != "f" and bool(labels.notna().all() and labels.is_unique)
+
+
+def _note_subtotals(frame: pd.DataFrame, grid: Grid, layout: Layout, found: Findings) -> None:
+    """They are kept, since "total" can be a real level; but they would distort a comparison."""
+    for name in frame.columns[:2]:
+        cells = frame[name]
+        if cells.dtype != "str":
+            continue
+        labels = [text for text in cells.iloc[:10_000].dropna().unique() if re.match(_TOTAL, text)]
+        if labels:
+            rows = layout.rows[cells.isin(labels).to_numpy()]
+            found.notes.append(
+                f"{quoted(labels[0])} stands in {quoted(name)} on {grid.place(rows)}. Such rows "
+                "were kept; if they are sums of other rows, remove them from the file."
+            )

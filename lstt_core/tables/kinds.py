@@ -1,0 +1,166 @@
+"""What kind of column this is, judged from both tables together."""
+
+import re
+from dataclasses import dataclass
+from typing import Literal, get_args
+
+import numpy as np
+import pandas as pd
+
+from lstt_core.arrays import FloatArray
+from lstt_core.errors import InputError
+from lstt_core.tables.cells import is_bound
+from lstt_core.tables.pooled import Pooled
+from lstt_core.tables.strings import spread
+from lstt_core.tables.wording import listing, match_key, quoted
+
+Kind = Literal["number", "category", "yes/no", "date", "id", "text", "constant"]
+KINDS: tuple[Kind, ...] = get_args(Kind)
+MAX_LEVELS = 100
+
+# These match a name's words, in lower case with one blank between them.
+_PEOPLE = "subject|subj|patient|participant|respondent|user|customer|person|individual|student"
+_THINGS = (
+    "row|line|obs|observation|case|record|sample|specimen|order|invoice|serial|account|ticket"
+    "|transaction|employee|item|part|phone|reference|tracking|seq|sequence|id"
+)
+_ID_NAME = re.compile(
+    rf"(.* )?(id|uid|uuid|guid|identifier|ssn|isbn|zip|zipcode|postcode)( \d+)?|id (?!score).*"
+    rf"|(.* )?({_PEOPLE}|{_THINGS}) ?(id|number|num|no|nr|index|key|code)|(zip|postal) code"
+    r"|no|nr|index|idx|row|obs|key|rownames?|row names?|unnamed 0"
+)
+_PERSON_NAME = re.compile(rf"id|({_PEOPLE}) ?(id|number|num|no|nr|code)?")
+_DATE_NAME = re.compile(r".*(date|time|epoch|created|updated).*|ts|day|.* at")
+_TEXT_NAME = re.compile(r"(.* )?(comments?|notes?|remarks?|description)")
+
+
+@dataclass(frozen=True)
+class Judgement:
+    kind: Kind
+    objection: str = ""  # why the column is left out unless the user asks for it
+
+
+def infer_kind(name: str, cells: Pooled) -> Judgement:
+    words = " ".join(re.findall(r"[^\W_]+", re.sub("(?<=[a-z])(?=[A-Z])", " ", name).lower()))
+    filled = int(cells.has_value.sum())
+    if cells.is_dated or (_mostly_numbers(cells, filled) and _DATE_NAME.fullmatch(words)):
+        is_date = filled > 0 and (~np.isnat(cells.dates)).sum() == filled
+    else:
+        is_date = not cells.is_numeric and 2 * (~np.isnat(cells.dates)).sum() > filled
+    if is_date:
+        return constant(pd.Series(cells.dates)) or Judgement(
+            "date", "a date or time: tables from different periods always differ in it"
+        )
+    if _mostly_numbers(cells, filled):
+        return constant(pd.Series(cells.numbers)) or _judge_numbers(words, cells)
+    return constant(pd.Series(cells.levels)) or _judge_levels(words, cells)
+
+
+def constant(values: pd.Series) -> Judgement | None:
+    """A single value with blanks beside it is not constant: where the blanks are may differ."""
+    blank = values.isna().to_numpy()
+    if blank.all():
+        return Judgement("constant", "blank in every row")
+    if not blank.any() and (values == values.iloc[0]).all():
+        return Judgement("constant", "the same in every row")
+    return None
+
+
+def values_as(kind: Kind, name: str, cells: Pooled) -> pd.Series:
+    """The pooled values in the form of their kind: float, datetime, or else categorical."""
+    if kind == "number":
+        values = pd.Series(cells.forced_numbers)
+    elif kind == "date":
+        values = pd.Series(cells.dates)
+    elif kind == "yes/no":
+        if cells.answers is None and len(cells.levels.categories) > 2:
+            raise InputError(f"{quoted(name)} has more than two values. Make it a category.")
+        return pd.Series(cells.levels if cells.answers is None else cells.answers)
+    elif kind == "id" and cells.is_numeric:
+        return pd.Series(cells.numbers)
+    else:
+        return pd.Series(cells.levels)
+    if values.isna().all() and cells.has_value.any():
+        raise InputError(f"No cell of {quoted(name)} is a {kind}. Choose another kind for it.")
+    return values
+
+
+def check_kind(kind: str) -> Kind:
+    for known in KINDS:
+        if match_key(kind) == known:
+            return known
+    raise InputError(f"{quoted(kind)} is not a kind of column. The kinds are {listing(KINDS)}.")
+
+
+def _mostly_numbers(cells: Pooled, filled: int) -> bool:
+    if cells.is_numeric:
+        return True
+    is_number = ~np.isnan(cells.numbers)
+    if not is_number.any():
+        return False
+    others = cells.tally(cells.has_value & ~is_number)
+    words = [times for text, times in others.items() if not is_bound(text)]
+    # Ticket numbers come with letters of many sorts, and "1, 2, 3+" are levels.
+    varied = len(words) > max(10, filled / 20)
+    few_levels = sum(words) > filled / 10 and len(pd.unique(cells.numbers[is_number])) <= 10
+    return 2 * sum(words) < filled and not varied and not few_levels
+
+
+def _judge_numbers(words: str, cells: Pooled) -> Judgement:
+    known = cells.numbers[~np.isnan(cells.numbers)]
+    if (known != np.rint(known)).any():
+        return Judgement("number")
+    distinct = len(pd.unique(known))
+    if judgement := _named_id(words, distinct, len(known), numbered=True):
+        return judgement
+    if _is_counter(cells, known, distinct):
+        return Judgement("id", "an ID: it numbers the rows")
+    if distinct == 2 and known.min() == 0 and known.max() == 1 and cells.answers is not None:
+        return Judgement("yes/no")
+    return Judgement("number")
+
+
+def _named_id(words: str, distinct: int, filled: int, *, numbered: bool) -> Judgement | None:
+    person = _PERSON_NAME.fullmatch(words) and distinct > (2 if numbered else 10)
+    if not (person or _ID_NAME.fullmatch(words)):
+        return None
+    # A store_id with five values names five stores: a category, though written in digits.
+    if person or distinct > 20 or 5 * distinct > filled:
+        return Judgement("id", "an ID, going by its name")
+    return Judgement("category")
+
+
+def _is_counter(cells: Pooled, known: FloatArray, distinct: int) -> bool:
+    """Row numbers leave few gaps, and either rise through each table or never repeat."""
+    if distinct < 10 or len(known) < cells.size:
+        return False
+    density = distinct / (known.max() - known.min() + 1)
+    if distinct == len(known) >= 20 and density == 1:
+        return True
+    rising = all((np.diff(part) > 0).all() for part in cells.split(cells.numbers))
+    return bool(rising and density >= (0.5 if distinct >= 40 else 0.9))
+
+
+def _judge_levels(words: str, cells: Pooled) -> Judgement:
+    if cells.answers is not None:
+        return constant(pd.Series(cells.answers)) or Judgement("yes/no")
+    levels, codes = cells.levels.categories, cells.levels.codes
+    distinct, filled = len(levels), int((codes >= 0).sum())
+    some = levels[spread(distinct, 200)]
+    length = np.mean([len(level.split()) for level in some])
+    numbered = all(re.search(r"\d", level) for level in some)
+    if judgement := _named_id(words, distinct, filled, numbered=numbered):
+        return judgement
+    sentences = length >= 4 and distinct > max(5, filled / 10)
+    if sentences or (_TEXT_NAME.fullmatch(words) and distinct > min(20, filled / 10)):
+        return Judgement("text", "free text")
+    once_a_side = all(
+        len(np.unique(part[part >= 0])) > 0.9 * (part >= 0).sum() for part in cells.split(codes)
+    )
+    if (once_a_side and distinct >= 6) or distinct > max(20, filled / 2):
+        if length >= 2.5:
+            return Judgement("text", "free text")
+        return Judgement("id", "an ID: most values occur only once in a table")
+    if distinct > MAX_LEVELS:
+        return Judgement("category", f"{distinct:,} levels, more than {MAX_LEVELS}")
+    return Judgement("category")

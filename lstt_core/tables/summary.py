@@ -1,0 +1,62 @@
+"""A table in a few words: how its file was read, and what each column holds."""
+
+import pandas as pd
+
+from lstt_core.tables.options import DATE_ORDERS, DECIMALS, SEPARATORS
+from lstt_core.tables.plan import Column, plan_column
+from lstt_core.tables.pooled import Pooled, label
+from lstt_core.tables.read import Table
+from lstt_core.tables.wording import count, listing, printable, quoted
+
+_FORMATS = {"text": "text", "workbook": "workbook", "parquet": "Parquet", "npy": "NumPy array"}
+_SEPARATORS = {mark: f"{word}-separated" for word, mark in SEPARATORS.items()} | {
+    "aligned": "aligned with blanks",
+    "none": "one column",
+}
+
+
+def size(table: Table) -> str:
+    rows, columns = table.frame.shape
+    return f"{count(rows, 'row')}, {count(columns, 'column')}"
+
+
+def how_read(table: Table) -> str:
+    """Such as "text, cp1252, semicolon-separated, decimal comma"."""
+    options = table.findings.options
+    parts = [_FORMATS[table.findings.format]]
+    if sheet := options.get("sheet"):
+        parts.append(f"sheet {quoted(sheet)}")
+    if separator := options.get("separator"):
+        parts += [options["encoding"], _SEPARATORS.get(separator, f"separated by {separator!r}")]
+    if decimal := options.get("decimal"):
+        parts.append(f"decimal {DECIMALS[decimal]}")
+    if order := options.get("date_order"):
+        parts.append(f"dates {DATE_ORDERS[order]}")
+    if options.get("header") is False:
+        parts.append("no header")
+    return ", ".join(parts)
+
+
+def survey(table: Table) -> list[Column]:
+    """Each column as the plan would judge it from this table alone."""
+    return [
+        plan_column(str(name), Pooled([cells]), (table.name,))
+        for name, cells in table.frame.items()
+    ]
+
+
+def describe_values(column: Column) -> str:
+    known = column.values.dropna()
+    if known.empty:
+        return ""
+    if column.kind in ("id", "text"):
+        return f"{known.nunique():,} distinct, such as {quoted(label(known.iloc[0]))}"
+    if column.kind == "number":
+        return f"{known.min():.6g} to {known.max():.6g}, mean {known.mean():.6g}"
+    if column.kind == "date":
+        first, last = known.min(), known.max()
+        if pd.Timestamp(0) <= first and last < pd.Timestamp("1970-01-02"):
+            return f"{first:%X} to {last:%X}"
+        return f"{label(first)} to {label(last)}"
+    counts = known.value_counts(sort=False).sort_values(ascending=False, kind="stable")
+    return listing((f"{printable(label(level), 20)} ({n:,})" for level, n in counts.items()), 4)

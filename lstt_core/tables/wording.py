@@ -1,0 +1,38 @@
+"""Counts and lists of users' text, for notes and errors."""
+
+import unicodedata
+from collections.abc import Iterable
+
+MAX_QUOTED = 60
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def printable(text: object, width: int = MAX_QUOTED) -> str:
+    """One short line, without the control characters that a terminal would obey."""
+    line = " ".join(str(text).split())
+    if len(line) > width:
+        line = line[: width - 1] + "…"
+    return "".join(char if char.isprintable() else "�" for char in line)
+
+
+def quoted(text: object) -> str:
+    return f"'{printable(text)}'"
+
+
+def listing(items: Iterable[str], most: int = 8) -> str:
+    shown = list(items)
+    if len(shown) > most:
+        shown[most - 1 :] = [f"{len(shown) - most + 1:,} more"]
+    return " and ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))
+
+
+def names(items: Iterable[object], most: int = 8) -> str:
+    return listing(map(quoted, items), most)
+
+
+def match_key(text: object) -> str:
+    """What two names, or two levels of a category, must share to count as the same."""
+    return " ".join(unicodedata.normalize("NFC", str(text)).split()).casefold()
