@@ -27,8 +27,9 @@ def describe_cells(
             )
     if blank.any() and (others := cells.tally(blank)):
         shown = listing((f"{quoted(text)} ({times:,})" for text, times in others.most_common()), 5)
-        what = f"not {kind}s" if kind in ("number", "date") else "marks for a missing value"
-        yield f"In {name}, {count(others.total(), 'cell')} counted as missing, being {what}: {shown}."
+        verb = "counts" if others.total() == 1 else "count"
+        what = f" without a {kind}" if kind in ("number", "date") else ""
+        yield f"In {name}, {count(others.total(), 'cell')}{what} {verb} as missing: {shown}."
     if kind == "number":
         yield from _suspect_numbers(name, values.to_numpy(), cells)
     elif kind == "date" and cells.guessed_date_order:

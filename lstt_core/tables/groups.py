@@ -21,7 +21,7 @@ def group_sizes(frame: pd.DataFrame, column: str) -> dict[str, int]:
 
 def group_candidates(frame: pd.DataFrame) -> list[str]:
     """The columns that could name groups, the likeliest first: few values, and words."""
-    ranked = []
+    ranked: list[tuple[bool, bool, int, str]] = []
     for name, cells in frame.iloc[:: max(len(frame) // 5000, 1)].items():
         distinct = cells.astype(str).nunique()
         if 2 <= distinct <= min(MAX_SUGGESTED_GROUPS, len(cells) / 2):
@@ -66,6 +66,13 @@ def split_by_group(
     rest = frame.iloc[:, np.arange(frame.shape[1]) != position]
     a, b = (rest[groups == group] for group in chosen)
     return TablePair(a, b, (chosen[0], chosen[1]), tuple(notes))
+
+
+def cells_of_group(frame: pd.DataFrame, column: str, group: str) -> tuple[object, ...]:
+    """The distinct cells that stand for a group, such as "Male" and "male"."""
+    position = _position(frame, column)
+    cells = frame.iloc[:, position][_groups(frame, position) == group]
+    return tuple(cells.drop_duplicates().tolist())
 
 
 def _position(frame: pd.DataFrame, column: str) -> int:

@@ -31,6 +31,7 @@ class Header:
 def find_header(body: Body, rows: IntArray, options: ReadOptions, found: Findings) -> Header:
     """`rows` are the grid's rows that are not blank."""
     grid = body.grid
+    between: list[Row]
     if options.skip_rows is not None:
         first = body.row(rows[0])
         top, between = (first if _names_columns(body, first) or options.header else None), []
@@ -204,7 +205,9 @@ def _with_upper_level(names: list[str], upper: list[str]) -> list[str]:
     counts = Counter(names)
     if sum(map(bool, upper)) < 2:
         return names
-    spans = itertools.accumulate(upper, lambda last, cell: cell or last)
+    spans = list(upper)
+    for j in range(1, len(spans)):
+        spans[j] = spans[j] or spans[j - 1]
     return [
         f"{span} {name}".strip() if name and counts[name] > 1 else name or cell
         for name, cell, span in zip(names, upper, spans, strict=True)

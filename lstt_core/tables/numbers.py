@@ -28,7 +28,8 @@ _DRESSED = (
 
 def _written_with(decimal: str, thousands: str) -> str:
     # Groups of two are Indian: 12,34,567.
-    grouped = rf"[1-9][0-9]{{0,2}}(?:(?:[{thousands}][0-9]{{3}})+|(?:[{thousands}][0-9]{{2}})+[{thousands}][0-9]{{3}})"
+    three, two = (f"(?:[{thousands}][0-9]{{{digits}}})" for digits in (3, 2))
+    grouped = f"[1-9][0-9]{{0,2}}(?:{three}+|{two}+{three})"
     return rf"^[-+]?(?:(?:[0-9]+|{grouped})(?:[{decimal}][0-9]*)?|[{decimal}][0-9]+){_EXPONENT}$"
 
 

@@ -19,6 +19,7 @@ class Origin:
     files: tuple[tuple[str, dict[str, Any]], ...]  # each name, and its keywords for `read_table`
     group: str | None = None
     values: tuple[str, str] | None = None
+    cells: tuple[tuple[Any, ...], ...] = ()  # each way that the file writes each of the values
 
 
 @dataclass(frozen=True, eq=False)

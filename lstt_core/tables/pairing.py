@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from lstt_core.tables.groups import split_by_group
+from lstt_core.tables.groups import cells_of_group, split_by_group
 from lstt_core.tables.pair import Origin, TablePair
 from lstt_core.tables.read import Table
 from lstt_core.tables.wording import printable
@@ -51,5 +51,6 @@ def pair_tables(a: Table, b: Table) -> TablePair:
 def split_table(table: Table, group: str, values: Sequence[str] | None) -> TablePair:
     pair = split_by_group(table.frame, group, values)
     group = table.frame.columns.difference(pair.a.columns)[0]
-    origin = Origin(((table.name, table.findings.given),), group, pair.names)
+    cells = tuple(cells_of_group(table.frame, group, value) for value in pair.names)
+    origin = Origin(((table.name, table.findings.given),), group, pair.names, cells)
     return replace(pair, notes=(*table.notes, *pair.notes), origin=origin)

@@ -21,7 +21,7 @@ _NOT_A_DATE = np.datetime64("NaT", "us")
 
 
 class Pooled:
-    """Each view has one entry for each row of all `sides`, and is worked out when first asked for."""
+    """Each view has one entry for each row of all `sides`, and is made on first use."""
 
     def __init__(self, sides: Sequence[pd.Series]) -> None:
         self.sides = [_plain(side) for side in sides]
@@ -44,7 +44,7 @@ class Pooled:
 
     @cached_property
     def written(self) -> tuple[IntArray, list[str]]:
-        """Each row's position among the distinct texts, or -1 where it is blank; and those texts."""
+        """Each row's position among the distinct texts (-1 if blank), and those texts."""
         positions: dict[str, int] = {"": -1}
         parts = []
         for side in self.sides:
@@ -128,7 +128,7 @@ class Pooled:
         keys = sorted(by_key)
         if self.is_numeric:
             keys.sort(key=float)
-        levels = []
+        levels: list[list[int]] = []
         for key in keys:
             same = by_key[key]
             if len(same) > 1:

@@ -1,12 +1,14 @@
 """Whole columns of text at once, in Arrow."""
 
+from typing import TypeAlias
+
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from lstt_core.arrays import BoolArray, IntArray
 
-Strings = pa.Array | pa.ChunkedArray
+Strings: TypeAlias = pa.Array | pa.ChunkedArray
 
 SAMPLE_CELLS = 500
 
