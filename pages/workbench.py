@@ -21,8 +21,7 @@ screen = Layout(drawing=chosen_kind() == Drawn.kind, talk=talking())
 if screen.talk:
     talk_bar()
 for note in link_notes:
-    screen.top.warning(note, icon=":material/link:")
-bar = screen.top.container(height="content", key="toolbar")
+    screen.notes.warning(note, icon=":material/link:")
 
 with screen.watch:
     data = choose_data(pad=screen.pad)
@@ -61,7 +60,7 @@ def back_to_observed() -> None:
 
 cell = pictures.previewed_cell(bench)
 cv_map = pictures.cv_map(bench, cell)
-places = screen.panels(1 + pictures.has_truth(bench) + (cv_map is not None))
+places = screen.panels(truth=pictures.has_truth(bench), cv_map=cv_map is not None)
 with places[0]:
     heading = pictures.heading_row("estimate")
     title = heading.container(width="stretch")
@@ -80,6 +79,6 @@ if not screen.talk:
     if cv_map:
         with places[-1]:
             pictures.show_cv_map(cv_map, bench, on_preview=lambda: unpick(player_key))
-    with bar:
+    with screen.toolbar:
         toolbar(bench, view)
     credit(data.spec)

@@ -1,6 +1,8 @@
 // Draws the null histogram as SVG. It counts and places values, and computes no statistics.
 
 const SVG = "http://www.w3.org/2000/svg";
+// An outer bar is labelled once more than this share of the values lies beyond it.
+const SPILL_SHARE = 0.005;
 const DROP_MS = 380;
 
 function formatNumber(value) {
@@ -22,6 +24,10 @@ function roundTicks(low, high, wanted) {
 function setAttributes(node, attributes) {
   for (const [name, value] of Object.entries(attributes)) node.setAttribute(name, value);
   return node;
+}
+
+function show(node, visible) {
+  node.style.display = visible ? "" : "none";
 }
 
 class Histogram {
@@ -77,6 +83,8 @@ class Histogram {
     this.top = 2.5 * em;
     this.bottom = height - 2.6 * em;
     this.end = side > 0 ? width : this.right;
+    this.binWidth = (this.right - this.left) / this.axes.bins;
+    this.radius = Math.min(0.45 * this.binWidth, 0.4 * em);
     this.svg.replaceChildren();
     this.drawAxes(edge, height, side);
     const beyond = side > 0 ? this.right + 2.2 * em : this.left - 2.2 * em;
@@ -89,8 +97,8 @@ class Histogram {
     const { em, left, right, bottom, axes } = this;
     for (const count of roundTicks(0, this.peak, 4).filter(Number.isInteger)) {
       const y = bottom - this.barHeight(count);
-      this.add("line", { class: "grid", x1: edge, x2: this.end, y1: y, y2: y });
-      this.add("text", { x: edge - 0.45 * em, y: y + 0.3 * em, "text-anchor": "end" }, count);
+      this.add("line", { class: "tally grid", x1: edge, x2: this.end, y1: y, y2: y });
+      this.add("text", { class: "tally end", x: edge - 0.45 * em, y: y + 0.3 * em }, count);
     }
     let path = `M${edge} ${bottom}H${this.end}`;
     for (const value of roundTicks(axes.low, axes.high, Math.max(3, (right - left) / (5 * em)))) {
@@ -110,8 +118,7 @@ class Histogram {
     const { em, bottom, observedX } = this;
     const y = 1.5 * em;
     this.tail = this.add("rect", { class: "tail", y, height: bottom - y });
-    this.below = this.add("path", { class: "below" });
-    this.reaching = this.add("path", { class: "reaching" });
+    this.piles = ["below", "reaching"].map((name) => this.add("path", { class: name }));
     this.threshold = this.add("line", { class: "threshold", y1: y, y2: bottom });
     this.add("line", { class: "observed", x1: observedX, x2: observedX, y1: 1.3 * em, y2: bottom });
     const text = `observed ${this.name} = ${formatNumber(this.observed)}`;
@@ -119,12 +126,17 @@ class Histogram {
     const length = label.getComputedTextLength();
     label.setAttribute("x", Math.max(0, Math.min(observedX - length / 2, this.end - length)));
     this.thresholdLabel = this.add("text", { class: "label threshold-label", y: 2.35 * em });
-    this.drop = this.add("circle", { class: "drop", r: 0.33 * em });
+    // The outer bars also count whatever falls off the axis.
+    this.spills = [
+      [0, this.add("text", { class: "label spill", x: this.left }, "← and less")],
+      [this.axes.bins - 1, this.add("text", { class: "label spill end", x: this.right }, "and more →")],
+    ];
+    this.drop = this.add("circle", { class: "drop", r: this.radius });
     this.hits = this.onPick ? Array.from({ length: this.axes.bins }, (_, i) => this.addHit(i)) : [];
   }
 
   addHit(bin) {
-    const width = (this.right - this.left) / this.axes.bins;
+    const width = this.binWidth;
     const box = { x: this.left + bin * width, y: this.top, width, height: this.bottom - this.top };
     const hit = this.add("rect", { class: "hit", role: "button", ...box });
     hit.appendChild(document.createElementNS(SVG, "title"));
@@ -143,40 +155,67 @@ class Histogram {
   // frame: counts and reaching for each bin, the threshold, and the picked and latest bins.
   draw(frame) {
     this.frame = frame;
-    if (!this.tail) return;
+    if (!this.tail || !frame.counts.length) return;
     const tallest = Math.max(...frame.counts);
     // The height was judged from a few values. Bars may use the headroom before it gives way.
     if (tallest > 1.12 * this.peak) {
       this.peak = Math.ceil(1.3 * tallest);
       return this.layOut();
     }
-    const width = (this.right - this.left) / this.axes.bins;
-    const bar = (bin, y, height) =>
-      `M${this.left + (bin + 0.06) * width} ${y}v${-height}h${0.88 * width}v${height}z`;
-    let below = "";
-    let reaching = "";
-    frame.counts.forEach((count, bin) => {
-      if (!count) return;
-      const height = this.barHeight(count);
-      const lower = height * (1 - frame.reaching[bin] / count);
-      below += bar(bin, this.bottom, lower);
-      reaching += bar(bin, this.bottom - lower, height - lower);
-    });
-    this.below.setAttribute("d", below);
-    this.reaching.setAttribute("d", reaching);
+    this.svg.classList.toggle("dotted", frame.dotted);
+    const tops = frame.dotted ? this.drawDots(frame, tallest) : this.drawBars(frame);
     this.drawThreshold(this.showThreshold ? frame.threshold : null);
     this.drawHits(frame);
-    this.drop.style.display = frame.latest === null ? "none" : "";
+    for (const [bin, label] of this.spills) {
+      const span = Math.ceil((4.5 * this.em) / this.binWidth);
+      const beneath = bin ? tops.slice(-span) : tops.slice(0, span);
+      show(label, frame.spilled[bin] > SPILL_SHARE * frame.position);
+      label.setAttribute("y", Math.min(...beneath) - 0.4 * this.em);
+    }
+    show(this.drop, frame.latest !== null);
     if (frame.latest !== null) {
-      const cy = this.bottom - this.barHeight(frame.counts[frame.latest]) - 0.4 * this.em;
-      setAttributes(this.drop, { cx: this.left + (frame.latest + 0.5) * width, cy });
+      const cy = tops[frame.latest] + (frame.dotted ? this.radius : -this.radius);
+      setAttributes(this.drop, { cx: this.centre(frame.latest), cy });
     }
   }
 
+  centre(bin) {
+    return this.left + (bin + 0.5) * this.binWidth;
+  }
+
+  // Both return the top of each bin's pile.
+  drawBars({ counts, reaching }) {
+    const width = 0.88 * this.binWidth;
+    const paths = ["", ""];
+    const tops = counts.map((count, bin) => {
+      const height = this.barHeight(count);
+      const lower = count && height * (1 - reaching[bin] / count);
+      const bar = (y, rise) => `M${this.centre(bin) - width / 2} ${y}v${-rise}h${width}v${rise}z`;
+      paths[0] += bar(this.bottom, lower);
+      paths[1] += bar(this.bottom - lower, height - lower);
+      return this.bottom - height;
+    });
+    this.piles.forEach((pile, i) => pile.setAttribute("d", paths[i]));
+    return tops;
+  }
+
+  drawDots({ counts, reaching }, tallest) {
+    const r = this.radius;
+    const step = Math.min(2.1 * r, (this.bottom - this.top - 2 * r) / tallest);
+    const paths = ["", ""];
+    const tops = counts.map((count, bin) => {
+      for (let k = 0; k < count; k++) {
+        const start = `M${this.centre(bin)} ${this.bottom - k * step}`;
+        paths[Number(k >= count - reaching[bin])] += `${start}a${r} ${r} 0 1 0 -0.01 0z`;
+      }
+      return this.bottom - (count - 1) * step - 2 * r;
+    });
+    this.piles.forEach((pile, i) => pile.setAttribute("d", paths[i]));
+    return tops;
+  }
+
   drawThreshold(value) {
-    for (const node of [this.tail, this.threshold, this.thresholdLabel]) {
-      node.style.display = value === null ? "none" : "";
-    }
+    for (const node of [this.tail, this.threshold, this.thresholdLabel]) show(node, value !== null);
     if (value === null) return;
     const x = this.x(value);
     setAttributes(this.tail, { x, width: this.end - x });
@@ -202,7 +241,7 @@ class Histogram {
       if (hit.tabIndex !== (bin === first ? 0 : -1)) hit.tabIndex = bin === first ? 0 : -1;
       if (hit.count === counts[bin]) return;
       hit.count = counts[bin];
-      hit.style.display = hit.count ? "" : "none";
+      show(hit, hit.count);
       const range =
         bin === 0 ? `below ${edge(1)}`
         : bin === bins - 1 ? `from ${edge(bin)} up`

@@ -10,13 +10,15 @@ const SPEEDS = {
 const LOOKAHEAD = 200;
 // A run that would take longer than this waits for Play.
 const PATIENCE_SECONDS = 120;
+// When stepping, up to this many shuffles show as dots, because their bars would be too low to see.
+const DOTTED = 100;
 const RETRY_MS = 2000;
 
 class Player {
   // hooks.load(start, stop) resolves to the next chunk. hooks.pick(shuffle) is optional.
   constructor(root, config, hooks, saved = {}) {
     Object.assign(this, { root, config, hooks });
-    this.frames = { bin: [], extreme: [], pvalue: [], threshold: [] };
+    this.frames = { bin: [], outside: [], extreme: [], pvalue: [], threshold: [] };
     this.position = 0;
     this.credit = 0;
     this.picked = 0;
@@ -210,15 +212,20 @@ class Player {
     const done = position === this.config.total;
     const counts = new Array(this.histogram.axes?.bins ?? 0).fill(0);
     const reaching = [...counts];
+    const spilled = [...counts];
     for (let i = 0; i < position; i++) {
       counts[frames.bin[i]] += 1;
       reaching[frames.bin[i]] += frames.extreme[i];
+      spilled[frames.bin[i]] += frames.outside[i];
     }
     const pvalue = frames.pvalue[position - 1];
-    const hurried = this.playing && this.speed.value !== "slow" && position > 10;
+    const hurried = this.playing ? this.speed.value !== "slow" : this.goal > position + DOTTED;
     this.histogram.draw({
+      position,
       counts,
       reaching,
+      spilled,
+      dotted: !hurried && !done && position <= DOTTED,
       threshold: frames.threshold[position - 1] ?? null,
       picked: this.config.follow ? null : frames.bin[this.picked - 1],
       latest: position && !done && !hurried ? frames.bin[position - 1] : null,

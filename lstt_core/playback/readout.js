@@ -23,16 +23,17 @@ class Readout {
 
   // `ending` is there only once every shuffle has been shown.
   show({ position, reached, pvalue, ending, moving, concealed, secondsLeft, fault }) {
-    const { name, total, verdict, threshold } = this.config;
+    const { name, total, level, verdict, threshold } = this.config;
     const open = verdict && !concealed;
     const shuffles = `${formatCount(position)} shuffle${position === 1 ? "" : "s"}`;
     const waiting = moving
       ? "Shuffling the labels, to see what chance alone gives."
       : `Paused. The verdict comes after all ${formatCount(total)} shuffles.`;
+    const question = concealed ? "Could chance alone explain the difference?" : "";
     this.root.classList.toggle("final", Boolean(ending) && open);
     this.root.classList.toggle("rejected", Boolean(ending?.rejected) && open);
-    this.write(".status", open ? (ending ? "Verdict" : "Provisional") : "");
-    this.write(".verdict", fault || (open ? (ending?.verdict ?? waiting) : ""));
+    this.write(".status", open ? (ending ? `Verdict at level ${level}` : "Provisional") : "");
+    this.write(".verdict", fault || (open ? (ending?.verdict ?? waiting) : question));
     this.root.querySelector(".reveal").hidden = !concealed;
     const p = ending ? `p = ${ending.pvalue}` : `p ≈ ${position ? formatNumber(pvalue) : "…"}`;
     this.write(".pvalue", open ? p : "");
@@ -49,7 +50,8 @@ class Readout {
   showNotes(notes) {
     const box = this.root.querySelector(".notes");
     const more = notes.length > 1 ? `${notes.length} notes` : "Note";
-    box.ontoggle = () => this.write("summary", box.open ? more : `${more}: ${notes[0]}`);
+    const opening = notes[0]?.replace(/^(.{60,72}) .{8,}$/s, "$1…");
+    box.ontoggle = () => this.write("summary", box.open ? more : `${more}: ${opening}`);
     if (this.notes === notes.join()) return;
     this.notes = notes.join();
     box.hidden = !notes.length;

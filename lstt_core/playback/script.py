@@ -35,7 +35,8 @@ def asset(*names: str) -> str:
 
 
 def configuration(run: PermutationRun, options: PlayerOptions) -> dict[str, Any]:
-    notes = [*options.notes, *run.statistic.notes]
+    # Only the first note shows until the list is opened, and dependent rows can make p wrong.
+    notes = sorted([*run.statistic.notes, *options.notes], key=lambda n: "independent" not in n)
     return {**vars(options), "observed": run.observed, "notes": notes}
 
 
@@ -49,6 +50,7 @@ def chunk(
     return {
         "axes": vars(axes),
         "bin": axes.bin_of(null[start:stop]).tolist(),
+        "outside": axes.outside(null[start:stop]).astype(int).tolist(),
         "extreme": is_extreme(null[start:stop], observed).astype(int).tolist(),
         "pvalue": [pvalue(values, observed) for values in so_far],
         "threshold": [limit if math.isfinite(limit) else None for limit in limits],

@@ -25,15 +25,14 @@ def cv_figure(
     scores = ratio.cv_scores
     sigmas = ratio.sigma_grid if absolute else ratio.sigma_grid / ratio.median_distance
     across, up = np.indices(scores.shape).reshape(2, -1)
-    # Losses span orders of magnitude. The middle one sets the contrast, whatever the worst is.
-    excess = scores - scores.min()
-    merit = 1 / (1 + excess / max(float(np.median(excess)), 1e-12))
+    # Losses can span orders of magnitude, so the shade shows the share of cells that are worse.
+    merit = (scores[..., None] < scores.ravel()).mean(axis=-1) ** 2
     tiles = {
         "type": "heatmap",
         "z": merit.T,
         "zmin": 0,
         "zmax": 1,
-        "colorscale": [(0, translucent(ACCENT, 0.03)), (1, translucent(ACCENT, 0.6))],
+        "colorscale": [(0, translucent(ACCENT, 0.06)), (1, translucent(ACCENT, 0.55))],
         "showscale": False,
         "xgap": 2,
         "ygap": 2,

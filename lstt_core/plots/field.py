@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy import ndimage
 
 from lstt_core.arrays import FloatArray, IntArray
 from lstt_core.plots.plane import FITTED_ROWS, Plane, some_rows
@@ -15,12 +16,13 @@ Ratio = Callable[[FloatArray], FloatArray]
 Extent = tuple[tuple[float, float], ...]
 
 GRID_POINTS = {1: 240, 2: 56}
+ZOOM = 2
 SHOWN_ROWS = 750
 # How far a row lights up the picture around it, as a share of the axis.
 REACH = 0.055
 # Colours run over log₂ r from −LOG_LIMIT to LOG_LIMIT in every picture, so any two compare.
 LOG_LIMIT = 2.0
-_STOPS = ((0.0, Q_COLOR, 0.62), (0.5, NEUTRAL, 0.1), (1.0, P_COLOR, 0.62))
+_STOPS = ((0.0, Q_COLOR, 0.55), (0.5, NEUTRAL, 0.1), (1.0, P_COLOR, 0.55))
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,11 +65,13 @@ def ratio_field(
 
 def log_ratio(values: FloatArray) -> FloatArray:
     """The place on the colour scale. An estimate can be negative; that counts as very small."""
-    return np.log2(np.clip(values, 2 ** -(LOG_LIMIT + 1), 2 ** (LOG_LIMIT + 1)))
+    return np.log2(np.clip(values, 2**-LOG_LIMIT, 2**LOG_LIMIT))
 
 
 def pixels(values: FloatArray, support: FloatArray, reverse: bool = False) -> NDArray[np.uint8]:
     """RGBA, so that the page shows through where there are no data, whatever its colour."""
+    # Colouring a finer grid keeps the edge smooth where the ratio is steep.
+    values, support = (ndimage.zoom(grid, ZOOM, order=1) for grid in (values, support))
     place = (log_ratio(values) / LOG_LIMIT + 1) / 2
     return np.rint(_blend(1 - place if reverse else place, support)).astype(np.uint8)
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import plotly.graph_objects as go
 
-from lstt_core.arrays import FloatArray, IntArray
+from lstt_core.arrays import BoolArray, FloatArray, IntArray
 from lstt_core.permutation.pvalue import is_extreme, threshold
 from lstt_core.plots.style import ACCENT, NEUTRAL, escape, new_figure, translucent
 
@@ -14,6 +14,7 @@ from lstt_core.plots.style import ACCENT, NEUTRAL, escape, new_figure, transluce
 PILOT = 100
 # The observed value stretches the axis by at most this many widths of the null.
 STRETCH = 1.0
+INK = "#55616e"
 
 
 @dataclass(frozen=True)
@@ -29,13 +30,18 @@ class NullAxes:
         place = (values - self.low) / (self.high - self.low) * self.bins
         return np.clip(place, 0, self.bins - 1).astype(np.intp)
 
+    def outside(self, values: FloatArray) -> BoolArray:
+        return (values < self.low) | (values > self.high)
+
 
 def null_axes(null: FloatArray, observed: float, total: int) -> NullAxes:
     """Axes for `total` values, judged from the first few. A far-out observed value is left off."""
     pilot = null[:PILOT]
     first, middle, last = (float(q) for q in np.quantile(pilot, [0.03, 0.5, 0.95]))
-    margin = 0.6 + 8 / len(pilot)
+    margin = 0.6 + 20 / len(pilot)
     low, high = first - margin * (middle - first), last + margin * (last - middle)
+    # The null of a tuned statistic has a long tail, which should stay on the axis if it can.
+    high = max(high, min(float(pilot.max()), last + 2.5 * (last - middle)))
     if high - low <= 1e-9 * max(1.0, abs(middle)):
         half = max(float(np.ptp(pilot)), abs(observed - middle), 1e-3 * max(1.0, abs(middle)))
         low, high = middle - half, middle + half
@@ -65,7 +71,7 @@ def null_figure(null: FloatArray, observed: float, level: float, name: str = "PE
         }
         for chosen, label, color in (
             (~extreme, "shuffles below the observed value", translucent(NEUTRAL, 0.65)),
-            (extreme, "at or above it", ACCENT),
+            (extreme, "at or above it", INK),
         )
     ]
     shapes, labels = [], []
@@ -82,13 +88,27 @@ def null_figure(null: FloatArray, observed: float, level: float, name: str = "PE
         tail = {"x0": min(limit, axes.high), "x1": axes.high, "fillcolor": translucent(ACCENT, 0.1)}
         shapes.append({"type": "rect", **tail, "y1": 0.86, "line": {"width": 0}, "layer": "below"})
         mark(limit, f"{100 * level:g}&#37; threshold", 0.86, {"color": ACCENT, "dash": "dash"})
-    mark(observed, "observed", 0.95, {"color": "#5c6773", "width": 3})
+    mark(observed, "observed", 0.95, {"color": INK, "width": 3})
+    counts = np.bincount(axes.bin_of(null), minlength=axes.bins)
+    spills = [
+        {
+            "x": centres[j],
+            "y": counts[j],
+            "text": "and more" if j else "and less",
+            "yanchor": "bottom",
+        }
+        for j in np.unique(axes.bin_of(null[axes.outside(null)]))
+    ]
     return new_figure(
         *bars,
         barmode="stack",
         shapes=[{**shape, "yref": "paper", "y0": 0} for shape in shapes],
         annotations=[
-            {**label, "yref": "paper", "yanchor": "bottom", "showarrow": False} for label in labels
+            *(
+                {**text, "yref": "paper", "yanchor": "bottom", "showarrow": False}
+                for text in labels
+            ),
+            *({**text, "showarrow": False} for text in spills),
         ],
         legend={"traceorder": "normal"},
         xaxis={
@@ -98,6 +118,6 @@ def null_figure(null: FloatArray, observed: float, level: float, name: str = "PE
         },
         yaxis={
             "title": {"text": "shuffles"},
-            "range": (0, 1.2 * np.bincount(axes.bin_of(null)).max()),
+            "range": (0, 1.2 * counts.max()),
         },
     )

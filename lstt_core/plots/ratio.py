@@ -62,7 +62,7 @@ def ratio_figure(
         f"{letter}axis": _axis(label, limits)
         for letter, label, limits in zip("xy", plane.labels, field.extent, strict=True)
     }
-    return new_figure(*traces, images=images, annotations=_remark(field), **axes)
+    return new_figure(*traces, images=images, annotations=_remark(field), dragmode=False, **axes)
 
 
 def surface_figure(
@@ -144,10 +144,12 @@ def _curve(field: Field, plane: Plane, names: tuple[str, str]) -> go.Figure:
             },
             {**line, "y": solid, "line": {"color": ACCENT, "width": 3}, "hoverinfo": "skip"},
         ]
-        ticks = np.arange(0, top, np.ceil(top / 6))
+        ticks = np.arange(0, top + 1e-9, np.ceil(top / 6))
         height |= {"visible": True, "title": {"text": "ratio", "standoff": 6}, "tickvals": ticks}
     xaxis = _axis(plane.labels[0], field.extent[0])
-    return new_figure(*traces, xaxis=xaxis, yaxis=height, annotations=_remark(field))
+    return new_figure(
+        *traces, xaxis=xaxis, yaxis=height, dragmode=False, annotations=_remark(field)
+    )
 
 
 def _heights(field: Field, values: FloatArray) -> tuple[float, float]:
@@ -170,12 +172,12 @@ def _dots(side: int, x: FloatArray, y: FloatArray, names: tuple[str, str]) -> di
 
 
 def _contours(field: Field, values: FloatArray) -> list[dict[str, Any]]:
-    """Thin lines at each doubling, and a firm one where the ratio is 1."""
+    """Thin lines where the ratio is ½ and 2, and a firm one where it is 1."""
     lines = {
         "type": "contour",
         "x": field.axes[0],
         "y": field.axes[1],
-        "z": np.where(field.support > SUPPORTED, log_ratio(values), np.nan).astype(np.float32),
+        "z": np.where(field.support > SUPPORTED, np.clip(values, -1e9, 1e9), np.nan).astype("f4"),
         "showscale": False,
         "showlegend": False,
         "hoverongaps": False,
@@ -183,14 +185,13 @@ def _contours(field: Field, values: FloatArray) -> list[dict[str, Any]]:
     return [
         {
             **lines,
-            "contours": {"coloring": "none", "start": -LOG_LIMIT, "end": LOG_LIMIT, "size": 1},
+            "contours": {"coloring": "none", "start": 0.5, "end": 2, "size": 1.5},
             "line": {"color": translucent(NEUTRAL, 0.55), "width": 0.7},
-            "customdata": np.round(np.clip(values, -1e9, 1e9), 2).tolist(),
-            "hovertemplate": "ratio %{customdata:.2f}<extra></extra>",
+            "hovertemplate": "ratio %{z:.2f}<extra></extra>",
         },
         {
             **lines,
-            "contours": {"coloring": "none", "start": 0, "end": 0, "size": 1},
+            "contours": {"coloring": "none", "start": 1, "end": 1, "size": 1},
             "line": {"color": NEUTRAL, "width": 1.8},
             "hoverinfo": "skip",
         },
@@ -200,9 +201,10 @@ def _contours(field: Field, values: FloatArray) -> list[dict[str, Any]]:
 def _image(field: Field, values: FloatArray, reverse: bool) -> dict[str, Any]:
     (left, right), (bottom, top) = field.extent
     # A pixel is centred on its grid point, so the image overhangs by half of one.
-    dx, dy = (axis[1] - axis[0] for axis in field.axes)
+    image = pixels(values, field.support, reverse)
+    dx, dy = (right - left) / (image.shape[1] - 1), (top - bottom) / (image.shape[0] - 1)
     return {
-        "source": image_array_to_data_uri(pixels(values, field.support, reverse)[::-1]),
+        "source": image_array_to_data_uri(image[::-1]),
         "xref": "x",
         "yref": "y",
         "x": left - dx / 2,

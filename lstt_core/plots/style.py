@@ -41,7 +41,7 @@ def marker(side: int, size: float = 6) -> dict[str, Any]:
         "symbol": (P_SYMBOL, Q_SYMBOL)[side],
         # A triangle looks smaller than a circle of the same size.
         "size": size * (1, 1.2)[side],
-        "line": {"color": "rgba(255,255,255,0.75)", "width": 0.5},
+        "line": {"color": "rgba(255,255,255,0.85)", "width": 0.6},
     }
 
 
@@ -53,8 +53,8 @@ def new_figure(*traces: Any, **layout: Any) -> go.Figure:
         "template": {"layout": {"colorway": [ACCENT]}},
         "paper_bgcolor": TRANSPARENT,
         "plot_bgcolor": TRANSPARENT,
-        "margin": {"l": 8, "r": 8, "t": 28, "b": 8},
-        "legend": {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom"},
+        "margin": {"l": 8, "r": 8, "t": 28, "b": 8, "pad": 0},
+        "legend": {"orientation": "h", "x": 0, "y": 1.01, "yanchor": "bottom"},
         "xaxis": axis,
         "yaxis": axis,
     }

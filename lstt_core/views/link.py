@@ -35,11 +35,12 @@ def write_link(view: View) -> str:
     pairs.append(("test", settings.method))
     if settings.model is not None:
         pairs += _model_pairs(settings.model)
+    columns = ",".join(str(j + 1) for j in display.axes or ())
     pairs += [
         ("shuffles", settings.shuffles),
         ("level", format_number(settings.level)),
         ("seed", settings.seed),
-        ("axes", "pca" if display.axes is None else ",".join(str(j + 1) for j in display.axes)),
+        ("axes", "pca" if display.axes is None else columns or "auto"),
         ("surface", "3d" if display.three_d else "contour"),
         ("talk", int(display.talk)),
         # Last, so that a link that was cut short can be told from a whole one.
@@ -65,8 +66,8 @@ def read_link(values: Mapping[str, Sequence[str]]) -> tuple[View | None, list[st
     view = View(source, _read_settings(query, source), _read_display(query))
     if query.damaged:
         notes.append(
-            "These settings of the link were damaged or beyond the app's limits, and have their "
-            f"defaults instead: {', '.join(query.damaged)}. The result may differ from the sender's."
+            f"Some of this link ({', '.join(query.damaged)}) was damaged or beyond the app's limits. "
+            "Defaults were used instead, so the result may differ from the sender's."
         )
     if query.unread:
         notes.append("Parts of this link were not understood, and were left out.")
@@ -181,14 +182,14 @@ def _read_model(query: Query, source: Source) -> Model:
 
 
 def _read_display(query: Query) -> Display:
-    def axes(text: str) -> tuple[int, int] | None:
-        if text == "pca":
-            return None
+    def axes(text: str) -> tuple[int, ...] | None:
+        if text in ("pca", "auto"):
+            return None if text == "pca" else ()
         first, second = (int(within(int(word), 1, 10**6)) - 1 for word in text.split(","))
         return first, second
 
     return Display(
-        query.get("axes", axes, (0, 1)),
+        query.get("axes", axes, ()),
         query.choice("surface", ("contour", "3d"), "contour") == "3d",
         query.flag("talk", False),
     )

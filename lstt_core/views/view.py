@@ -71,9 +71,11 @@ class Settings:
 
 @dataclass(frozen=True)
 class Display:
-    """`axes` holds two column numbers, or None for the leading principal components."""
+    """`axes` holds two column numbers, none to leave the choice to the app, or is None for the
+    leading principal components.
+    """
 
-    axes: tuple[int, int] | None = (0, 1)
+    axes: tuple[int, ...] | None = ()
     three_d: bool = False
     talk: bool = False
 

@@ -12,8 +12,7 @@ from lstt_core.views.sources import FromExample, Generated, Uploaded
 from lstt_core.views.view import Settings
 from pages.ui.data_source import Data
 from pages.ui.live import LiveRun, live_run
-from pages.ui.plan_editor import plan_editor
-from pages.ui.plan_editor import plan_editor as current_plan
+from pages.ui.plan_editor import current_plan, plan_editor
 from pages.ui.state import remember
 from pages.ui.text import show_notes
 

@@ -1,5 +1,6 @@
 """The controls of how the ratio is drawn, and talk mode."""
 
+import contextlib
 from pathlib import Path
 
 import streamlit as st
@@ -22,11 +23,11 @@ def choose_display(bench: Bench) -> Display:
     if changed("shown-columns", columns) or linked:
         fits = linked and max(linked) < len(columns) and linked[0] != linked[1]
         state["across"], state["up"] = linked if fits else _telling_columns(bench)
-    axes: tuple[int, int] | None = (0, 1)
-    with st.popover("Axes, 3-D" if len(columns) > 2 else "3-D", type="tertiary"):
-        three_d = st.toggle("3-D surface", **kept("three-d", False))
-        if len(columns) > 2:
-            axes = _choose_axes(columns)
+    # Only the classic test has a surface to raise.
+    raisable = bench.settings.model is not None
+    with st.popover("View", type="tertiary") if len(columns) > 2 else contextlib.nullcontext():
+        axes = _choose_axes(columns) if len(columns) > 2 else ()
+        three_d = raisable and st.toggle("3-D", **kept("three-d", False))
     return Display(axes, three_d, talking())
 
 

@@ -1,7 +1,7 @@
 // The drawing pad. Points go to Python once, at the end of each stroke.
 
 const SPRAY_RADIUS = 0.07;
-const SPRAY_MS = 45;
+const SPRAY_MS = 35;
 const KEY_STEP = 0.03;
 const pads = new WeakMap();
 
@@ -95,7 +95,10 @@ class Pad {
       Math.round(steps * (this.cursor[i] + distance * along)),
     );
     const inside = point.every((at) => at >= 0 && at <= steps);
-    if (inside && this.points[this.side].length < limit) this.points[this.side].push(point);
+    const rows = this.points[this.side];
+    // At a random place, or the order of a stroke would look like rows that depend on each other.
+    const place = Math.floor(Math.random() * (rows.length + 1));
+    if (inside && rows.length < limit) rows.splice(place, 0, point);
     this.draw();
   }
 

@@ -23,13 +23,12 @@ class GridControl:
         """The grid as text for `read`, which can fail and so comes after all controls."""
         if st.session_state.get(TYPED_KEY):
             return st.text_input(label, **kept(f"{self.key}-text", _as_text(self.default))) or ""
-        wide, narrow = st.columns([3, 1], vertical_alignment="center", wrap=False)
-        with wide:
+        with st.container(horizontal=True, wrap=False):
             ends = (self.default[0], self.default[-1])
             low, high = ladder(label, self.steps, f"{self.key}-range", ends)
-        count = narrow.number_input(
-            f"{self.symbol} values", 1, MAX_GRID, **kept(f"{self.key}-count", len(self.default))
-        )
+            state = kept(f"{self.key}-count", len(self.default))
+            counts = range(1, MAX_GRID + 1)
+            count = st.selectbox(f"{self.symbol} values", counts, width=72, **state)
         # Typing then starts from the values in use.
         text = st.session_state[f"{self.key}-text"] = _as_text(log_grid(low, high, count))
         return text

@@ -64,7 +64,7 @@ def estimate(bench: Bench, display: Display, shuffle: int = 0, cell: Cell | None
             if cell is not None:
                 title = "Preview of another cell"
                 words.append("A preview does not change p.")
-            words.append("λ pulls the estimate down, so a ratio of 1 often shows as a bit less.")
+            words.append("The penalty pulls the estimate down, so 1 often shows as a bit less.")
         if shuffle:
             value = run.null[shuffle - 1]
             title = f"Shuffle {shuffle:,}: {run.statistic.statistic_name} = {value:.3g}"

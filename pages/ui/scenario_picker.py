@@ -2,44 +2,24 @@
 
 import streamlit as st
 
-from lstt_core.scenarios import SCENARIOS
+from lstt_core.scenarios import SCENARIOS, Scenario
 from lstt_core.views.sources import MAX_DIMENSION, MAX_ROWS, MAX_SEED, Generated
 from lstt_core.views.view import OPENING_SOURCE
 from pages.ui.state import kept
-from pages.ui.widgets import ladder, next_seed
+from pages.ui.widgets import ladder, next_seed, tidy
 
 SIZES = (5, 10, 15, 20, 30, 40, 50, 75, 100, 150, 200, 300, 500, 750, 1000, 1500, MAX_ROWS)
 
 
 def pick() -> Generated:
-    key = st.pills(
-        "Scenario",
-        SCENARIOS,
-        format_func=lambda key: SCENARIOS[key].title,
-        required=True,
-        label_visibility="collapsed",
-        size="small",
-        **kept("scenario", OPENING_SOURCE.scenario),
-    )
-    scenario = SCENARIOS[key]
-    effect = scenario.effect.default
-    if scenario.effect.adjustable:
-        effect = st.slider(
-            scenario.effect.label,
-            scenario.effect.minimum,
-            scenario.effect.maximum,
-            step=scenario.effect.step,
-            **kept(f"effect-{key}", effect),
-        )
+    scenario = pick_scenario()
+    effect = pick_effect(scenario)
     left, right = st.columns(2, wrap=False)
     with left:
         m = ladder("Rows of P (m)", SIZES, "rows-m", OPENING_SOURCE.m)
     with right:
         n = ladder("Rows of Q (n)", SIZES, "rows-n", OPENING_SOURCE.n)
 
-    st.session_state["dimension"] = max(
-        st.session_state.get("dimension", OPENING_SOURCE.d), scenario.min_dimension
-    )
     left, right = st.columns(2, wrap=False)
     left.button(
         "New data",
@@ -49,11 +29,39 @@ def pick() -> Generated:
         width="stretch",
     )
     with right.popover("Dimension", width="stretch"):
-        d = st.slider("Dimension (d)", scenario.min_dimension, MAX_DIMENSION, **kept("dimension"))
+        d = pick_dimension(scenario)
         st.caption("P and Q differ in the first two columns only. The others are noise.")
         seed = st.number_input("Data seed", 0, MAX_SEED, **kept("data-seed", OPENING_SOURCE.seed))
-    # A slider's steps carry rounding error, which would show in links and code.
-    return Generated(key, m, n, d, round(effect, 10), seed)
+    return Generated(scenario.key, m, n, d, effect, seed)
+
+
+def pick_scenario() -> Scenario:
+    key = st.pills(
+        "Scenario",
+        SCENARIOS,
+        format_func=lambda key: SCENARIOS[key].title,
+        required=True,
+        label_visibility="collapsed",
+        size="small",
+        **kept("scenario", OPENING_SOURCE.scenario),
+    )
+    return SCENARIOS[key]
+
+
+def pick_effect(scenario: Scenario) -> float:
+    effect = scenario.effect
+    if not effect.adjustable:
+        return effect.default
+    state = kept(f"effect-{scenario.key}", effect.default)
+    value = st.slider(effect.label, effect.minimum, effect.maximum, step=effect.step, **state)
+    return tidy(value)
+
+
+def pick_dimension(scenario: Scenario) -> int:
+    state = kept("dimension", OPENING_SOURCE.d)
+    if st.session_state["dimension"] < scenario.min_dimension:
+        st.session_state["dimension"] = scenario.min_dimension
+    return st.slider("Dimension (d)", scenario.min_dimension, MAX_DIMENSION, **state)
 
 
 def restore(spec: Generated) -> None:

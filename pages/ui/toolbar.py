@@ -5,7 +5,7 @@ import streamlit as st
 from lstt_core.scenarios import SCENARIOS
 from lstt_core.scenarios.examples import EXAMPLES
 from lstt_core.views.code import python_code
-from lstt_core.views.sources import FromExample, Generated, Source
+from lstt_core.views.sources import FromExample, Generated, Source, Uploaded
 from lstt_core.views.view import View
 from pages.ui import pictures
 from pages.ui.bench import Bench
@@ -13,11 +13,13 @@ from pages.ui.display import set_talking
 from pages.ui.export import export
 from pages.ui.share import show_link
 from pages.ui.text import plain
+from pages.ui.upload import upload_code
 
 
 def toolbar(bench: Bench, view: View) -> None:
-    with st.container(horizontal=True, vertical_alignment="center", gap="small"):
-        st.markdown(f"**{bench.data.title}** · {_summary(bench)}", width="stretch")
+    row = st.container(horizontal=True, vertical_alignment="center", gap="xsmall")
+    row.markdown(f"**{bench.data.title}** · {_summary(bench)}", width="stretch")
+    with row.container(horizontal=True, wrap=False, width="content"):
         st.button(
             "Talk",
             icon=":material/co_present:",
@@ -63,5 +65,6 @@ def _share(view: View) -> None:
 
 @st.dialog("The code for this view", width="medium")
 def _code(bench: Bench, view: View) -> None:
+    reading = upload_code() if isinstance(view.source, Uploaded) else []
     st.caption("These lines give the same p, wherever LSTT is installed.")
-    st.code(python_code(view, bench.plan), language="python", wrap_lines=True)
+    st.code(python_code(view, bench.plan, reading), language="python", wrap_lines=True)

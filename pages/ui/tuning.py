@@ -11,7 +11,7 @@ from lstt_core.views.sources import MAX_SEED, Source, Uploaded
 from lstt_core.views.view import Model, Settings, own_grids
 from pages.ui.grids import LAM, SIGMA, TYPED_KEY, is_range
 from pages.ui.state import changed, kept
-from pages.ui.widgets import next_seed
+from pages.ui.widgets import next_seed, tidy
 
 ESTIMATOR_TITLES = {"plugin": "Plug-in", "holdout": "Held-out"}
 DEFAULTS, DEFAULT_MODEL = Settings(), Model()
@@ -71,11 +71,11 @@ def _suggest_grids(source: Source) -> None:
 
 
 def _run_controls() -> dict[str, Any]:
-    left, right = st.columns(2, wrap=False)
-    shuffles = left.number_input(
+    row = st.container(horizontal=True, wrap=False)
+    shuffles = row.number_input(
         "Shuffles", 1, views.MAX_SHUFFLES, step=100, **kept("shuffles", DEFAULTS.shuffles)
     )
-    level = right.number_input(
+    level = row.number_input(
         "Level",
         views.MIN_LEVEL,
         views.MAX_LEVEL,
@@ -90,7 +90,7 @@ def _run_controls() -> dict[str, Any]:
         help="It sets the shuffles, and the classic test's centres and folds. The data stay.",
         **kept("seed", DEFAULTS.seed),
     )
-    return {"shuffles": shuffles, "level": round(level, 10), "seed": seed}
+    return {"shuffles": shuffles, "level": tidy(level), "seed": seed}
 
 
 def _model_controls() -> dict[str, Any]:
@@ -105,9 +105,9 @@ def _model_controls() -> dict[str, Any]:
         **setting("absolute"),
     )
     model["standardize"] = st.toggle("Standardise the columns", **setting("standardize"))
-    left, right = st.columns(2, wrap=False)
-    model["n_folds"] = left.number_input("Folds", 2, views.MAX_FOLDS, **setting("n_folds"))
-    centers = right.segmented_control(
+    row = st.container(horizontal=True, wrap=False)
+    model["n_folds"] = row.number_input("Folds", 2, views.MAX_FOLDS, **setting("n_folds"))
+    centers = row.segmented_control(
         "Centres", ("100", "All"), required=True, **kept("model-n_centers", "100")
     )
     model["n_centers"] = None if centers == "All" else int(centers)
@@ -134,4 +134,4 @@ def _model_controls() -> dict[str, Any]:
         help="Divides by βp + (1 − β)q in place of q, which keeps the ratio below 1/β.",
         **setting("relative"),
     )
-    return model | {"relative": round(relative, 10)}
+    return model | {"relative": tidy(relative)}

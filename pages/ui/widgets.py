@@ -30,3 +30,8 @@ def ladder(label: str, steps: Sequence[float], key: str, default: Any, **options
 
 def next_seed(key: str) -> None:
     st.session_state[key] = (st.session_state[key] + 1) % (MAX_SEED + 1)
+
+
+def tidy(value: float) -> float:
+    """Without the rounding error of a widget's steps, which would show in links and code."""
+    return round(float(value), 10)
