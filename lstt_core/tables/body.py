@@ -61,6 +61,11 @@ class Body:
     def is_heading(self, row: Row) -> bool:
         return self.is_full(row) and row.clashes > 0 and row.fits == 0
 
+    def is_plain_heading(self, row: Row) -> bool:
+        """Different words above several typed columns: no row of data looks like that."""
+        distinct = len(set(row.filled)) == len(row.filled)
+        return self.is_heading(row) and row.clashes > 1 and distinct and not self.recurring(row)
+
     def others(self, column: int, row: Row) -> list[str]:
         """The column's sampled cells, without this row's."""
         cells = zip(self._sampled, self._cells[column], strict=True)

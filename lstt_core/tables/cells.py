@@ -9,15 +9,15 @@ import pyarrow.compute as pc
 
 from lstt_core.arrays import BoolArray
 from lstt_core.tables.dates import DATE, TIME
-from lstt_core.tables.numbers import looks_like_number
+from lstt_core.tables.numbers import number_unit
 from lstt_core.tables.strings import Strings, mask, matches, sample
 
-Shape = Literal["blank", "missing", "number", "date", "yes/no", "text"]
+Shape = Literal["blank", "missing", "number", "quantity", "date", "yes/no", "text"]
 
 # Missing wherever they stand. Case counts: "Na" is sodium and "Nan" a name.
 MISSING = (
     *("NA", "N/A", "n/a", "N/a", "n.a.", "N.A.", "NaN", "nan", "NAN", "NaT", "<NA>"),
-    *("NULL", "null", "Null", "(null)", "\\N", "?", "."),
+    *("NULL", "null", "Null", "(null)", "\\N", "?", ".", '""'),
     *("#N/A", "#NA", "#DIV/0!", "#VALUE!", "#REF!", "#NUM!", "#NAME?", "#NULL!", "#NV", "#WERT!"),
 )
 # Missing among numbers and dates, in any case. Among words, "none" and "-" can be real answers.
@@ -28,6 +28,10 @@ NO_VALUE = (
 YES = frozenset({"yes", "y", "true", "t", "ja", "oui", "si", "sí", "wahr", "vrai"})
 NO = frozenset({"no", "n", "false", "f", "nein", "non", "falsch", "faux"})
 
+_UNIT = re.compile(
+    r"[(\[{].*[)\]}]|[%‰°$€£].?|[kcmµμnd]?[gmlLsVAWNJ][²³23]?|(\w{1,5}/\w{1,5})"
+    r"|h|min|sec|K|Hz|[khM]?Pa|bar|ppm|mmHg|lbs?|in|ft|years?|days?|deg ?[CF]?|USD|EUR"
+)
 _no_value = re.compile(NO_VALUE).match
 _date = re.compile(f"(?i)^(?:{DATE}(?:[T ,]+{TIME})?|{TIME})$").match
 
@@ -42,26 +46,27 @@ def shape(cell: str) -> Shape:
         return "text"
     if _date(cell):
         return "date"
-    if looks_like_number(cell):
-        return "number"
+    if (unit := number_unit(cell)) is not None:
+        # "24h" is a value among its like, and a heading above plain numbers.
+        return "quantity" if unit else "number"
     return "yes/no" if cell.casefold() in ("yes", "no", "true", "false") else "text"
 
 
 def is_value(cell: str) -> bool:
-    return shape(cell) in ("number", "date")
+    return shape(cell) in ("number", "quantity", "date")
 
 
 def missing_marks(cells: Strings) -> BoolArray:
     """The cells that spell "missing" in a column of any type."""
     probe = pc.unique(sample(cells))
     # Among codes such as DE and EMEA, NA is Namibia or North America.
-    codes = (
-        len(probe) > 2
-        and matches(probe, "^[A-Z]{2,5}$").all()
-        and not matches(probe, "^(YES|TRUE|MALE|LOW)$").any()
-    )
+    codes = len(probe) > 2 and matches(probe, "^([A-Z]{2}|EMEA|APAC|LATAM)$").all()
     spellings = [text for text in MISSING if not (codes and text == "NA")]
     return mask(pc.is_in(cells, pa.array(spellings)))
+
+
+def is_unit(cell: str) -> bool:
+    return _UNIT.fullmatch(cell) is not None
 
 
 def is_bound(cell: str) -> bool:

@@ -13,6 +13,7 @@ import pyarrow.csv
 
 from lstt_core.errors import InputError
 from lstt_core.tables import limits
+from lstt_core.tables.cells import is_value
 from lstt_core.tables.decoding import to_utf8
 from lstt_core.tables.dialect import Dialect, detect_dialect
 from lstt_core.tables.findings import Findings
@@ -52,11 +53,32 @@ def read_delimited(data: bytes, options: ReadOptions, found: Findings) -> Grid:
     sample = [line.decode() for line in io.BytesIO(data).readlines(SAMPLE_BYTES)[:SAMPLE_LINES]]
     dialect = detect_dialect(sample, options, found)
     found.options |= {"separator": dialect.separator, "quote": dialect.quote}
+    if dialect.separator == "none":
+        # In one column, this is how a program tells a missing value from an empty line.
+        data = re.sub(rb'(?m)^""$', b'""""""', data) if b'""' in data else data
     widths = [len(row) for row in dialect.rows(sample)]
     limits.check_shape(lines - 1, max(widths, default=1))
     if len(set(widths)) == 1 and (columns := _rectangle(data, dialect, lines, widths[0])):
         return Grid(columns, np.arange(lines) + skipped + 1, np.full(lines, widths[0]))
     return _any_rows(data, dialect, skipped, lines, found)
+
+
+def split_packed_rows(grid: Grid, options: ReadOptions, found: Findings) -> Grid:
+    """A CSV file that a spreadsheet opened with the wrong separator has each row in one cell."""
+    if len(grid.columns) > 1 or options.separator:
+        return grid
+    head = [cell for cell in grid.columns[0][:20].to_pylist() if cell]
+    marks = [mark for mark in ",;\t" if all(mark in cell for cell in head)]
+    if len(head) < 3 or not marks or any(map(is_value, head)):
+        return grid
+    if not any(is_value(part.strip()) for part in head[-1].split(marks[-1])):
+        return grid
+    found.notes.append(
+        "Each row stood in a single cell, and was split. To keep them whole, set the separator "
+        "to none."
+    )
+    text = "\n".join(cell or "" for cell in grid.columns[0].to_pylist())
+    return read_delimited(text.encode(), ReadOptions(encoding="utf-8"), found)
 
 
 def _without_footer(data: bytes, lines: int) -> bytes:

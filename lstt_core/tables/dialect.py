@@ -7,13 +7,14 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from typing import Any
 
-from lstt_core.tables.cells import is_value, shape
+from lstt_core.tables.cells import is_unit, is_value, shape
 from lstt_core.tables.findings import Findings
 from lstt_core.tables.options import ReadOptions
 from lstt_core.tables.wording import quoted
 
 # In order of preference. Blanks also occur inside cells, so they must do clearly better to win.
 _HANDICAPS = {"\t": 0.0, ";": 0.01, "|": 0.02, ",": 0.03, "whitespace": 0.15, "aligned": 0.16}
+_UNUSUAL = ":~^¦§"
 BLANKS = ("whitespace", "aligned")
 _JUDGED_ROWS, _JUDGED_CELLS = 30, 40
 COMMENT = r"^(#($|[ #!A-Za-z])|// |% )"
@@ -65,9 +66,32 @@ def _separator(lines: list[str], options: ReadOptions, found: Findings) -> str:
         if (score := _score(Dialect(separator, options.quote or '"'), lines))
     }
     best = max(scores, key=scores.__getitem__, default="none")
+    if best == "none":
+        return _unusual_separator(lines)
     if best in (",", *BLANKS) and _is_one_column(lines, best, options, found):
         return "none"
     return best
+
+
+def _unusual_separator(lines: list[str]) -> str:
+    """One such as ~ or : counts only if it splits a header and numbers under it alike."""
+    marks = [mark for mark in _UNUSUAL if all(mark in line for line in lines[:20])]
+    guess = _ask_clevercsv(lines, marks) if marks else None
+    return guess.separator if guess and _score(guess, lines) > 1.2 else "none"
+
+
+def _ask_clevercsv(lines: list[str], separators: list[str]) -> Dialect | None:
+    import clevercsv  # slow to import, and seldom needed
+
+    guess = clevercsv.Detector().detect(_excerpt(lines), delimiters=separators)
+    if guess is None or guess.delimiter not in separators:
+        return None
+    dialect = Dialect(guess.delimiter, guess.quotechar or '"', guess.escapechar or None)
+    return dialect if dialect.quote in "\"'" and dialect.escape in (None, "\\") else None
+
+
+def _excerpt(lines: list[str]) -> str:
+    return "".join(line[:500].rstrip("\n") + "\n" for line in lines[:100])
 
 
 def _score(dialect: Dialect, lines: list[str]) -> float:
@@ -82,7 +106,9 @@ def _score(dialect: Dialect, lines: list[str]) -> float:
     values = sum(map(is_value, cells)) / max(len(cells), 1)
     agreement = len(alike) / len(rows)
     if dialect.separator in BLANKS:
-        is_table = len(alike) > 1 and (values > 0.1 or (agreement == 1 and width > 2))
+        is_table = (len(alike) > 1 or values == 1) and (
+            values > 0.1 or (agreement == 1 and width > 2)
+        )
         is_table &= agreement > 0.5 or values > 0.5
     else:
         is_table = widths.total() >= len(rows) / 2 or (len(alike) > 2 and values > 0.3)
@@ -102,12 +128,10 @@ def _is_one_column(lines: list[str], separator: str, options: ReadOptions, found
     widths = {len(row) for row in dialect.rows(values)}
     if start and widths == {len(next(dialect.rows([whole[start - 1]]), []))}:
         # A header with a name for each part, unless it reads "Weight, kg".
-        return (
-            separator == ","
-            and re.search(r", \(?\S{1,3}$", whole[start - 1]) is not None
-            and (len(whole[start - 1]) > 7)
-        )
-    if len(widths) > 1 or shape(values[0]) == "date":
+        name, _, last = whole[start - 1].rpartition(", ")
+        if separator != "," or len(name) < 3 or not is_unit(last):
+            return False
+    elif len(widths) > 1 or shape(values[0]) == "date":
         return True
     if separator in BLANKS:
         return bool(start)
@@ -122,16 +146,11 @@ def _is_one_column(lines: list[str], separator: str, options: ReadOptions, found
 
 def _with_quotes(dialect: Dialect, lines: list[str]) -> Dialect:
     """Single quotes and backslash escapes, where the sample shows signs of them."""
-    text = "\n".join(line[:2000] for line in lines[:100])
     mark = " " if dialect.separator in BLANKS else dialect.separator
     edge = re.escape(mark)
-    if mark == "none" or not re.search(rf"""(?m)(^|{edge})'[^'\n]*'($|{edge})|\\["{edge}]""", text):
+    signs = rf"""(?m)(^|{edge})'[^'\n]*'($|{edge})|\\["{edge}]"""
+    if mark == "none" or not re.search(signs, _excerpt(lines)):
         return dialect
-    import clevercsv  # slow to import, and seldom needed
-
-    guess = clevercsv.Detector().detect(text, delimiters=[mark])
-    if guess is None:
-        return dialect
-    other = replace(dialect, quote=guess.quotechar or '"', escape=guess.escapechar or None)
-    usable = other.quote in "\"'" and other.escape in (None, "\\")
-    return other if usable and _score(other, lines) >= _score(dialect, lines) else dialect
+    guess = _ask_clevercsv(lines, [mark])
+    other = replace(guess or dialect, separator=dialect.separator)
+    return other if _score(other, lines) >= _score(dialect, lines) else dialect

@@ -76,7 +76,10 @@ def _follows_gap(body: Body, rows: IntArray, position: int) -> bool:
 def _could_be_note(body: Body, row: Row) -> bool:
     if _REMARK.search(row.filled[0]) and not _like_its_column(body, row):
         return not body.is_full(row) or row.fits <= 1
-    return not body.is_full(row) or (row.fits == 0 and row.clashes > 0)
+    if any(re.match(SUMMARY, cell) for cell in row.filled) and row.fits:
+        return False
+    short = len(row.filled) < body.typical_fill
+    return not body.is_full(row) or (row.clashes > 0 and (short or row.clashes >= row.fits))
 
 
 def _is_stray(body: Body, row: Row) -> bool:
@@ -86,7 +89,7 @@ def _is_stray(body: Body, row: Row) -> bool:
 def _is_remark(body: Body, row: Row) -> bool:
     if body.recurring(row) or _like_its_column(body, row):
         return False
-    if _REMARK.search(row.filled[0]):
+    if _REMARK.search(row.filled[0]) or body.is_plain_heading(row):
         return True
     if row.fits or (body.is_full(row) and body.typical_fill > 1):
         return False

@@ -30,6 +30,13 @@ def grid_to_frame(grid: Grid, options: ReadOptions, found: Findings) -> pd.DataF
         )
     ]
     frame = pd.DataFrame(convert(drafts, options, found), copy=False)
+    if (
+        len(frame) == 1 < frame.shape[1]
+        and not layout.has_header
+        and all(dtype.kind in "if" for dtype in frame.dtypes)
+    ):
+        found.notes.append("The single row of numbers was read as one column.")
+        return pd.DataFrame({"column 1": frame.iloc[0].to_numpy()})
     _note_subtotals(frame, grid, layout, found)
     found.options["row_names"] = _has_row_names(frame, layout, options)
     if not found.options["row_names"]:

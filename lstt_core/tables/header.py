@@ -9,16 +9,12 @@ import numpy as np
 
 from lstt_core.arrays import IntArray
 from lstt_core.tables.body import Body, Row
-from lstt_core.tables.cells import is_value, shape
+from lstt_core.tables.cells import is_unit, is_value, shape
 from lstt_core.tables.findings import Findings
 from lstt_core.tables.options import ReadOptions
 from lstt_core.tables.wording import quoted
 
 SEARCH_ROWS = 300
-_UNIT = re.compile(
-    r"[(\[{].*[)\]}]|[%‰°$€£].?|[kcmµμnd]?[gmlLsVAWNJ][²³23]?|(\w{1,5}/\w{1,5})"
-    r"|h|min|sec|K|Hz|[khM]?Pa|bar|ppm|mmHg|lbs?|in|ft|years?|days?|deg ?[CF]?|USD|EUR"
-)
 
 
 @dataclass(frozen=True)
@@ -61,6 +57,10 @@ def find_header(body: Body, rows: IntArray, options: ReadOptions, found: Finding
     if len(titles) and titles[-1] == top.index - 1:
         names = _with_upper_level(names, grid.row(titles[-1]))
     extra = list(itertools.takewhile(lambda row: _is_subheading(body, row), between))
+    # Under a header of several levels, pandas writes the index's name on a row of its own.
+    for row in between[len(extra) : len(extra) + bool(extra)]:
+        if row.cells[0] and len(row.filled) == 1 and not names[0]:
+            names, extra = [row.cells[0], *names[1:]], [*extra, row]
     if extra:
         found.notes.append(
             f"Skipped {grid.place(row.index for row in extra)} under the header, as units or "
@@ -86,10 +86,14 @@ def _above_the_data(body: Body, rows: IntArray) -> tuple[list[Row], Row]:
             if clean < max(2, gap / 2):
                 start = gap
             break
+    # So does a header that is wider than every row before it.
+    wide = np.flatnonzero(body.grid.filled[head] >= body.typical_fill)
+    header = body.row(head[wide[0]]) if len(wide) else None
+    earliest = header.index if header and body.is_plain_heading(header) else 0
     above: list[Row] = []
     for index in head[start:]:
         row = body.row(index)
-        if body.is_data(row):
+        if index >= earliest and body.is_data(row):
             return above, row
         above.append(row)
     return [], above[0]
@@ -102,7 +106,12 @@ def _choose(
 
     def is_candidate(row: Row) -> bool:
         lone_title = len(row.filled) == 1 and row.cells[0] and body.typical_fill > 1
-        wordy = any(shape(cell) == "text" for cell in row.filled) and not _is_gappy_data(body, row)
+        wordy = any(
+            shape(cell) in ("text", "quantity") for cell in row.filled
+        ) and not _is_gappy_data(body, row)
+        if row.cells[0] == "#" and body.grid.widths is not None and not row.fits:
+            # A comment is the header only if it has a word for each column.
+            wordy &= body.grid.widths[row.index] - body.grid.widths[first.index] in (0, 1)
         return wordy and not lone_title and 3 * len(row.filled) >= body.typical_fill
 
     candidates = [row for row in above if is_candidate(row)]
@@ -114,15 +123,13 @@ def _choose(
             return above[-1], []
         return None, list(itertools.dropwhile(lambda row: not _is_gappy_data(body, row), above))
 
-    def merit(row: Row) -> tuple[bool, bool, int, int]:
+    def merit(row: Row) -> tuple[bool, bool, int, bool, int]:
         # Settings are pairs, and stand above a narrow table's header. Descriptions stand below.
         lateness = row.index if body.typical_fill <= 2 and row.clashes > 1 else -row.index
         if body.typical_fill == 1:
             lateness = row.index if _is_set_off(body, row, candidates) else -row.index
-        plausible = (
-            not _is_units(row) and not body.recurring(row) and not row.cells[0].endswith(":")
-        )
-        return plausible, row.clashes > 0, len(row.filled), lateness
+        plausible = not body.recurring(row) and not row.cells[0].endswith(":")
+        return plausible, row.clashes > 0, len(row.filled), not _is_units(row), lateness
 
     best = max(candidates, key=merit)
     return best, [row for row in above if row.index > best.index]
@@ -149,7 +156,7 @@ def _is_gappy_data(body: Body, row: Row) -> bool:
 
 
 def _is_units(row: Row) -> bool:
-    units = [cell for cell in row.filled if _UNIT.fullmatch(cell)]
+    units = [cell for cell in row.filled if is_unit(cell)]
     return 2 * len(units) > len(row.filled) and not row.fits
 
 
@@ -159,7 +166,7 @@ def _is_subheading(body: Body, row: Row) -> bool:
     typed = [row.cells[j] for j in body.typed if row.cells[j]]
     # "absent, absent" is a row of data.
     descriptions = len(set(typed)) > 1 and row.clashes == len(typed)
-    return descriptions or all(_UNIT.fullmatch(cell) for cell in typed)
+    return descriptions or all(is_unit(cell) for cell in typed)
 
 
 def _names_columns(body: Body, row: Row) -> bool:
@@ -185,7 +192,7 @@ def _counts_up(body: Body, row: Row) -> bool:
         cell.isascii() and cell.isdigit() and low / 2 <= float(cell) <= 2 * high + 5
         for cell in below
     )
-    if alike > 0.8 * len(below) and len(numbers) < 6:
+    if alike > (0.8 * len(below) if len(numbers) > 1 else 0) and len(numbers) < 6:
         return False
     steps = set(np.diff(numbers).tolist())
     years = all(1800 <= number <= 2100 for number in numbers) and len(numbers) > 1

@@ -105,7 +105,7 @@ def _without_interruptions(body: Body, rows: IntArray, header: Header, found: Fi
 def _refuse_second_table(body: Body, rows: IntArray) -> None:
     for gap in np.flatnonzero(body.grid.filled[rows[1:] - 1] == 0)[:20] + 1:
         for row in map(body.row, rows[gap : gap + 2]):
-            if body.is_heading(row) and row.clashes > 1 and len(set(row.filled)) == len(row.filled):
+            if body.is_plain_heading(row):
                 lines = body.grid.lines
                 raise InputError(
                     f"A second table seems to begin at {body.grid.place([rows[gap]])} "

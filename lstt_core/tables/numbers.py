@@ -14,6 +14,7 @@ _EXPONENT = r"(?:[eE][-+]?[0-9]+)?"
 _BLANKS = " \u00a0\u202f\u2009"
 _SIGN = "[-+−–]?"
 _CURRENCY = r"[A-Z]{0,2}\$|[€£¥₹₩₽₺]|USD|EUR|GBP|CHF|JPY|CAD|AUD|INR|SEK|NOK|DKK|kr\.?|zł|Kč"
+_HARMLESS = f"%|{_CURRENCY}"
 _UNIT = r"%|°[CF]?|[a-zA-Zµμ]{1,5}[²³]?(?:/[a-zA-Z]{1,3}[²³2]?)?"
 _BARE = rf"^[-+]?[0-9.,]*[0-9]\.?{_EXPONENT}$"
 # Both Python and Arrow run this one.
@@ -40,12 +41,15 @@ _INFINITE = r"(?i)^[-+]?inf(inity)?$"
 _CODE = r"^(0[0-9]{2,}|[0-9]{17,})$"
 
 
-def looks_like_number(cell: str) -> bool:
+def number_unit(cell: str) -> str | None:
+    """None if the cell is no number; otherwise its unit, which is blank for money and percent."""
     found = re.match(_DRESSED, cell)
     if found is None:
-        return re.match(_INFINITE, cell) is not None
+        return "" if re.match(_INFINITE, cell) else None
     digits = re.sub(f"[{_BLANKS}'’]", "", found["digits"])
-    return any(re.match(pattern, digits) for pattern in _VALID.values())
+    if not any(re.match(pattern, digits) for pattern in _VALID.values()):
+        return None
+    return "" if re.fullmatch(_HARMLESS, found["after"]) else found["after"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -172,7 +176,7 @@ def _common_symbol(symbols: np.ndarray, numbers: BoolArray, others: int) -> tupl
     """
     without = numbers & (symbols == "")
     found = set(symbols[numbers]) - {""}
-    harmless = {symbol for symbol in found if re.fullmatch(f"%|{_CURRENCY}", symbol)}
+    harmless = {symbol for symbol in found if re.fullmatch(_HARMLESS, symbol)}
     if len(harmless) != 1 and (len(found) != 1 or others or without.any()):
         return "", without
     symbol = (harmless or found).pop()

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 import pandas as pd
 
 from lstt_core.errors import InputError
-from lstt_core.tables.delimited import read_delimited
+from lstt_core.tables.delimited import read_delimited, split_packed_rows
 from lstt_core.tables.findings import Findings
 from lstt_core.tables.frames import distinct_names, grid_to_frame
 from lstt_core.tables.options import ReadOptions
@@ -102,10 +102,9 @@ def read_named(
 
 def _read(data: bytes, options: ReadOptions, found: Findings) -> pd.DataFrame:
     found.format = detect_format(data)
-    if found.format == "workbook":
-        return grid_to_frame(read_sheet(data, options, found), options, found)
-    if found.format == "text":
-        return grid_to_frame(read_delimited(data, options, found), options, found)
+    if found.format in ("text", "workbook"):
+        grid = (read_delimited if found.format == "text" else read_sheet)(data, options, found)
+        return grid_to_frame(split_packed_rows(grid, options, found), options, found)
     frame = read_parquet(data, found) if found.format == "parquet" else read_npy(data)
     if frame.empty:
         raise InputError("The table is empty.")
