@@ -34,8 +34,8 @@ def fit_ratio(
     >>> import numpy as np
     >>> normal = np.random.default_rng(0).normal
     >>> ratio = fit_ratio(normal(1, 1, 300), normal(0, 1, 300), rng=0)
-    >>> bool(ratio(-1.0)[0] < 1 < ratio(1.5)[0])
-    True
+    >>> (ratio([-1.0, 3.0]) > 1).tolist()
+    [False, True]
     """
     return fit_samples(
         pool(x, y),

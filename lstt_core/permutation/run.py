@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable, Iterator
+from functools import cached_property
 
 import numpy as np
 
@@ -79,17 +80,26 @@ class PermutationRun:
             # Aiming at a part of the time left absorbs a poor estimate.
             budget = max(deadline - time.perf_counter(), 0.0) * 0.7
             step = int(budget / self._seconds_per_split) if self._seconds_per_split else 1
-            self.extend_to(min(self.done + max(step, 1), total))
+            # Where each batch makes a pass over many rows, a small one saves little time.
+            least = 1 if self._seconds_per_batch is None else self.statistic.batch_size // 5
+            self.extend_to(min(self.done + max(step, least, 1), total))
             if deadline - time.perf_counter() < seconds / 4:
                 return
 
     def seconds_for(self, total: int) -> float:
         """About how long it takes to reach `total`. A new run is timed on its first splits."""
+        if self._seconds_per_batch is not None:
+            batches = -(-max(total + 1 - len(self._values), 0) // self.statistic.batch_size)
+            return batches * self._seconds_per_batch
         if self.done == 0:
+            # The first call also pays for what is set up once.
             self.extend_to(0)
-            self.extend_for(self._seconds_per_split or 0.0, total)
-            self.extend_to(min(self.done + 1 + self.statistic.batch_size // 16, total))
+            self.extend_to(min(1 + self.statistic.batch_size // 8, total))
         return max(total - self.done, 0) * (self._seconds_per_split or 0.0)
+
+    @cached_property
+    def _seconds_per_batch(self) -> float | None:
+        return self.statistic.seconds_per_batch()
 
     def rejects(self, level: float, n_resamples: int) -> bool:
         """Whether p ≤ level after `n_resamples` shuffles, with no more of them than that takes."""

@@ -31,6 +31,10 @@ class Statistic(ABC):
     def splits(self, indices: range | list[int]) -> Splits:
         return Splits(self.seed, self.samples.m, self.samples.n, indices)
 
+    def seconds_per_batch(self) -> float | None:
+        """A forecast, from a statistic for which even one split is too slow to try out."""
+        return None
+
     def complete(self, result: TwoSampleResult) -> TwoSampleResult:
         """A chance to add to the result what only this statistic knows."""
         return result

@@ -14,15 +14,15 @@ def format_pvalue(pvalue: float, level: float | None = None) -> str:
     return text
 
 
-def verdict(pvalue: float, level: float, n_resamples: int) -> str:
+def verdict(pvalue: float, level: float, n_resamples: int, figures: bool = True) -> str:
     """One or two sentences. Not rejecting is never worded as "the same"."""
-    figures = f"p = {format_pvalue(pvalue, level)}, level {level:g}"
+    aside = f" (p = {format_pvalue(pvalue, level)}, level {level:g})" if figures else ""
     if rejection_rank(level, n_resamples) == 0:
-        return f"No verdict yet ({figures}). {too_few_shuffles(level, n_resamples)}"
+        return f"No verdict yet{aside}. {too_few_shuffles(level, n_resamples)}"
     if pvalue <= level:
-        return f"The samples differ by more than chance would explain ({figures})."
+        return f"The samples differ by more than chance would explain{aside}."
     return (
-        f"No difference was detected ({figures}). "
+        f"No difference was detected{aside}. "
         "There may still be one that this test cannot see with these rows."
     )
 

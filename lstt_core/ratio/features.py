@@ -8,6 +8,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterator
 
 import numpy as np
+from scipy.linalg import blas, lapack
 
 from lstt_core.arrays import FloatArray, IntArray
 from lstt_core.ratio.kernels import kernel, low_rank_factor
@@ -16,10 +17,12 @@ from lstt_core.ratio.kernels import kernel, low_rank_factor
 BLOCK_NUMBERS = 2**18
 TABLE_NUMBERS = 2**22
 # These two keep J and PE within about 1e-8 of the plain formulas; see `LowRankFeatures`.
-FACTOR_TOLERANCE = 1e-6
-DROPPED_SHARE = 1e-8
+FACTOR_TOLERANCE = 1e-8
+FACTOR_CUT = 5e-8
+DROPPED_SHARE = 3e-6
 # Below this λ the fit leans on detail that a factor in double precision does not hold.
 MIN_LOW_RANK_LAM = 1e-4
+_SYMMETRIC_ROWS = 100
 
 
 class Features(ABC):
@@ -38,24 +41,26 @@ class Features(ABC):
     def sums(self, rows: IntArray, prepared: FloatArray | IntArray) -> FloatArray:
         """Σ k over each fold: (splits, folds, size)."""
         sums = np.zeros((*rows.shape[:2], self.size))
-        for split, block in self._blocks(rows, prepared):
-            sums[split] += np.ones(block.shape[1]) @ block
+        for split, folds in enumerate(rows):
+            for block in self._blocks(folds, prepared[split]):
+                sums[split] += np.ones(block.shape[1]) @ block
         return sums
 
-    def products(self, rows: IntArray, prepared: FloatArray | IntArray) -> FloatArray:
+    def products(self, rows: IntArray, prepared: FloatArray | IntArray, out: FloatArray) -> None:
         """Σ kkᵀ over each fold: (splits, folds, size, size). Its first row is Σ k."""
-        products = np.zeros((*rows.shape[:2], self.size, self.size))
-        for split, block in self._blocks(rows, prepared):
-            products[split] += block.mT @ block
-        return products
-
-    def _blocks(
-        self, rows: IntArray, prepared: FloatArray | IntArray
-    ) -> Iterator[tuple[int, FloatArray]]:
-        step = max(BLOCK_NUMBERS // (self.size * rows.shape[1]), self.size)
         for split, folds in enumerate(rows):
-            for start in range(0, folds.shape[1], step):
-                yield split, self.at(folds[:, start : start + step], prepared[split])
+            blocks = self._blocks(folds, prepared[split])
+            block = next(blocks)
+            # With a copy numpy uses the general product, which is the faster one for few rows.
+            other = block.copy() if block.shape[1] < _SYMMETRIC_ROWS else block
+            np.matmul(block.mT, other, out=out[split])
+            for block in blocks:
+                out[split] += block.mT @ block
+
+    def _blocks(self, folds: IntArray, prepared: FloatArray | IntArray) -> Iterator[FloatArray]:
+        step = max(BLOCK_NUMBERS // (self.size * len(folds)), self.size)
+        for start in range(0, folds.shape[1], step):
+            yield self.at(folds[:, start : start + step], prepared)
 
 
 class KernelFeatures(Features):
@@ -80,13 +85,18 @@ class TableFeatures(Features):
 
     def __init__(self, points: FloatArray, sigma: float, n_centers: int) -> None:
         self.size = n_centers + 1
-        self.table = _with_intercept_and_padding(kernel(points, points, sigma))
+        self.table = _with_intercept_and_padding(kernel(points, points, sigma)).T.copy()
 
     def prepare(self, centers: IntArray) -> IntArray:
         return np.pad(centers + 1, ((0, 0), (1, 0)))
 
     def at(self, rows: IntArray, prepared: FloatArray | IntArray) -> FloatArray:
-        return self.table.take(rows, axis=0).take(prepared.astype(np.intp), axis=2)
+        block = self.table.take(prepared.astype(np.intp), axis=0).T[rows.ravel()]
+        return block.reshape(*rows.shape, self.size)
+
+    def sums(self, rows: IntArray, prepared: FloatArray | IntArray) -> FloatArray:
+        member = _membership(rows, self.table.shape[1])
+        return np.stack([own @ self.table[kept].T for own, kept in zip(member, prepared, strict=True)])
 
 
 class LowRankFeatures(Features):
@@ -103,24 +113,30 @@ class LowRankFeatures(Features):
         self.size = kept + 1
 
     def prepare(self, centers: IntArray) -> FloatArray:
-        at_centers = self.table[centers]
-        gram = at_centers.mT @ at_centers
-        gram[:, 0, :] = gram[:, :, 0] = 0.0
-        gram[:, 0, 0] = 1.0
-        # Tied or few centres make CᵀC singular; a nudge in the last digits lets Cholesky pass.
-        diagonal = np.einsum("sii->si", gram)
-        diagonal[:, 1:] *= 1 + 1e-13
-        diagonal[:, 1:] += 1e-40
-        return np.ascontiguousarray(np.linalg.cholesky(gram)[:, :, : self.size])
+        """The leading columns of L for each split: (splits, 1 + rank, size)."""
+        size = self.size
+        roots = np.empty((len(centers), size, self.table.shape[1]))
+        for root, rows in zip(roots, centers, strict=True):
+            at_centers = self.table.take(rows, axis=0)
+            at_centers[:, 0] = 0.0
+            np.matmul(at_centers[:, :size].T, at_centers, out=root)
+            # Tied or few centres make CᵀC singular; a nudge in the last digits lets Cholesky pass.
+            diagonal = root.reshape(-1)[:: root.shape[1] + 1]
+            diagonal += diagonal * 1e-12 + 1e-40
+            diagonal[0] = 1.0
+            corner, failed = lapack.dpotrf(root[:, :size], lower=True)
+            if failed:
+                raise np.linalg.LinAlgError("The centres' Gram matrix is not positive definite.")
+            blas.dtrsm(1.0, corner, root.T, side=1, lower=True, trans_a=True, overwrite_b=True)
+        return roots.mT
 
     def at(self, rows: IntArray, prepared: FloatArray | IntArray) -> FloatArray:
         return (self.table.take(rows.ravel(), axis=0) @ prepared).reshape(*rows.shape, self.size)
 
     def sums(self, rows: IntArray, prepared: FloatArray | IntArray) -> FloatArray:
-        splits, folds, _ = rows.shape
-        member = np.zeros((splits * folds, len(self.table)))
-        np.put_along_axis(member, rows.reshape(len(member), -1), 1.0, axis=1)
-        return (member @ self.table).reshape(splits, folds, -1) @ prepared
+        member = _membership(rows, len(self.table))
+        sums = member.reshape(-1, len(self.table)) @ self.table
+        return sums.reshape(*rows.shape[:2], -1) @ prepared
 
 
 def choose_features(
@@ -129,16 +145,19 @@ def choose_features(
     """The cheapest of the three forms whose tables fit in memory."""
     rows = len(points)
     room = 5 * TABLE_NUMBERS // max(n_sigmas, 5)
-    max_rank = min(room // rows, 2 * n_centers, 400)
+    max_rank = min(room // rows, 3 * n_centers, 400)
     if least_lam >= MIN_LOW_RANK_LAM and max_rank > 0:
-        tolerance = FACTOR_TOLERANCE * np.sqrt(min(least_lam, 1.0))
-        factor = low_rank_factor(points, sigma, tolerance, max_rank)
+        strength = min(least_lam, 1.0)
+        factor = low_rank_factor(points, sigma, FACTOR_TOLERANCE * np.sqrt(strength), max_rank)
         if factor is not None:
-            # Feature j has a mean square of about b·μ², where μ is that of U's columns from j on.
-            tail = np.cumsum((factor**2).mean(axis=0)[::-1])[::-1]
-            kept = int((n_centers * tail**2 > DROPPED_SHARE * min(least_lam, 1.0)).sum())
+            # Along its principal axes, the factor's columns fall off as fast as they can.
+            _, spread, axes = np.linalg.svd(factor, full_matrices=False)
+            eigenvalues = spread**2 / rows
+            rank = int((eigenvalues > FACTOR_CUT * np.sqrt(strength)).sum())
+            # A feature with the kernel eigenvalue μ has a mean square of about b·μ².
+            kept = int((n_centers * eigenvalues[:rank] ** 2 > DROPPED_SHARE * strength).sum())
             if kept < n_centers:
-                return LowRankFeatures(factor, kept)
+                return LowRankFeatures(factor @ axes[:rank].T, kept)
     form = TableFeatures if rows**2 <= room else KernelFeatures
     return form(points, sigma, n_centers)
 
@@ -147,3 +166,10 @@ def _with_intercept_and_padding(values: FloatArray) -> FloatArray:
     table = np.pad(values, ((0, 1), (1, 0)))
     table[:-1, 0] = 1.0
     return table
+
+
+def _membership(rows: IntArray, width: int) -> FloatArray:
+    """(splits, folds, width), with 1 at each fold's rows."""
+    member = np.zeros((*rows.shape[:2], width))
+    np.put_along_axis(member, rows, 1.0, axis=2)
+    return member

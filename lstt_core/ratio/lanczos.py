@@ -10,7 +10,7 @@ import numpy as np
 from lstt_core.arrays import FloatArray
 
 # The error allowed in the fitted values, relative to ‖h‖.
-TOLERANCE = 1e-7
+TOLERANCE = 3e-7
 
 
 def solve_ridge(matrices: FloatArray, targets: FloatArray, lams: FloatArray) -> FloatArray:

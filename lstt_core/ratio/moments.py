@@ -5,9 +5,7 @@ first b of those are the centres. A row's fold is its position in its sample, mo
 of folds.
 """
 
-from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
@@ -30,67 +28,54 @@ class Moments:
         penalty = np.asarray(lam)[..., None, None] * np.eye(self.first.shape[-1])
         return np.linalg.solve(self.second + penalty, self.first[..., None])[..., 0]
 
-    def loss(self, coef: FloatArray) -> FloatArray:
-        """J = ½ mean_Y r̂² − mean_X r̂, for coefficients of shape (…, candidates, size)."""
-        return np.einsum("...q,...q->...", coef @ self.second / 2 - self.first[..., None, :], coef)
-
     def divergence(self, coef: FloatArray) -> FloatArray:
         """PÊ = ½ mean_X r̂ − mean_Y r̂ + ½. The intercept makes Ĥ's first row the mean of k."""
         return np.einsum("...q,...q->...", self.first / 2 - self.second[..., 0, :], coef) + 0.5
 
 
 @dataclass(frozen=True, eq=False)
-class _Sum:
-    """A sum over each fold of one sample, and the means that follow from it."""
-
-    by_fold: FloatArray  # (splits, folds, …)
-    rows: IntArray  # (folds,)
-
-    @cached_property
-    def total(self) -> FloatArray:
-        return np.asarray(self.by_fold.sum(axis=1))
-
-    def whole(self) -> FloatArray:
-        return self.total / int(self.rows.sum())
-
-    def held_out(self) -> FloatArray:
-        return self.by_fold * self._reciprocal(self.rows)
-
-    def training(self) -> FloatArray:
-        others = self.total[:, None] - self.by_fold
-        others *= self._reciprocal(self.rows.sum() - self.rows)
-        return others
-
-    def _reciprocal(self, rows: IntArray) -> FloatArray:
-        return (1 / rows).reshape(-1, *[1] * (self.by_fold.ndim - 2))
-
-
-@dataclass(frozen=True, eq=False)
 class FoldSums:
-    """Σ k over X and Σ kkᵀ over Y, and over X too for a relative ratio."""
+    """The sums over each fold, from which every mean is one weighted sum."""
 
-    x_first: _Sum
-    x_second: _Sum | None
-    y_second: _Sum
+    first: FloatArray  # Σ k over X: (splits, folds, size)
+    second: FloatArray  # Σ kkᵀ over Y, then over X if β > 0: (splits, 1 or 2, folds, size, size)
+    x_rows: IntArray  # (folds,)
+    y_rows: IntArray
     relative: float
 
-    def whole(self) -> Moments:
-        """All rows: one set of moments for each split."""
-        return self._moments(_Sum.whole)
-
-    def held_out(self) -> Moments:
-        """Each fold's own rows."""
-        return self._moments(_Sum.held_out)
+    def whole(self, splits: IntArray | slice = slice(None)) -> Moments:
+        """The means over all rows, for some or all of the splits."""
+        means = self._means(np.ones((1, len(self.x_rows))), splits)
+        return Moments(means.second[:, 0], means.first[:, 0])
 
     def training(self) -> Moments:
-        """All rows but each fold's own."""
-        return self._moments(_Sum.training)
+        """For each fold, the means over all other folds."""
+        return self._means(1 - np.eye(len(self.x_rows)), slice(None))
 
-    def _moments(self, mean: Callable[[_Sum], FloatArray]) -> Moments:
-        second = mean(self.y_second)
-        if self.x_second is not None:
-            second += self.relative * (mean(self.x_second) - second)
-        return Moments(second, mean(self.x_first))
+    def held_out_loss(self, coef: FloatArray) -> FloatArray:
+        """J = ½ mean_Y r̂² − mean_X r̂ on each fold: (splits, folds, λ, size) -> (splits, folds, λ)."""
+        squares = np.einsum("stflq,sflq->stfl", coef[:, None] @ self.second, coef)
+        mean_square = np.einsum("stfl,tf->sfl", squares, self._shares(np.eye(len(self.x_rows))))
+        return mean_square / 2 - np.einsum("sflq,sfq->sfl", coef, self.first / self.x_rows[:, None])
+
+    def _means(self, member: FloatArray, splits: IntArray | slice) -> Moments:
+        """The means over each set of folds that a row of `member` marks."""
+        second = self.second[splits]
+        count, sides, folds, size, _ = second.shape
+        weights = (self._shares(member).T[:, :, None] * member[:, None, :]).reshape(len(member), -1)
+        means = weights @ second.reshape(count, sides * folds, size * size)
+        return Moments(
+            means.reshape(count, len(member), size, size),
+            member / (member @ self.x_rows)[:, None] @ self.first[splits],
+        )
+
+    def _shares(self, member: FloatArray) -> FloatArray:
+        """The weight of one row of Y, and of X, in a mean over (1 − β)Y + βX."""
+        shares = [
+            (1 - self.relative) / (member @ self.y_rows),
+            self.relative / (member @ self.x_rows),
+        ]
+        return np.array(shares[: self.second.shape[1]])
 
 
 def fold_sums(
@@ -100,11 +85,12 @@ def fold_sums(
     x, x_rows = _deal(orders[:, :m], n_folds, padding)
     y, y_rows = _deal(orders[:, m:], n_folds, padding)
     prepared = features.prepare(orders[:, :n_centers])
-    y_second = _Sum(features.products(y, prepared), y_rows)
-    if not relative:
-        return FoldSums(_Sum(features.sums(x, prepared), x_rows), None, y_second, 0.0)
-    products = features.products(x, prepared)
-    return FoldSums(_Sum(products[:, :, 0], x_rows), _Sum(products, x_rows), y_second, relative)
+    second = np.empty((len(orders), 2 if relative else 1, n_folds, features.size, features.size))
+    features.products(y, prepared, out=second[:, 0])
+    if relative:
+        features.products(x, prepared, out=second[:, 1])
+    first = second[:, 1, :, 0] if relative else features.sums(x, prepared)
+    return FoldSums(first, second, x_rows, y_rows, relative)
 
 
 def _deal(rows: IntArray, n_folds: int, padding: int) -> tuple[IntArray, IntArray]:

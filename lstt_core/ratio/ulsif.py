@@ -76,7 +76,7 @@ class Ulsif:
             ahead = np.flatnonzero(least < best - _LOSS_TOLERANCE)
             best[ahead] = least[ahead]
             cells[ahead, 0], cells[ahead, 1] = row, scores[ahead, row].argmin(axis=1)
-            winners.append((ahead, sums.whole()[ahead]))
+            winners.append((ahead, sums.whole(ahead)))
         divergence = np.full(count, np.nan)
         for row, (ahead, moments) in enumerate(winners):
             won = cells[ahead, 0] == row
@@ -91,4 +91,4 @@ class Ulsif:
         coef = solve_ridge(
             training.second.reshape(-1, size, size), training.first.reshape(-1, size), self.lams
         )
-        return np.asarray(sums.held_out().loss(coef.reshape(splits, folds, -1, size)).mean(axis=1))
+        return np.asarray(sums.held_out_loss(coef.reshape(splits, folds, -1, size)).mean(axis=1))

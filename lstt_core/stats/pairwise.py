@@ -1,5 +1,6 @@
 """What MMD and the energy statistic share: sums of a function of two rows, within and across."""
 
+import time
 from abc import abstractmethod
 
 import numpy as np
@@ -32,7 +33,8 @@ class PairwiseStatistic(Statistic):
                 "test, whose time grows in step with the rows."
             )
         self.points = pooled_scaling(samples)(samples.pooled)
-        self.batch_size = min(LABEL_NUMBERS // rows, 250)
+        self._keeps_strips = rows**2 // 2 <= KEPT_PAIRS
+        self.batch_size = min(LABEL_NUMBERS // rows, 250 if self._keeps_strips else 500)
         self._kept: dict[int, FloatArray] = {}
 
     @abstractmethod
@@ -59,11 +61,19 @@ class PairwiseStatistic(Statistic):
             (within_large, within_small, across) if swap else (within_small, within_large, across)
         )
 
+    def seconds_per_batch(self) -> float | None:
+        if self._keeps_strips:
+            return None
+        started = time.perf_counter()
+        np.ones((self.batch_size, len(self.points))) @ self._strip(0).T
+        # The first strip is twice as long as the average one.
+        return (time.perf_counter() - started) * len(self.points) / BLOCK_ROWS / 2
+
     def _strip(self, start: int) -> FloatArray:
         if start in self._kept:
             return self._kept[start]
         strip = self.between(self.points[start : start + BLOCK_ROWS], self.points[start:])
         strip[:, :BLOCK_ROWS] = np.triu(strip[:, :BLOCK_ROWS], 1)
-        if len(self.points) ** 2 // 2 <= KEPT_PAIRS:
+        if self._keeps_strips:
             self._kept[start] = strip
         return strip
