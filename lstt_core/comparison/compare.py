@@ -1,28 +1,100 @@
 """`compare`: from two tables to one result."""
 
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
-from lstt_core.methods import start_run
-from lstt_core.permutation.result import TwoSampleResult
-from lstt_core.permutation.run import Progress, check_resamples
+from lstt_core.checks import check_level
+from lstt_core.comparison.job import Job
+from lstt_core.comparison.result import Comparison
+from lstt_core.errors import InputError
+from lstt_core.permutation.run import Progress
 from lstt_core.permutation.seeds import RandomSource
-from lstt_core.tables.encode import encode
 from lstt_core.tables.pair import TablePair
+from lstt_core.tables.pairing import pair_tables
 from lstt_core.tables.plan import plan_columns
+from lstt_core.tables.read import Table
 
 
 def compare(
-    a: pd.DataFrame,
-    b: pd.DataFrame,
+    a: pd.DataFrame | Table,
+    b: pd.DataFrame | Table,
     *,
+    names: Sequence[str] | None = None,
     method: str = "aggregated",
+    columns: Sequence[str] | None = None,
+    include: Sequence[str] = (),
+    exclude: Sequence[str] = (),
+    kinds: Mapping[str, str] | None = None,
+    level: float = 0.05,
     n_resamples: int = 999,
     rng: RandomSource = None,
+    workers: int = 1,
     progress: Progress | None = None,
-    **planning: Any,
-) -> TwoSampleResult:
-    run = start_run(method, encode(plan_columns(TablePair(a, b), **planning)), rng)
-    run.extend_to(check_resamples(n_resamples), progress=progress)
-    return run.result()
+    **options: Any,
+) -> Comparison:
+    """Test whether two tables come from one distribution, and find where they differ.
+
+    Columns are matched by name and may hold numbers, categories and missing values. IDs, dates and
+    free text are left out unless you ask for them. Rows must be independent of each other.
+
+    Args:
+        a, b: DataFrames, or tables from `read_table`.
+        names: What to call the two tables.
+        method: "aggregated", "classic", "mmd" or "energy".
+        columns: Use only these. `include` and `exclude` add to and take from the choice.
+        kinds: Overrule a column's kind, as in {"zip": "category"}.
+        level: The chance of a false alarm, for the verdict and again for all findings together.
+        n_resamples: The number of shuffles.
+        rng: A seed or a numpy Generator. The result's `.seed` repeats the run.
+        workers: Processes for the joint test; -1 uses all cores.
+        progress: Called with (done, total).
+        options: For the classic test, the model's keywords of `lstt`.
+
+    >>> a = pd.DataFrame({"x": [1.5, 2.5] * 20, "drink": ["tea"] * 20 + ["coffee"] * 20})
+    >>> result = compare(a, a.assign(drink="tea"), rng=1)
+    >>> result.differs, result.columns.loc["drink", "description"]
+    (True, "more 'tea' in B (100% vs 50%)")
+    """
+    level = check_level(level)
+    pair = _named(_pair(a, b), names)
+    plan = plan_columns(pair, columns, include=include, exclude=exclude, kinds=kinds)
+    job = Job(plan, method, n_resamples, rng, **options)
+    job.finish(workers, progress)
+    return job.result(level)
+
+
+def _pair(a: Any, b: Any) -> TablePair:
+    first, second = _table("a", a), _table("b", b)
+    pair = pair_tables(first, second)
+    return pair if first.name and second.name else replace(pair, origin=None)
+
+
+def _table(name: str, given: Any) -> Table:
+    if isinstance(given, Table):
+        return given
+    if isinstance(given, pd.DataFrame):
+        return Table(given, (), "")
+    if isinstance(given, pd.Series):
+        return Table(given.to_frame("x1" if given.name is None else given.name), (), "")
+    try:
+        frame = pd.DataFrame(given)
+    except (TypeError, ValueError):
+        raise InputError(
+            f"{name} must be a DataFrame, not {type(given).__name__}. "
+            "Read a file with read_table(path) first."
+        ) from None
+    if isinstance(frame.columns, pd.RangeIndex):
+        frame.columns = [f"x{j + 1}" for j in frame.columns]
+    return Table(frame, (), "")
+
+
+def _named(pair: TablePair, names: Sequence[str] | None) -> TablePair:
+    if names is None:
+        return pair
+    if np.ndim(names) != 1 or len(names) != 2 or str(names[0]) == str(names[1]):
+        raise InputError(f"names must be two different names, not {names!r}.")
+    return replace(pair, names=(str(names[0]), str(names[1])))

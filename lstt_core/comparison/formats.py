@@ -1,0 +1,85 @@
+"""Numbers, dates and names as a reader would write them."""
+
+import math
+import re
+
+import numpy as np
+import pandas as pd
+
+from lstt_core.comparison.model import MAX_RATIO
+from lstt_core.tables.wording import printable
+
+NAME_WIDTH = 24
+
+
+def number(value: float, digits: int = 3) -> str:
+    if value != 0 and not 1e-4 <= abs(value) < 1e12:
+        return f"{value:.{digits}g}"
+    places = digits - 1 - math.floor(math.log10(abs(value))) if value else 0
+    text = f"{value + 0.0:,.{max(places, 0)}f}"
+    return text.rstrip("0").rstrip(".") if "." in text else text
+
+
+def two_numbers(first: float, second: float) -> tuple[str, str]:
+    """With as many digits as it takes to tell them apart."""
+    largest, gap = max(abs(first), abs(second)), abs(first - second)
+    if not gap:
+        return number(first), number(second)
+    magnitude = math.floor(math.log10(largest))
+    digits = int(np.clip(magnitude - math.floor(math.log10(gap / 3)) + 1, 3, 15))
+    if not 1e-4 <= largest < 1e12:
+        return number(first, digits), number(second, digits)
+    places = max(digits - 1 - magnitude, 0)
+    while places and all(round(v, places) == round(v, places - 1) for v in (first, second)):
+        places -= 1
+    return f"{round(first, places) + 0.0:,.{places}f}", f"{round(second, places) + 0.0:,.{places}f}"
+
+
+def share(value: float, places: int = 0) -> str:
+    """Never 0% or 100% for a share that is neither."""
+    while 0 < value < 1 and round(100 * value, places) in (0, 100):
+        places += 1
+    return f"{value:.{places}%}"
+
+
+def two_shares(first: float, second: float) -> tuple[str, str]:
+    gap = abs(first - second)
+    places = int(np.clip(math.ceil(-math.log10(50 * gap)), 0, 4)) if gap else 0
+    return share(first, places), share(second, places)
+
+
+def date(seconds: float, with_time: bool = False) -> str:
+    moment = np.datetime64(round(seconds), "s")
+    return str(np.datetime_as_string(moment, "m" if with_time else "D")).replace("T", " ")
+
+
+def size(value: float) -> str:
+    """An effect size from 0 to 1."""
+    return number(value, 2) if 1e-4 <= value < 0.01 else f"{value:.2f}"
+
+
+def ratio(value: float) -> str:
+    if value >= MAX_RATIO:
+        return f"{MAX_RATIO:g} or more"
+    return f"{1 / MAX_RATIO:g} or less" if value <= 1 / MAX_RATIO else number(value)
+
+
+def cell(value: object) -> str:
+    if pd.isna(value):
+        return "–"
+    if isinstance(value, float):
+        return (
+            f"{value:.0f}"
+            if value.is_integer() and abs(value) < 1e16
+            else number(value, 4).replace(",", "")
+        )
+    return printable(value, 40).removesuffix(" 00:00:00")
+
+
+def short_names(names: tuple[str, str]) -> tuple[str, str]:
+    """The tables' names, short enough to stand in every sentence and legend."""
+    for candidates in (names, [re.sub(r"\s*\(.*\)$", "", name) for name in names]):
+        first, second = (printable(name, 2 * NAME_WIDTH) for name in candidates)
+        if first and second and first != second and max(len(first), len(second)) <= NAME_WIDTH:
+            return first, second
+    return "A", "B"

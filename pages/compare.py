@@ -1,0 +1,48 @@
+"""Compare tables: whether they differ, in which columns, where, and by how much."""
+
+from pathlib import Path
+
+import streamlit as st
+
+from lstt_core.comparison.report import render_part
+from lstt_core.comparison.story import Story
+from lstt_core.errors import InputError
+from pages.ui import compare_results as show
+from pages.ui.compare_run import choose_test, run_comparison
+from pages.ui.data_source import choose_data
+from pages.ui.plan_editor import current_plan, plan_editor
+from pages.ui.text import show_error
+from pages.ui.toolbar import credit
+
+st.html(render_part("style"))
+st.html(Path(__file__).parent / "ui" / "compare.css")
+data = choose_data()
+test = choose_test()
+if data is None:
+    st.stop()
+
+top = st.container()
+plan = current_plan(data.pair, data.columns)
+with st.expander("Columns: which are compared, and as what", key="compare-plan"):
+    plan_editor(data.pair, data.columns)
+# Emptied before the run, so that an old result never stands beside new settings.
+body = st.empty()
+
+with top:
+    try:
+        result = run_comparison(plan, test)
+    except InputError as error:
+        show_error(error)
+        st.stop()
+    if result is None:
+        st.stop()
+    story = Story(result)
+    st.html(render_part("verdict", story))
+    show.downloads(story, data)
+
+with body.container():
+    show.which(story)
+    show.where(story)
+    st.html(render_part("section", "How much", "") + render_part("how_much", story))
+    st.html(render_part("section", "Notes", "") + render_part("notes", story))
+    credit(data.spec)
