@@ -25,7 +25,7 @@ def python_code(view: View, plan: ColumnPlan | None = None, reading: Sequence[st
         function, samples = FUNCTIONS[settings.method], "x, y"
     else:
         function, samples = "compare", "a, b"
-        keywords = {"method": settings.method, **plan.settings, **keywords}
+        keywords = {"method": settings.method, **plan.settings, **keywords, "level": settings.level}
 
     if isinstance(source, Generated):
         reading = _generated(source)

@@ -66,8 +66,8 @@ def read_link(values: Mapping[str, Sequence[str]]) -> tuple[View | None, list[st
     view = View(source, _read_settings(query, source), _read_display(query))
     if query.damaged:
         notes.append(
-            f"Some of this link ({', '.join(query.damaged)}) was damaged or beyond the app's limits. "
-            "Defaults were used instead, so the result may differ from the sender's."
+            f"Some of this link ({', '.join(query.damaged)}) was damaged or beyond the app's "
+            "limits. Defaults were used instead, so the result may differ from the sender's."
         )
     if query.unread:
         notes.append("Parts of this link were not understood, and were left out.")
