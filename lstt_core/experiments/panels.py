@@ -1,0 +1,110 @@
+"""A study as titled figures with a caption, for the screen and for the figure file alike."""
+
+from dataclasses import dataclass
+
+import pandas as pd
+import plotly.graph_objects as go
+
+from lstt_core.experiments.contenders import CONTENDERS
+from lstt_core.experiments.designs import SAME, ScenarioDesign
+from lstt_core.experiments.paper import stored_results
+from lstt_core.experiments.run import StudyRun
+from lstt_core.experiments.study import PVALUE_LEVELS
+from lstt_core.experiments.wording import percent
+from lstt_core.plots.experiments import (
+    acceptance_figure,
+    legend_html,
+    power_figure,
+    pvalue_figure,
+    search_figure,
+)
+from lstt_core.scenarios import SCENARIOS
+
+BANDS = "Bands are 95% intervals at each point."
+
+
+@dataclass(frozen=True, eq=False)
+class Panel:
+    title: str
+    figure: go.Figure
+    detail: str = ""
+
+
+@dataclass(frozen=True)
+class Sheet:
+    """`legend` is our own HTML. Everything else is plain text."""
+
+    panels: list[Panel]
+    legend: str
+    caption: str
+
+
+def study_sheet(run: StudyRun) -> Sheet:
+    study, table = run.study, run.table()
+    design, level = study.design, study.levels[0]
+    if study.levels == PVALUE_LEVELS:
+        return _pvalue_sheet(table)
+    if not isinstance(design, ScenarioDesign):
+        rows = f"{design.table.m:,} and {design.table.n:,} rows"
+        panel = Panel(design.name, acceptance_figure(table), rows)
+        return Sheet([panel], legend_html(study.options, True), _acceptance_caption(level))
+
+    scenario = SCENARIOS[design.scenario]
+    dimension = f"dimension {design.dimension}"
+    caption = f"{BANDS} The dashed line is the level, {level:g}: the rate allowed when P = Q."
+    if table["m"].nunique() == 1 < table["effect"].nunique():
+        figure = power_figure(table, "effect", scenario.effect.label)
+        panels = [Panel(scenario.title, figure, f"{_rows(table)}, {dimension}")]
+    else:
+        panels = []
+        for effect, curves in table.groupby("effect"):
+            if study.target_power is None:
+                figure = power_figure(curves)
+            else:
+                figure = search_figure(curves, study.target_power, run.answers())
+                caption = (
+                    f"{BANDS} The dashed line is the target. A size that clearly falls short "
+                    "gets only a few trials."
+                )
+            panels.append(Panel(scenario.title, figure, f"effect {effect:g}, {dimension}"))
+    return Sheet(panels, legend_html(study.options), caption)
+
+
+def paper_sheet() -> Sheet:
+    panels = []
+    for data_set, saved in stored_results().items():
+        detail = "{:,} positive and {:,} negative rows".format(*saved.settings["group_sizes"])
+        panels.append(Panel(data_set.title, acceptance_figure(saved.table), detail))
+    legend = legend_html(saved.settings["methods"], True)
+    return Sheet(panels, legend, _acceptance_caption(saved.settings["levels"][0]))
+
+
+def _acceptance_caption(level: float) -> str:
+    return (
+        "The sooner a solid curve falls, the fewer rows that test needs. For P = Q, both samples "
+        f"come from the groups mixed, and a valid test stays near the dashed line at "
+        f"{percent(1 - level)} or above it. {BANDS}"
+    )
+
+
+def _pvalue_sheet(table: pd.DataFrame) -> Sheet:
+    cells = table.groupby(["truth", "m", "eta", "effect", "method"], sort=False, dropna=False)
+    panels = []
+    for (truth, _, _, effect, method), cell in cells:
+        first = cell.iloc[0]
+        parts = ["P = Q" if truth == SAME else "P ≠ Q", _rows(cell)]
+        if effect > 0:
+            parts.append(f"effect {effect:g}")
+        if first["trials"]:
+            parts.append(f"p ≤ {first['level']:g} in {first['rejection_rate']:.1%}")
+        panels.append(Panel(CONTENDERS[method].title, pvalue_figure(cell), ", ".join(parts)))
+    caption = (
+        "When P = Q, p is uniform: every bar should be near the dashed line, and about 19 in 20 "
+        "within the grey band. The first bar holds the rejections at level 0.05."
+    )
+    return Sheet(panels, "", caption)
+
+
+def _rows(table: pd.DataFrame) -> str:
+    m, n = table["m"].iat[0], table["n"].iat[0]
+    return f"{m:,} rows a side" if m == n else f"{m:,} and {n:,} rows"

@@ -1,0 +1,124 @@
+"""A study: which tests run on which samples, how often, and from which seed."""
+
+import hashlib
+import json
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from lstt_core.checks import check_level, one_of, whole_number
+from lstt_core.errors import InputError
+from lstt_core.experiments.contenders import CONTENDERS
+from lstt_core.experiments.designs import SAME, Design, Point, ScenarioDesign
+from lstt_core.methods import start_run
+from lstt_core.permutation.pvalue import rejection_rank
+from lstt_core.permutation.run import check_resamples
+from lstt_core.permutation.verdict import too_few_shuffles
+
+MAX_TRIALS = 100_000
+PVALUE_BINS = 20
+# The distribution of p is the rejection rate at every level.
+PVALUE_LEVELS = tuple(edge / PVALUE_BINS for edge in range(1, PVALUE_BINS))
+
+
+@dataclass(frozen=True)
+class Cell:
+    """One test at one point."""
+
+    point: Point
+    method: str
+
+
+@dataclass(frozen=True, eq=False)
+class Study:
+    """With `target_power`, the sizes are tried in turn, and only as far as the target needs."""
+
+    design: Design
+    methods: tuple[str, ...]
+    trials: int = 200
+    n_resamples: int = 199
+    levels: tuple[float, ...] = (0.05,)
+    seed: int = 0
+    target_power: float | None = None
+
+    def __post_init__(self) -> None:
+        if not self.methods:
+            raise InputError("Choose at least one test.")
+        for method in self.methods:
+            one_of("A method", method, CONTENDERS)
+        whole_number("The number of trials", self.trials, 1, MAX_TRIALS)
+        whole_number("The seed", self.seed, 0)
+        check_resamples(self.n_resamples)
+        for level in self.levels:
+            if rejection_rank(check_level(level), self.n_resamples) == 0:
+                raise InputError(too_few_shuffles(level, self.n_resamples))
+        if self.levels == PVALUE_LEVELS and (self.n_resamples + 1) % PVALUE_BINS:
+            raise InputError(
+                f"For {PVALUE_BINS} equal bins of p, the number of shuffles must be one less "
+                f"than a multiple of {PVALUE_BINS}, such as 99 or 199, not {self.n_resamples}."
+            )
+        if self.target_power is not None:
+            self._check_target(self.target_power)
+
+    @cached_property
+    def options(self) -> dict[str, dict[str, Any]]:
+        """Each chosen test, in the usual order, with its keywords."""
+        return {
+            name: contender.options(self.design.grid)
+            for name, contender in CONTENDERS.items()
+            if name in self.methods
+        }
+
+    @cached_property
+    def cells(self) -> tuple[Cell, ...]:
+        return tuple(Cell(point, method) for point in self.design.points for method in self.options)
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        """All that the results depend on, as plain JSON values."""
+        return self.design.settings | {
+            "methods": list(self.options),
+            "options": self.options,
+            "trials": self.trials,
+            "n_resamples": self.n_resamples,
+            "levels": list(self.levels),
+            "seed": self.seed,
+            "target_power": self.target_power,
+        }
+
+    def trial(self, cell: Cell, index: int) -> list[bool]:
+        """Whether the test rejects at each level. It shuffles only until that is settled."""
+        data_seed, shuffle_seed = trial_seeds(self.seed, cell.point, index)
+        samples = self.design.draw(cell.point, data_seed)
+        method = CONTENDERS[cell.method].method
+        run = start_run(method, samples, shuffle_seed, **self.options[cell.method])
+        return [run.rejects(level, self.n_resamples) for level in self.levels]
+
+    def _check_target(self, target: float) -> None:
+        points = self.design.points
+        if not isinstance(self.design, ScenarioDesign) or len({p.effect for p in points}) > 1:
+            raise InputError("The rows needed can be found for one scenario at one effect size.")
+        if len(self.levels) > 1:
+            raise InputError("The rows needed can be found at one level only.")
+        if points[0].truth == SAME:
+            raise InputError(
+                "P equals Q here, so no number of rows gives power. "
+                "Choose a scenario and an effect size at which they differ."
+            )
+        if not self.levels[0] < target < 1:
+            raise InputError(
+                f"The target power must lie between the level ({self.levels[0]:g}) and 1, "
+                f"such as 0.8, not {target:g}."
+            )
+
+
+def trial_seeds(seed: int, point: Point, index: int) -> tuple[int, int]:
+    """The seeds of a trial's samples and of its shuffles. Study files depend on this recipe.
+
+    The test is no part of it, so all tests meet the same samples. Nor are the other points.
+    """
+    name = json.dumps([seed, point.truth, point.m, point.n, point.eta, point.effect, index])
+    words = np.frombuffer(hashlib.sha256(name.encode()).digest(), dtype="<u8")
+    return int(words[0]), int(words[1])

@@ -1,0 +1,152 @@
+"""The study file: a tidy CSV that holds its own settings, and from which a run resumes."""
+
+import json
+import os
+import time
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from lstt_core.errors import InputError
+from lstt_core.experiments.counts import Count
+from lstt_core.experiments.run import Pool, StudyRun
+from lstt_core.experiments.study import Cell, Study
+from lstt_core.permutation.run import Progress
+from lstt_core.spreadsheet import to_csv
+from lstt_core.version import __version__
+
+FORMAT_VERSION = 1
+SAVE_SECONDS = 2.0
+RATES = ["rejection_rate", "rate_low", "rate_high"]
+COLUMNS = {
+    **dict.fromkeys(["data", "method", "truth"], str),
+    **dict.fromkeys(["m", "n"], int),
+    **dict.fromkeys(["eta", "effect", "level"], float),
+    **dict.fromkeys(["trials", "rejections"], int),
+    **dict.fromkeys(RATES, float),
+}
+# With the counts, these columns are what resuming reads.
+KEY = ["method", "truth", "m", "n", "eta", "effect", "level"]
+OTHER_NAME = "Choose another file name, or delete the file to start anew."
+
+
+@dataclass(frozen=True, eq=False)
+class SavedStudy:
+    settings: dict[str, Any]
+    table: pd.DataFrame
+
+
+def study_csv(run: StudyRun) -> bytes:
+    """The cells that have trials. The settings stand once, as JSON in the first row."""
+    table = run.table().query("trials > 0").round(dict.fromkeys(RATES, 6))
+    settings = json.dumps(run.study.settings, allow_nan=False)
+    return to_csv(
+        table.assign(
+            format_version=FORMAT_VERSION,
+            lstt_version=__version__,
+            settings=[settings if row == 0 else "" for row in range(len(table))],
+        )
+    )
+
+
+def read_study(path: Path) -> SavedStudy:
+    try:
+        # As text first, because pandas' own parser can miss a number's last bit.
+        table = pd.read_csv(path, dtype=str, keep_default_na=False, na_values=[""])
+        (version,) = table["format_version"].astype(int).unique()
+        if version == FORMAT_VERSION:
+            (text,) = table["settings"].dropna()
+            return SavedStudy(dict(json.loads(text)), table[list(COLUMNS)].astype(COLUMNS))
+    except OSError as error:
+        raise InputError(f"'{path}' cannot be read: {error.strerror}.") from None
+    except (ValueError, KeyError, TypeError, OverflowError):
+        raise InputError(f"'{path}' is not a study file, or is damaged. {OTHER_NAME}") from None
+    raise InputError(
+        f"'{path}' has format version {version}, and this lstt reads version {FORMAT_VERSION}. "
+        "Update lstt, or choose another file name."
+    )
+
+
+def resume(study: Study, path: Path) -> StudyRun:
+    """The run that `path` holds, or a new one if there is no file. Any other file is refused."""
+    if not path.is_file() or path.stat().st_size == 0:
+        return StudyRun(study)
+    saved = read_study(path)
+    if changes := _changes(saved.settings, study.settings):
+        raise InputError(f"'{path}' holds a study with other settings: {changes}. {OTHER_NAME}")
+    counts = _counts(study, saved.table)
+    if counts is None:
+        raise InputError(f"'{path}' is damaged: its rows do not fit its settings. {OTHER_NAME}")
+    return StudyRun(study, counts)
+
+
+def finish(run: StudyRun, path: Path, pool: Pool, progress: Progress | None = None) -> None:
+    """Run to the end. Saves when a cell is finished, now and then before, and on the way out."""
+    # Better to fail now than after the first cell.
+    _write(path, None)
+    saved_at, saved = time.monotonic(), run.done
+    try:
+        for cell in run.work(pool):
+            if cell not in run.pending() or time.monotonic() - saved_at > SAVE_SECONDS:
+                _write(path, study_csv(run))
+                saved_at, saved = time.monotonic(), run.done
+            if progress is not None:
+                progress(run.done, run.total)
+    finally:
+        if run.done > saved:
+            _write(path, study_csv(run))
+
+
+def _write(path: Path, content: bytes | None) -> None:
+    """Replace the file in one step, so that a kill leaves the old or the new. None only tries."""
+    target = path.resolve()
+    if target.exists() and not target.is_file():
+        raise InputError(f"'{path}' is not an ordinary file. Choose another file name.")
+    draft = target.with_name(f".{target.name}.part")
+    try:
+        with draft.open("wb") as stream:
+            stream.write(content or b"")
+            stream.flush()
+            os.fsync(stream.fileno())
+        if content is None:
+            draft.unlink()
+        else:
+            draft.replace(target)
+    except OSError as error:
+        raise InputError(f"'{path}' cannot be written: {error.strerror}.") from None
+
+
+def _changes(saved: dict[str, Any], wanted: dict[str, Any]) -> str:
+    if ("scenario" in saved) != ("scenario" in wanted):
+        return "it is of a scenario" if "scenario" in saved else "it is of a table"
+    names = [name for name in saved | wanted if saved.get(name) != wanted.get(name)]
+    if {"table_sha256", "group_sizes", "columns"} & set(names):
+        return "its table, groups or columns differ"
+    # The options follow from the tests and the scenario, and are long.
+    names = [name for name in names if name != "options"] or names
+    return "; ".join(
+        f"{name} is {json.dumps(saved.get(name))} there and {json.dumps(wanted.get(name))} here"
+        for name in names
+    )
+
+
+def _counts(study: Study, table: pd.DataFrame) -> dict[Cell, Count] | None:
+    """None unless every row belongs to the study, and every cell in the table is whole."""
+    keys = table[KEY].astype(object).where(table[KEY].notna(), None).itertuples(index=False)
+    rows = dict(zip(keys, zip(table["trials"], table["rejections"], strict=True), strict=True))
+    counts = {}
+    for cell in study.cells:
+        place = (cell.method, *vars(cell.point).values())
+        found = [rows[key] for level in study.levels if (key := (*place, level)) in rows]
+        if not found:
+            continue
+        trials = found[0][0]
+        if not 0 < trials <= study.trials or any(
+            done != trials or not 0 <= hits <= trials for done, hits in found
+        ):
+            return None
+        counts[cell] = Count(int(trials), tuple(int(hits) for _, hits in found))
+    whole = all(len(count.rejections) == len(study.levels) for count in counts.values())
+    return counts if whole and len(counts) * len(study.levels) == len(table) else None

@@ -1,0 +1,121 @@
+"""However a study is run, the file comes out the same, byte for byte."""
+
+import json
+import socket
+import subprocess
+import sys
+import time
+from contextlib import contextmanager
+
+import pytest
+from click.testing import CliRunner
+from joblib.externals.loky import get_reusable_executor
+
+from lstt_core.cli.main import main
+from lstt_core.errors import InputError
+from lstt_core.experiments import pools
+from lstt_core.experiments.designs import ScenarioDesign
+from lstt_core.experiments.run import StudyRun
+from lstt_core.experiments.study import Study
+from lstt_core.experiments.study_file import finish, resume
+
+STUDY = Study(ScenarioDesign("shift", (8, 12, 16)), ("classic", "mmd"), 25, 19, seed=5)
+COMMAND = ["power", "--scenario", "shift", "--sizes", "8,12,16", "--method", "classic,mmd"]
+COMMAND += ["--trials", "25", "--permutations", "19", "--seed", "5"]
+ON_LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
+
+
+def power(out, *flags):
+    result = CliRunner().invoke(main, [*COMMAND, "--out", str(out), *flags])
+    assert result.exit_code == 0, result.output
+    return out.read_bytes()
+
+
+@contextmanager
+def started(module, *arguments):
+    quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+    with subprocess.Popen([sys.executable, "-m", module, *map(str, arguments)], **quiet) as process:
+        try:
+            yield process
+        finally:
+            process.kill()
+
+
+def wait_for_file(path, process):
+    deadline = time.monotonic() + 120
+    while not (path.exists() and path.stat().st_size):
+        assert process.poll() is None
+        assert time.monotonic() < deadline
+        time.sleep(0.005)
+
+
+@pytest.fixture(scope="module")
+def one_worker(tmp_path_factory):
+    return power(tmp_path_factory.mktemp("one") / "study.csv")
+
+
+def test_two_workers(one_worker, tmp_path):
+    try:
+        assert power(tmp_path / "study.csv", "--workers", "2") == one_worker
+    finally:
+        get_reusable_executor().shutdown()
+
+
+def test_a_killed_run_resumes_without_repeating_a_saved_trial(one_worker, tmp_path, monkeypatch):
+    out = tmp_path / "study.csv"
+    with started("lstt_core.cli", *COMMAND, "--out", out) as process:
+        wait_for_file(out, process)
+    left = resume(STUDY, out)
+    assert 0 < left.done < left.total
+
+    calls, trial = [], Study.trial
+    monkeypatch.setattr(Study, "trial", lambda *given: calls.append(given) or trial(*given))
+    assert power(out) == one_worker
+    assert len(calls) == left.total - left.done
+
+
+def test_a_dask_cluster_even_as_it_loses_a_worker(one_worker, tmp_path, monkeypatch):
+    distributed = pytest.importorskip("distributed")
+    monkeypatch.setenv("DASK_TEMPORARY_DIRECTORY", str(tmp_path))
+    note = tmp_path / "scheduler.json"
+    flags = [*ON_LOOPBACK, "--port", "0", "--scheduler-file", note]
+    with started("distributed.cli.dask_scheduler", *flags) as scheduler:
+        wait_for_file(note, scheduler)
+        address = json.loads(note.read_text())["address"]
+        worker = ["distributed.cli.dask_worker", address, *ON_LOOPBACK, "--no-nanny"]
+        with (
+            started(*worker, "--nthreads", "1", "--name", "a") as a,
+            started(*worker, "--nthreads", "1", "--name", "b") as b,
+            distributed.Client(address, timeout=120) as client,
+        ):
+            client.wait_for_workers(2, timeout=120)
+            assert power(tmp_path / "whole.csv", "--scheduler", address) == one_worker
+
+            workers, killed = client.scheduler_info()["workers"], []
+
+            def kill_a_busy_worker(done, total):
+                busy = [worker for worker, tasks in client.processing().items() if tasks]
+                if busy and not killed:
+                    killed.append({"a": a, "b": b}[workers[busy[0]]["name"]])
+                    killed[0].kill()
+
+            with pools.dask_pool(address) as pool:
+                finish(StudyRun(STUDY), tmp_path / "lost.csv", pool, kill_a_busy_worker)
+            assert len(killed) == len(client.scheduler_info()["workers"]) == 1
+            assert (tmp_path / "lost.csv").read_bytes() == one_worker
+
+
+def test_a_scheduler_that_does_not_answer(monkeypatch):
+    pytest.importorskip("distributed")
+    monkeypatch.setattr(pools, "CONNECT_SECONDS", 0.2)
+    with socket.socket() as silent:
+        silent.bind(("127.0.0.1", 0))
+        address = f"tcp://127.0.0.1:{silent.getsockname()[1]}"
+        with pytest.raises(InputError, match="No Dask scheduler answers"), pools.dask_pool(address):
+            pass
+
+
+def test_without_dask_the_message_names_the_extra(monkeypatch):
+    monkeypatch.setitem(sys.modules, "distributed", None)
+    with pytest.raises(InputError, match=r"lstt\[dask\]"), pools.dask_pool(""):
+        pass

@@ -1,0 +1,134 @@
+import shutil
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from lstt_core.errors import InputError
+from lstt_core.experiments.designs import ScenarioDesign, TableDesign
+from lstt_core.experiments.pools import local_pool
+from lstt_core.experiments.run import StudyRun
+from lstt_core.experiments.study import PVALUE_LEVELS, Study
+from lstt_core.experiments.study_file import finish, read_study, resume, study_csv
+from lstt_core.samples import pool
+from tests.experiments.studies import completed, small_study
+
+HERE = Path(__file__).parent
+TABLE = pool(np.arange(40) % 17, np.arange(60) % 23)
+# Stopped halfway by version 1. These files are never to be rewritten.
+FROZEN = {
+    "scenario": Study(ScenarioDesign("shift", (10, 20)), ("classic", "mmd"), 16, 19, seed=1),
+    "table": Study(TableDesign("table", TABLE, (0.2, 0.5)), ("energy",), 40, 19, (0.3,), seed=1),
+}
+
+
+@pytest.fixture
+def saved(tmp_path):
+    path = tmp_path / "study.csv"
+    path.write_bytes(study_csv(completed(small_study())))
+    return path
+
+
+@pytest.mark.parametrize("name", FROZEN)
+def test_a_version_1_file_resumes_to_the_table_of_an_unbroken_run(name, tmp_path):
+    study, path = FROZEN[name], tmp_path / "study.csv"
+    shutil.copy(HERE / f"version-1-{name}.csv", path)
+    run = resume(study, path)
+    assert run.counts == completed(replace(study, trials=study.trials // 2)).counts
+    finish(run, path, local_pool())
+    assert path.read_bytes() == study_csv(completed(study))
+
+
+@pytest.mark.parametrize(
+    "study",
+    [
+        small_study(levels=PVALUE_LEVELS),
+        small_study(target_power=0.5),
+        Study(ScenarioDesign("shift", (5,), (0.1 + 0.2, 1e-7)), ("mmd",), 3, 19, seed=2**70),
+        Study(TableDesign('=1+1,"\n', TABLE, (1 / 3, 1)), ("mmd",), 3, 19),
+    ],
+)
+def test_any_unfinished_study_comes_back_as_it_was(study, tmp_path):
+    run, path = StudyRun(study), tmp_path / "study.csv"
+    for _ in range(3):
+        run.extend_for(0)
+    path.write_bytes(study_csv(run))
+    assert resume(study, path).counts == run.counts
+    assert read_study(path).settings == study.settings
+    assert not pd.read_csv(path)["data"][0].startswith("=")
+
+
+def test_finished_cells_are_on_disk_at_once_and_the_rest_after_an_interruption(tmp_path):
+    study, path = small_study(), tmp_path / "study.csv"
+
+    def interrupt(done, total):
+        if done == 25:
+            assert resume(study, path).done == 25
+        if done == 35:
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        finish(StudyRun(study), path, local_pool(), interrupt)
+    assert resume(study, path).done == 35
+    assert list(tmp_path.iterdir()) == [path]
+
+
+@pytest.mark.parametrize(
+    ("changes", "cause"),
+    [
+        ({"seed": 4}, "seed is 3 there and 4 here"),
+        ({"trials": 50}, "trials is 25 there"),
+        ({"n_resamples": 39}, "n_resamples"),
+        ({"levels": (0.1,)}, "levels"),
+        ({"methods": ("mmd",)}, "methods"),
+        ({"design": ScenarioDesign("shift", (10, 30), dimension=3)}, "dimension"),
+        ({"design": ScenarioDesign("shift", (10, 40))}, "sizes"),
+        ({"design": FROZEN["table"].design}, "it is of a scenario"),
+    ],
+)
+def test_other_settings_are_refused(saved, changes, cause):
+    with pytest.raises(InputError, match=cause):
+        resume(replace(small_study(), **changes), saved)
+
+
+def test_one_changed_cell_makes_another_table():
+    changed = TABLE.pooled.copy()
+    changed[7] += 1
+    design = TableDesign("table", replace(TABLE, pooled=changed), (0.2, 0.5))
+    with pytest.raises(InputError, match="its table, groups or columns differ"):
+        resume(replace(FROZEN["table"], design=design), HERE / "version-1-table.csv")
+
+
+@pytest.mark.parametrize(
+    ("damage", "cause"),
+    [
+        (lambda rows: rows.assign(format_version=2), "format version 2"),
+        (lambda rows: rows.assign(rejections=26), "damaged"),
+        (lambda rows: rows.assign(trials=26), "damaged"),
+        (lambda rows: rows.assign(trials="many"), "damaged"),
+        (lambda rows: rows.assign(rejections=0.5), "damaged"),
+        (lambda rows: rows.assign(m=11), "damaged"),
+        (lambda rows: pd.concat([rows, rows.tail(1)]), "damaged"),
+        (lambda rows: pd.concat([rows, rows]), "damaged"),
+        (lambda rows: rows.assign(settings=["3", None, None, None]), "damaged"),
+        (lambda rows: rows[["m", "n"]], "not a study file"),
+    ],
+)
+def test_a_damaged_file_is_refused(saved, damage, cause):
+    damage(pd.read_csv(saved)).to_csv(saved, index=False)
+    with pytest.raises(InputError, match=cause):
+        resume(small_study(), saved)
+
+
+def test_random_bytes_are_refused(saved):
+    for seed in range(20):
+        saved.write_bytes(np.random.default_rng(seed).bytes(1 + seed**2))
+        with pytest.raises(InputError, match="not a study file"):
+            resume(small_study(), saved)
+
+
+def test_a_file_sorted_in_a_spreadsheet_still_opens(saved):
+    pd.read_csv(saved)[::-1].to_csv(saved, index=False)
+    assert resume(small_study(), saved).finished
