@@ -1,0 +1,1 @@
+"""The examples and simulations behind the Learn screen. All are seeded and small."""

@@ -1,0 +1,36 @@
+"""How many multiplications the classic test takes when its formulas are followed as written."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from lstt_core.arrays import FloatArray
+from lstt_core.ratio.settings import fit_settings
+
+_DEFAULTS = fit_settings()
+SHUFFLES = 999
+CENTERS = _DEFAULTS.n_centers
+FOLDS = _DEFAULTS.n_folds
+WIDTHS = len(_DEFAULTS.sigma_scale or ())
+CELLS = WIDTHS * len(_DEFAULTS.lam)
+# Each split solves once for every cell and fold, and once more at the chosen cell.
+SOLVES = (SHUFFLES + 1) * (CELLS * FOLDS + 1)
+# A round figure for one core of a laptop. It turns counts into times that can be felt.
+PER_SECOND = 1e10
+
+UNITS = (("year", 365.25 * 86400), ("day", 86400), ("hour", 3600), ("minute", 60), ("second", 1))
+
+
+def multiplications(rows: ArrayLike, centers: int | None = None) -> FloatArray:
+    """The leading terms for `rows` a side. Without `centers`, every row of X is one."""
+    m = np.asarray(rows, dtype=np.float64)
+    b = m if centers is None else np.minimum(m, centers)
+    # The symmetric Ĥ is summed once for each width, and each solve is a Cholesky factorisation.
+    return (SHUFFLES + 1) * WIDTHS * m * b**2 / 2 + SOLVES * b**3 / 6
+
+
+def duration(count: float) -> str:
+    """The time for `count` multiplications, to two digits, such as "3.5 hours"."""
+    seconds = count / PER_SECOND
+    name, size = next((unit for unit in UNITS if seconds >= unit[1]), UNITS[-1])
+    amount = float(f"{seconds / size:.2g}")
+    return f"{amount:,g} {name}{'' if amount == 1 else 's'}"

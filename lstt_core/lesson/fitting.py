@@ -1,0 +1,64 @@
+"""Fits to the running example, with few enough bumps to see, judged against the true ratio."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Literal
+
+import numpy as np
+
+from lstt_core.arrays import FloatArray
+from lstt_core.lesson.example import AXIS, HILL, draw, quadrature
+from lstt_core.ratio.density_ratio import DensityRatio, fit_samples
+from lstt_core.samples import Samples
+
+ROWS = 100
+BUMPS = 25
+SIGMAS = (0.05, 0.1, 0.2, 0.5, 1.0, 3.0)
+LAMS = (0.001, 0.01, 0.1, 1.0, 10.0)
+# A fit counts as close when it has less than this share of the error of the flat ratio 1.
+CLOSE_SHARE = 0.45
+
+Diagnosis = Literal["close", "overfit", "underfit"]
+
+
+@dataclass(frozen=True, eq=False)
+class Fit:
+    """`loss` is J on the rows that were fitted, and `true_loss` the true ratio's J on them."""
+
+    samples: Samples
+    ratio: DensityRatio
+    loss: float
+    true_loss: float
+    error: float  # the root mean square distance from the true ratio, over Q
+    diagnosis: Diagnosis
+
+    @property
+    def bumps(self) -> FloatArray:
+        """The terms of r̂ along `AXIS`, the constant first: (BUMPS + 1, points)."""
+        return (self.ratio.basis(AXIS) * self.ratio.coef).T
+
+
+@lru_cache(maxsize=256)
+def fit(
+    seed: int, sigma: float | tuple[float, ...] = SIGMAS, lam: float | tuple[float, ...] = LAMS
+) -> Fit:
+    """At one σ and λ, or where cross-validation points. The centres depend on the seed alone."""
+    samples = draw(ROWS, seed)
+    ratio = fit_samples(samples, seed, sigma=sigma, lam=lam, n_centers=BUMPS, standardize=False)
+    loss, true_loss = (
+        _loss(curve(samples.x), curve(samples.y)) for curve in (ratio, HILL.true_ratio)
+    )
+    points, weights = quadrature()
+    error, flat_error = (
+        float(np.sqrt(weights @ (values - HILL.true_ratio(points)) ** 2))
+        for values in (ratio(points), 1.0)
+    )
+    # Only by following their noise can a poor curve suit the rows better than the truth does.
+    poor: Diagnosis = "overfit" if loss < true_loss else "underfit"
+    diagnosis: Diagnosis = "close" if error < CLOSE_SHARE * flat_error else poor
+    return Fit(samples, ratio, loss, true_loss, error, diagnosis)
+
+
+def _loss(at_x: FloatArray, at_y: FloatArray) -> float:
+    """J of any curve, from its values. The fit's own J is written in terms of coefficients."""
+    return float(np.mean(at_y**2) / 2 - np.mean(at_x))

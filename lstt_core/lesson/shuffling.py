@@ -1,0 +1,27 @@
+"""The one experiment whose shuffles the lesson follows."""
+
+from typing import cast
+
+from lstt_core.arrays import IntArray
+from lstt_core.methods import start_run
+from lstt_core.permutation.run import PermutationRun
+from lstt_core.ratio.density_ratio import DensityRatio
+from lstt_core.samples import pool
+from lstt_core.scenarios import SCENARIOS
+from lstt_core.stats.classic import ClassicStatistic
+
+ROWS = 50
+# A modest shift, so that a few shuffles reach the observed PE and there is something to count.
+SHIFT = 0.9
+SEED = 1
+SHUFFLES = 499
+
+
+def start() -> PermutationRun:
+    return start_run("classic", pool(*SCENARIOS["shift"].draw(ROWS, ROWS, 2, SHIFT, SEED)), SEED)
+
+
+def split(run: PermutationRun, index: int) -> tuple[IntArray, DensityRatio]:
+    """The rows of one labelling, P's first, and the ratio fitted to it. 0 is the real one."""
+    order = run.order(index)
+    return order, cast(ClassicStatistic, run.statistic).ratio(order)

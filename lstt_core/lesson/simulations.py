@@ -1,0 +1,137 @@
+"""The experiments that the lesson repeats: the test used well, and the ways it is misused."""
+
+from functools import lru_cache, partial
+from typing import Any, cast
+
+import numpy as np
+
+from lstt_core.arrays import FloatArray
+from lstt_core.lesson.example import AXIS
+from lstt_core.lesson.repeats import Arm, Simulation
+from lstt_core.methods import start_run
+from lstt_core.permutation.result import TwoSampleResult
+from lstt_core.samples import Samples, pool
+from lstt_core.scenarios import SCENARIOS
+from lstt_core.stats.classic import LsttResult
+
+LEVEL = 0.05
+# With 39 shuffles p can be exactly 0.05, and with 99 exactly any of LEVELS.
+SHUFFLES = 39
+LEVELS = (0.01, 0.05, 0.1, 0.2)
+FINE_SHUFFLES = 99
+
+ROWS = 30
+SHIFT = 1.2
+# The more cells there are to choose from, the more a frozen choice flatters the observed split.
+WIDE_GRID: dict[str, Any] = {"sigma_scale": (0.25, 0.5, 1, 2), "lam": (0.001, 0.01, 0.1, 1)}
+PEOPLE = 15
+VISITS = 3
+VISIT_NOISE = 0.4
+EXTRA_SPREAD = 0.8
+TINY_SHIFT = 0.1
+HUGE_ROWS = (100, 1000, 5000)
+# A few wide bumps are enough for a shift, and keep thousands of rows quick.
+_SMALL_MODEL: dict[str, Any] = {"sigma_scale": 2, "lam": 0.001, "n_centers": 5}
+CHOICE_ROWS = 80
+CHOICE_EFFECTS = {"shift": 0.6, "blobs": 0.95}
+NARROW, WIDE = 0.15, 2.0
+
+
+def _draw(key: str, rows: int, d: int, effect: float | None, seed: int) -> Samples:
+    return pool(*SCENARIOS[key].draw(rows, rows, d, effect, seed))
+
+
+def _test(
+    samples: Samples, seed: int, method: str = "classic", shuffles: int = SHUFFLES, **options: Any
+) -> TwoSampleResult:
+    return start_run(method, samples, seed, **options).result(shuffles)
+
+
+def _errors(seed: int) -> list[float]:
+    worlds = (_draw("shift", ROWS, 1, shift, seed) for shift in (0.0, SHIFT))
+    return [_test(samples, seed, shuffles=FINE_SHUFFLES).pvalue for samples in worlds]
+
+
+@lru_cache(maxsize=256)
+def frozen_tests(seed: int) -> tuple[TwoSampleResult, TwoSampleResult]:
+    """The test as it should be, and with the observed split's σ and λ in every shuffle."""
+    samples = _draw("none", ROWS, 2, None, seed)
+    honest = cast(LsttResult, _test(samples, seed, **WIDE_GRID))
+    return honest, _test(samples, seed, sigma=honest.ratio.sigma, lam=honest.ratio.lam)
+
+
+def _frozen(seed: int) -> list[float]:
+    return [result.pvalue for result in frozen_tests(seed)]
+
+
+def visits(seed: int) -> FloatArray:
+    """Two groups from one population: (groups, people, visits)."""
+    rng = np.random.default_rng(seed)
+    return rng.normal(size=(2, PEOPLE, 1)) + VISIT_NOISE * rng.normal(size=(2, PEOPLE, VISITS))
+
+
+def _dependent(seed: int) -> list[float]:
+    values = visits(seed)
+    return [
+        _test(pool(*rows), seed).pvalue for rows in (values.mean(axis=2), values.reshape(2, -1))
+    ]
+
+
+def wide_over_narrow() -> FloatArray:
+    """The true p/q along `AXIS` when P is the wider one."""
+    return SCENARIOS["scale"].true_ratio(AXIS, EXTRA_SPREAD)
+
+
+def _direction(seed: int) -> list[float]:
+    samples = _draw("scale", 2 * ROWS, 1, EXTRA_SPREAD, seed)
+    return [_test(samples, seed, direction=direction).pvalue for direction in ("p/q", "q/p")]
+
+
+def tiny_difference() -> tuple[FloatArray, FloatArray, float]:
+    """The densities along `AXIS` that the huge samples come from, and their true PE."""
+    p, q = np.exp(SCENARIOS["shift"].log_densities(AXIS, TINY_SHIFT))
+    return p, q, SCENARIOS["shift"].true_divergence(1, TINY_SHIFT)
+
+
+def _huge(seed: int) -> list[float]:
+    sizes = (_draw("shift", rows, 1, TINY_SHIFT, seed) for rows in HUGE_ROWS)
+    return [_test(samples, seed, **_SMALL_MODEL).pvalue for samples in sizes]
+
+
+def choice_samples(key: str, seed: int) -> Samples:
+    return _draw(key, CHOICE_ROWS, 2, CHOICE_EFFECTS[key], seed)
+
+
+def _choice(key: str, seed: int) -> list[float]:
+    samples = choice_samples(key, seed)
+    fixed = [_test(samples, seed, sigma_scale=width, lam=0.1).pvalue for width in (NARROW, WIDE)]
+    return [*fixed, _test(samples, seed, "aggregated").pvalue]
+
+
+_CHOICES = [Arm(title, True) for title in ("Narrow bumps", "Wide bumps", "Aggregated")]
+
+SIMULATIONS = {
+    "errors": Simulation(
+        [Arm("P equals Q", False), Arm("P is shifted", True)], _errors, trials=100
+    ),
+    "frozen": Simulation(
+        [Arm("Tuned anew in every shuffle", False), Arm("Tuned once, then frozen", False)],
+        _frozen,
+        trials=200,
+    ),
+    "dependent": Simulation(
+        [Arm("One average per person", False), Arm("Every visit as a row", False)],
+        _dependent,
+        trials=100,
+    ),
+    "direction": Simulation(
+        [Arm("p/q: wide over narrow", True), Arm("q/p: narrow over wide", True)],
+        _direction,
+        trials=100,
+    ),
+    "huge": Simulation(
+        [Arm(f"{rows:,} rows a side", True) for rows in HUGE_ROWS], _huge, trials=50
+    ),
+    "shift": Simulation(_CHOICES, partial(_choice, "shift"), trials=50),
+    "blobs": Simulation(_CHOICES, partial(_choice, "blobs"), trials=50),
+}

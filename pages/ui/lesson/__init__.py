@@ -1,0 +1,1 @@
+"""The cards of the Learn screen, and their frame."""

@@ -1,0 +1,74 @@
+"""Step 1: the question that a two-sample test answers."""
+
+import streamlit as st
+
+from lstt_core.lesson.guessing import LEVEL, ROWS, Puzzle, puzzle, puzzle_pvalue
+from lstt_core.plots.lesson.clouds import puzzle_figure
+from pages.ui.lesson.frame import finding, lay_out, picture
+
+ANSWERS = {False: "Same", True: "Different"}
+
+
+def guess() -> None:
+    controls, stage = lay_out(
+        idea=f"""
+        Two factories, **P** and **Q**, make the same part. You take {ROWS} parts from each and
+        measure two things. Each part is one point here, or one *row* of a table.
+
+        The two samples will never match exactly, even if the factories work alike. A
+        **two-sample test** asks whether they differ *by more than chance*. In the next fifteen
+        minutes you will build one.
+        """,
+        task="Do these samples come from the same distribution? Play a few rounds.",
+        formula=r"""
+        The sample $X$ has $m$ independent rows from a distribution $P$, and $Y$ has $n$ from
+        $Q$. The test weighs the **null hypothesis** against its opposite:
+
+        $$
+        H_0: P = Q \qquad H_1: P \ne Q
+        $$
+
+        Any difference counts: in centre, spread, correlation or shape.
+        """,
+    )
+    guesses: list[bool] = st.session_state.setdefault("lesson-guesses", [])
+    current = puzzle(st.session_state.setdefault("lesson-round", 0))
+    revealed = current.number < len(guesses)
+    with controls.container(horizontal=True):
+        if revealed:
+            st.button("Next round", on_click=_start_round, args=(current.number + 1,))
+        else:
+            for differ, label in ANSWERS.items():
+                st.button(label, on_click=_answer, args=(current.number, differ))
+    with stage:
+        picture(puzzle_figure(current, revealed), "clouds", "Two samples as clouds of points")
+        if revealed:
+            finding(_outcome(current, guesses))
+        else:
+            finding(f"**Round {current.number + 1}.** Guess, and the truth will be drawn in.")
+
+
+def _start_round(number: int) -> None:
+    st.session_state["lesson-round"] = number
+
+
+def _answer(number: int, differ: bool) -> None:
+    # A double click must not answer the next round as well.
+    if len(st.session_state["lesson-guesses"]) == number:
+        st.session_state["lesson-guesses"].append(differ)
+
+
+def _outcome(current: Puzzle, guesses: list[bool]) -> str:
+    truths = [puzzle(number).differ for number in range(len(guesses))]
+    verdicts = [puzzle_pvalue(number) <= LEVEL for number in range(len(guesses))]
+    yours, tests = (
+        sum(answer == truth for answer, truth in zip(answers, truths, strict=True))
+        for answers in (guesses, verdicts)
+    )
+    mark = "Right" if guesses[-1] == current.differ else "Not this time"
+    truth = "P and Q differ" if current.differ else "P and Q are the same"
+    verdict = "found a difference" if verdicts[-1] else "found no difference"
+    return (
+        f"**{mark}: {truth}.** {current.explanation} The test {verdict}.  \n"
+        f"Right so far: you {yours} of {len(guesses)}, the test {tests} of {len(guesses)}."
+    )

@@ -1,0 +1,98 @@
+"""Step 2: the density ratio, and why it is fitted directly."""
+
+import streamlit as st
+
+from lstt_core.lesson.dividing import MAX_COLUMNS, NEW_ROWS, ROWS, contest
+from lstt_core.lesson.example import AXIS, HILL, truth
+from lstt_core.plots.lesson.curves import estimate_figure, ratio_idea_figure
+from pages.ui.lesson.frame import finding, lay_out, new_samples, number, picture
+from pages.ui.state import kept
+
+
+def effect_slider(key: str) -> float:
+    effect = HILL.effect
+    limits = {"min_value": effect.minimum, "max_value": effect.maximum, "step": effect.step}
+    return round(st.slider(effect.label, **limits, format="%.1f", **kept(key, effect.default)), 1)
+
+
+def ratio() -> None:
+    controls, stage = lay_out(
+        idea="""
+        Take just one measurement for now. The **densities** $p$ and $q$ say how common each
+        value is in P and in Q. Divide them, and you have the **ratio** $r = p/q$.
+
+        Where $r$ is above 1, a value is more common in P. Where it is below 1, in Q. So one
+        curve holds every way in which the two can differ.
+        """,
+        task="Slide P onto Q. What becomes of the ratio?",
+        formula=r"""
+        $$
+        r(z) = \frac{p(z)}{q(z)}
+        $$
+
+        $P = Q$ exactly when $r(z) = 1$ everywhere. With several measurements, $z$ is a whole
+        row and $r$ is a surface over the rows, but nothing else changes.
+        """,
+    )
+    with controls:
+        effect = effect_slider("lesson-ratio-effect")
+    known = truth(effect)
+    with stage:
+        picture(ratio_idea_figure(known), "ratio", "The densities p and q above their ratio")
+        if effect:
+            finding(
+                f"The ratio peaks at **{number(known.ratio.max())}**: values near "
+                f"{number(AXIS[known.ratio.argmax()], 1)} are that many times as common in P as "
+                "in Q."
+            )
+        else:
+            finding(
+                "**P equals Q, and the ratio is 1 everywhere.** So our question becomes: is the "
+                "ratio flat?"
+            )
+
+
+def direct() -> None:
+    controls, stage = lay_out(
+        idea="""
+        In real life you have samples, not densities. You could estimate $p$, estimate $q$, and
+        divide. But where rows are scarce the estimate of $q$ is nearly 0, and dividing by it
+        blows up every error.
+
+        It is easier to **fit the ratio directly**, and never estimate a density at all. The next
+        step shows how.
+        """,
+        task="""Add columns of pure noise. The true ratio stays the same, but the rows spread
+        thin. Which estimate stays near the dashed line?""",
+        formula=rf"""
+        Dividing uses two kernel density estimates, here with Scott's rule for their width:
+
+        $$
+        \hat r(z) = \frac{{\hat p(z)}}{{\hat q(z)}}
+        $$
+
+        Both methods learn from {ROWS} rows a side. Each dot is the estimate at one of {NEW_ROWS}
+        new rows of Q, and the error is the root mean square of $\hat r - r$ over those rows.
+        """,
+    )
+    with controls:
+        noise = st.slider("Columns of noise", 0, MAX_COLUMNS - 1, **kept("lesson-noise", 0))
+        result = contest(1 + noise, new_samples("lesson-direct-seed"))
+    panels = (
+        ("divided", "Two densities, divided", result.divided),
+        ("direct", "The ratio, fitted directly", result.direct),
+    )
+    with stage:
+        for place, (key, title, estimate) in zip(st.columns(2), panels, strict=True):
+            with place:
+                st.markdown(f"**{title}**")
+                picture(estimate_figure(result.positions, estimate), key, title, "titled")
+        remark = (
+            "Every column leaves more empty space, where dividing is at its worst."
+            if noise
+            else "With one column it is a close race, which either can win."
+        )
+        finding(
+            f"Distance from the true ratio: **{number(result.divided.error)}** by dividing, "
+            f"**{number(result.direct.error)}** directly. {remark}"
+        )
