@@ -136,7 +136,7 @@ _GALLERY = (
         Effect("Correlation within P's blobs", maximum=0.95, default=0.9),
         _blobs,
         min_dimension=2,
-        sigma_scale=(0.1, 0.14, 0.2, 0.28, 0.4),
+        sigma_scale=(0.1, 0.141, 0.2, 0.283, 0.4),
     ),
     Scenario(
         "banana",
