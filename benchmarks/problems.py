@@ -141,3 +141,64 @@ PUBLISHED = (
     Problem("perturbed uniform, d = 1", uniform(1), perturbed_uniform(1, 0.3), (500, 500)),
     Problem("perturbed uniform, d = 2", uniform(2), perturbed_uniform(2, 0.6), (500, 500)),
 )
+
+
+def _spiral(turn: float) -> Sampler:
+    def draw(rng: Generator, rows: int) -> FloatArray:
+        along = rng.uniform(2, 10, (rows, 1))
+        arm = along * np.hstack([np.cos(along + turn), np.sin(along + turn)])
+        return np.asarray(arm + 0.5 * rng.standard_normal((rows, 2)))
+
+    return draw
+
+
+def _fan(strength: float) -> Sampler:
+    """The second column's spread follows the first; every margin keeps variance 1."""
+
+    def draw(rng: Generator, rows: int) -> FloatArray:
+        z = rng.standard_normal((rows, 4))
+        z[:, 1] *= np.exp(strength * z[:, 0] - strength**2)
+        return z
+
+    return draw
+
+
+def _chain(rho: float) -> Sampler:
+    steps = np.arange(12)
+    root = np.linalg.cholesky(rho ** np.abs(steps[:, None] - steps))
+    return lambda rng, rows: rng.standard_normal((rows, 12)) @ root.T
+
+
+def _heaped(rng: Generator, rows: int) -> FloatArray:
+    z = rng.standard_normal((rows, 2))
+    z[:, 0] = np.where(rng.random(rows) < 0.3, np.round(z[:, 0]), z[:, 0])
+    return z
+
+
+def _turned(z: FloatArray) -> FloatArray:
+    return np.asarray((z - 0.5) @ np.array([[1, 1], [-1, 1]]) / np.sqrt(2) + 0.5)
+
+
+# Written after the aggregated test's views and weights were fixed, and never used to choose them.
+FRESH = (
+    Problem("spiral, turned", _spiral(0), _spiral(0.35)),
+    Problem("square, turned by 45°", uniform(2), mapped(uniform(2), _turned)),
+    Problem("spread follows another column", _fan(0), _fan(0.35)),
+    Problem("chain correlation 0.5 against 0.4", _chain(0.5), _chain(0.4)),
+    Problem("30% rounded to whole numbers", normal(2), _heaped),
+    Problem("uniform against normal, d = 3", uniform(3), normal(3, 0.5, 12**-0.5)),
+    Problem(
+        "counts, more dispersed",
+        lambda rng, rows: rng.poisson(3, (rows, 4)).astype(np.float64),
+        lambda rng, rows: rng.negative_binomial(9, 0.75, (rows, 4)).astype(np.float64),
+    ),
+    Problem("cluster in 2 of 6 columns", normal(6), mixed(normal(6), normal(6, -1, 0.2, 2), 0.2)),
+    Problem(
+        "checkerboard, opposite colours",
+        tilted(uniform(2), lambda z: 1 + 0.3 * np.sign(np.sin(3 * np.pi * z).prod(axis=1))),
+        tilted(uniform(2), lambda z: 1 - 0.3 * np.sign(np.sin(3 * np.pi * z).prod(axis=1))),
+    ),
+    Problem("shift in 30 columns, 30 against 300", normal(30), normal(30, 0.16), (30, 300)),
+    Problem("shift in 100 columns, 40 a side", normal(100), normal(100, 0.14), (40, 40)),
+    Problem("Student t₂, shifted", student(3, 2), mapped(student(3, 2), lambda z: z + 0.28)),
+)

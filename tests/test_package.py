@@ -8,7 +8,9 @@ from lstt_core import api
 
 def test_importing_the_library_stays_light():
     code = "import sys, lstt_core; print({'pandas', 'plotly', 'streamlit'} & set(sys.modules))"
-    output = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True)
+    output = subprocess.run(
+        [sys.executable, "-c", code], capture_output=True, text=True, check=True
+    )
     assert output.stdout.strip() == "set()"
 
 

@@ -106,14 +106,16 @@ class PermutationRun:
         rank = rejection_rank(level, check_resamples(n_resamples))
         if rank == 0:
             return False
+        # Cheap statistics, which come in large batches, gain nothing from small steps.
+        total = max(2 * rank, self.statistic.batch_size // 8)
         while True:
-            self.extend_to(min(max(2 * self.done, 2 * rank), n_resamples - rank + 1))
+            self.extend_to(min(total, n_resamples))
             null = self.null[:n_resamples]
             extreme = int(is_extreme(null, self.observed).sum())
             if extreme >= rank or extreme + n_resamples - len(null) < rank:
                 return extreme < rank
-            if self.done > n_resamples - rank:
-                self.extend_to(n_resamples)
+            # Aim at the shuffle where the rate so far would settle it.
+            total = len(null) * rank // extreme + rank if extreme else 4 * len(null)
 
     def result(self, count: int | None = None) -> TwoSampleResult:
         """The result from the first `count` null values, or from all so far."""

@@ -16,7 +16,8 @@ from lstt_core.ratio.kernels import kernel, low_rank_factor
 # The most numbers held at once for a block of features, and for a table over all pooled rows.
 BLOCK_NUMBERS = 2**18
 TABLE_NUMBERS = 2**22
-# These two keep J and PE within about 1e-8 of the plain formulas; see `LowRankFeatures`.
+# How closely the kernel is factored, which of its eigenvalues stay, and which features are
+# dropped. At λ = 1; they tighten with λ, to keep J and PE within 1e-6 of the plain formulas.
 FACTOR_TOLERANCE = 1e-8
 FACTOR_CUT = 5e-8
 DROPPED_SHARE = 3e-6
@@ -96,7 +97,9 @@ class TableFeatures(Features):
 
     def sums(self, rows: IntArray, prepared: FloatArray | IntArray) -> FloatArray:
         member = _membership(rows, self.table.shape[1])
-        return np.stack([own @ self.table[kept].T for own, kept in zip(member, prepared, strict=True)])
+        return np.stack(
+            [own @ self.table[kept].T for own, kept in zip(member, prepared, strict=True)]
+        )
 
 
 class LowRankFeatures(Features):
@@ -151,13 +154,13 @@ def choose_features(
         factor = low_rank_factor(points, sigma, FACTOR_TOLERANCE * np.sqrt(strength), max_rank)
         if factor is not None:
             # Along its principal axes, the factor's columns fall off as fast as they can.
-            _, spread, axes = np.linalg.svd(factor, full_matrices=False)
-            eigenvalues = spread**2 / rows
+            rising, axes = np.linalg.eigh(factor.T @ factor / rows)
+            eigenvalues = rising[::-1]
             rank = int((eigenvalues > FACTOR_CUT * np.sqrt(strength)).sum())
             # A feature with the kernel eigenvalue μ has a mean square of about b·μ².
             kept = int((n_centers * eigenvalues[:rank] ** 2 > DROPPED_SHARE * strength).sum())
             if kept < n_centers:
-                return LowRankFeatures(factor @ axes[:rank].T, kept)
+                return LowRankFeatures(factor @ axes[:, ::-1][:, :rank], kept)
     form = TableFeatures if rows**2 <= room else KernelFeatures
     return form(points, sigma, n_centers)
 

@@ -1,6 +1,7 @@
 """The Gaussian kernel, and a low-rank factor of its matrix over the pooled rows."""
 
 import numpy as np
+from scipy.linalg import lapack
 from scipy.spatial.distance import cdist
 
 from lstt_core.arrays import FloatArray
@@ -10,6 +11,7 @@ MIN_EXPONENT = -100.0
 # ‖a‖² + ‖b‖² − 2a·b loses about this factor of precision before we prefer plain differences.
 _MAX_CANCELLATION = 1e4
 _FEW_COLUMNS = 3
+_FEW_ROWS = 600
 
 
 def squared_distances(a: FloatArray, b: FloatArray, finest: float) -> FloatArray:
@@ -42,9 +44,12 @@ def low_rank_factor(
 ) -> FloatArray | None:
     """U, (rows, rank), with |K − UUᵀ| ≤ tolerance everywhere; None if that needs a higher rank.
 
-    This is Cholesky with pivoting, which evaluates only the columns of K that it picks. LAPACK's
-    version needs all of K first.
+    This is Cholesky with pivoting. LAPACK's version needs all of K first, so for a larger pool we
+    evaluate only the columns that it picks.
     """
+    if len(points) <= _FEW_ROWS:
+        root, pivots, rank, _ = lapack.dpstrf(kernel(points, points, sigma), tolerance, lower=True)
+        return np.tril(root[:, :rank])[np.argsort(pivots)] if rank <= max_rank else None
     factor = np.empty((min(max_rank, len(points)), len(points)))
     residual = np.ones(len(points))
     for rank in range(len(factor) + 1):

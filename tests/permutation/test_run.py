@@ -26,7 +26,11 @@ def new_run(seed=0, shift=0.0):
 
 def test_splits_are_pinned():
     """Stored results and links rely on a seed giving these splits for ever."""
-    assert Splits(7, 3, 4, [0, 1, 2]).orders().tolist() == [[1, 0, 2, 4, 3, 6, 5], [5, 6, 0, 3, 4, 2, 1], [1, 3, 5, 4, 0, 2, 6]]
+    assert Splits(7, 3, 4, [0, 1, 2]).orders().tolist() == [
+        [1, 0, 2, 4, 3, 6, 5],
+        [5, 6, 0, 3, 4, 2, 1],
+        [1, 3, 5, 4, 0, 2, 6],
+    ]
 
 
 def test_every_order_is_equally_likely():

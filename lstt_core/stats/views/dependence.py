@@ -11,7 +11,8 @@ from lstt_core.stats.views.pool import Pool, normal_scores
 # The linear kernel. A large λ compares the means as they are; a small one, like Hotelling's test,
 # finds shifts across the grain of correlated columns.
 LINEAR_LAMS, LINEAR_WEIGHTS = (10.0, 0.002), (3.5, 3.0)
-RADIUS_WEIGHT = 1.5
+# The distance from the centre: overall spread, and outliers.
+RADIUS_WEIGHTS = (1.5, 0.8)
 AXES_WEIGHT = 1.5
 # Products of powers of two columns, as (powers, the most pairs, weight).
 PRODUCTS = (((1, 1), 100, 1.0), ((2, 1), 20, 1.0), ((2, 2), 10, 0.5))
@@ -27,7 +28,8 @@ def dependence_cells(pool: Pool) -> Iterator[Cells]:
         # Rounding first keeps rows with equal radii tied.
         squares = sum(pool.scores[j] ** 2 for j in numbers)
         radius = normal_scores(np.round(squares, 9))
-        yield LinearCells(pool, lambda rows: radius[None, None, rows]).weighted(RADIUS_WEIGHT)
+        features = np.stack([radius, np.maximum(radius - 1.2, 0)])
+        yield LinearCells(pool, lambda rows: features[None, :, rows]).weighted(RADIUS_WEIGHTS)
         yield _axis_spread(pool, numbers).weighted(AXES_WEIGHT)
     for powers, most, weight in PRODUCTS:
         first, second = _strongest_pairs(pool, powers, most)

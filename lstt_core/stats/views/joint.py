@@ -13,20 +13,27 @@ from scipy.linalg import lapack
 from lstt_core.arrays import FloatArray
 from lstt_core.ratio.kernels import squared_distances
 from lstt_core.ratio.scaling import median_distance
-from lstt_core.stats.views.cells import Cells, CombinedCells, LinearCells, Rows, SpectralCells, bumps
+from lstt_core.stats.views.cells import (
+    Cells,
+    CombinedCells,
+    LinearCells,
+    Rows,
+    SpectralCells,
+    bumps,
+)
 from lstt_core.stats.views.pool import Pool, standardized
 
 # σ as a multiple of the median distance, with its weight. The first is only a background.
-NARROW_LADDER = ((0.9, 0.0), (0.5, 0.8), (0.28, 1.5), (0.16, 2.5), (0.09, 1.0))
+NARROW_LADDER = ((0.9, 0.0), (0.5, 0.7), (0.28, 1.2), (0.16, 3.0), (0.09, 1.0))
 WIDE_LADDER = ((0.9, 0.0), (0.5, 1.2), (0.28, 1.0))
 # Beyond this many columns, a narrow kernel finds no neighbours.
 NARROW_COLUMNS = 3
 LAMS = (10.0, 0.1)
 # The shares of a σ's weight: the two λ; density, excess and peaks; the same, each with λ = 10.
-CELL_WEIGHTS = (0.5, 0.7, 0.5, 0.2, 0.3, 0.0, 1.0, 0.8)
+CELL_WEIGHTS = (0.4, 0.5, 0.4, 0.1, 0.2, 0.0, 1.6, 0.8)
 NARROW_CENTRES, WIDE_CENTRES = 256, 160
-# A centre is left out when the others already give this much of its kernel.
-REDUNDANT = 0.99
+# A centre is left out when those before it give all but this share of its kernel.
+REDUNDANT = 1e-3
 MEDIAN_ROWS = 300
 
 
@@ -69,7 +76,7 @@ class _Nystrom:
         # Centres are taken in their random order, so that rounding cannot change the choice.
         kernel = np.exp(self._exponent(centres))
         root, _ = lapack.dpotrf(kernel + 1e-6 * np.eye(len(centres)), lower=True)
-        needed = np.flatnonzero(np.diag(root) ** 2 > (1 - REDUNDANT) / 10)
+        needed = np.flatnonzero(np.diag(root) ** 2 > REDUNDANT)
         self._centres = centres[needed]
         root, _ = lapack.dpotrf(kernel[np.ix_(needed, needed)], lower=True)
         self.whiten: FloatArray = lapack.dtrtri(root, lower=True)[0]

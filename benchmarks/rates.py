@@ -1,0 +1,53 @@
+"""Rejection rates over seeded trials, printed as Markdown tables."""
+
+import zlib
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from typing import Any
+
+import click
+import joblib
+import numpy as np
+from threadpoolctl import threadpool_limits
+
+from lstt_core.methods import start_run
+from lstt_core.samples import Samples
+
+LEVEL = 0.05
+Draw = Callable[[np.random.Generator], Samples]
+
+
+@dataclass(frozen=True)
+class Trials:
+    count: int
+    n_resamples: int
+    seed: int
+    workers: int
+
+    def rate(self, name: str, draw: Draw, test: "Test") -> float:
+        """Trial i of a named problem has the same data for every test."""
+        jobs = (joblib.delayed(self._rejects)(name, draw, test, i) for i in range(self.count))
+        with threadpool_limits(1):
+            return float(np.mean(joblib.Parallel(n_jobs=self.workers)(jobs)))
+
+    def _rejects(self, name: str, draw: Draw, test: "Test", trial: int) -> bool:
+        rng = np.random.default_rng([self.seed, zlib.crc32(name.encode()), trial])
+        run = start_run(test.method, draw(rng), rng, **test.options)
+        return run.rejects(LEVEL, self.n_resamples)
+
+
+@dataclass(frozen=True)
+class Test:
+    method: str
+    options: dict[str, Any] = field(default_factory=dict)
+
+
+def print_header(*cells: str) -> None:
+    click.echo()
+    print_row(cells)
+    click.echo("|" + "---|" * len(cells))
+
+
+def print_row(cells: Iterable[str | float]) -> None:
+    texts = (cell if isinstance(cell, str) else f"{cell:.3f}" for cell in cells)
+    click.echo(f"| {' | '.join(texts)} |")
