@@ -42,7 +42,7 @@ def usable_shares(m: int, n: int, most_rows: int) -> list[float]:
 
 def opening_shares(shares: Sequence[float], m: int, n: int) -> tuple[float, float]:
     """A range to start from: from a handful of rows to about 200, which is quick."""
-    first, last = (min(shares, key=lambda eta: abs(eta * (m + n) - rows)) for rows in (10, 200))
+    first, last = (min(shares, key=lambda eta: abs(eta * (m + n) - rows)) for rows in (6, 200))
     return first, last
 
 

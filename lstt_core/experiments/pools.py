@@ -1,5 +1,6 @@
 """Who runs the trials: processes on this machine, or a Dask cluster."""
 
+import logging
 from collections.abc import Iterator, Sequence
 from concurrent.futures import BrokenExecutor, CancelledError
 from contextlib import contextmanager
@@ -73,7 +74,8 @@ def dask_pool(address: str) -> Iterator[Pool]:
                 f"The cluster at '{address}' failed ({type(error).__name__}). {RESUME}"
             ) from None
 
-    with client:
+    # Dask logs tracebacks for the failures that `pool` reports in a sentence.
+    with distributed.utils.silence_logging_cmgr(logging.CRITICAL), client:
         yield pool
 
 

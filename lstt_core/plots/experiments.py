@@ -20,6 +20,7 @@ class Look:
     color: str
     symbol: str
     glyph: str
+    size: int = 7
 
 
 # Orange and blue belong to P and Q. The shapes tell the tests apart where colour cannot.
@@ -27,8 +28,8 @@ LOOKS = {
     "classic": Look(ACCENT, "circle", "●"),
     "holdout": Look("#9470e0", "square", "■"),
     "aggregated": Look("#e0457b", "diamond", "◆"),
-    "mmd": Look("#7d8896", "triangle-down", "▼"),
-    "energy": Look("#b89a12", "star", "★"),
+    "mmd": Look("#7d8896", "triangle-down", "▼", 9),
+    "energy": Look("#b89a12", "star", "★", 9),
 }
 AXES = {"eta": "η, the share of rows", "m": "Rows of P", "effect": "Effect size"}
 MAX_TICKS = 8
@@ -125,7 +126,12 @@ def pvalue_figure(cell: pd.DataFrame) -> go.Figure:
     )
     return new_figure(
         bars,
-        xaxis={"title": "p-value", "range": [0, 1], "showgrid": False, "fixedrange": True},
+        xaxis={
+            "title": {"text": "p-value", "standoff": 6},
+            "range": [-0.01, 1.01],
+            "showgrid": False,
+            "fixedrange": True,
+        },
         yaxis={
             "title": "Share of trials",
             "range": [0, max(3 * uniform, 1.05 * shares.max())],
@@ -211,7 +217,10 @@ def _lines(table: pd.DataFrame, x: str, outcome: str, faint: bool = False) -> li
                 "width": 1.25 if faint else 2,
                 "dash": "dot" if faint else "solid",
             },
-            marker={"symbol": LOOKS[method].symbol + "-open" * faint, "size": 4 if faint else 7},
+            marker={
+                "symbol": LOOKS[method].symbol + "-open" * faint,
+                "size": 4 if faint else LOOKS[method].size,
+            },
             customdata=curve[details],
             hovertemplate=f"<b>{CONTENDERS[method].title}</b>, "
             "%{customdata[0]:,} and %{customdata[1]:,} rows<br>"

@@ -21,6 +21,7 @@ def pick_tests() -> tuple[str, ...]:
         CONTENDERS,
         format_func=lambda key: CONTENDERS[key].title,
         selection_mode="multi",
+        wrap=True,
         **kept("experiment-tests", ["classic", "aggregated", "mmd"]),
     )
     return tuple(chosen)

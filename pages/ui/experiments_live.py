@@ -21,6 +21,15 @@ from pages.ui.text import plain, show_error
 RUNNING = "experiment-running"
 FAILURE = "experiment-failure"
 PANELS_IN_A_ROW = 3
+PROMPT = {
+    "text": "Press Start to fill this in",
+    "showarrow": False,
+    "font": {"size": 15},
+    "xref": "paper",
+    "x": 0.5,
+    "yref": "paper",
+    "y": 0.55,
+}
 # The browser asks for each stretch of work, so none is done once the visitor has left.
 ASK_SECONDS = 0.4
 STRETCH_SECONDS = 1.0
@@ -91,8 +100,12 @@ def _watch(run: StudyRun, running: bool, progress: DeltaGenerator) -> None:
         answers, figures = st.columns([1, 3], gap="medium")
         with answers:
             _show_answers(run)
+    sheet = study_sheet(run)
+    if not (running or run.done):
+        for panel in sheet.panels:
+            panel.figure.add_annotation(PROMPT)
     with figures:
-        show_sheet(study_sheet(run), "study")
+        show_sheet(sheet, "study")
         st.caption(how_made(run.study.settings))
     if running:
         _work(run)

@@ -49,7 +49,7 @@ def table() -> None:
         f"Each trial tests a share η of the rows of {p} against the same share of {q}, "
         "and then two samples of those sizes from both mixed."
     )
-    left, right = st.columns([3, 2], gap="large")
+    left, right = st.columns([3, 2], gap="medium")
     with left:
         tests = pick_tests()
     stage = st.container()
