@@ -32,6 +32,8 @@ _UNIT = re.compile(
     r"[(\[{].*[)\]}]|[%‰°$€£].?|[kcmµμnd]?[gmlLsVAWNJ][²³23]?|(\w{1,5}/\w{1,5})"
     r"|h|min|sec|K|Hz|[khM]?Pa|bar|ppm|mmHg|lbs?|in|ft|years?|days?|deg ?[CF]?|USD|EUR"
 )
+_simple = re.compile(r"-?[0-9]+([.,][0-9]+)?").fullmatch
+_bound = re.compile(r"[<>≤≥~≈]=?\s*[-\d.]").match
 _no_value = re.compile(NO_VALUE).match
 _date = re.compile(f"(?i)^(?:{DATE}(?:[T ,]+{TIME})?|{TIME})$").match
 
@@ -42,6 +44,8 @@ def shape(cell: str) -> Shape:
         return "blank"
     if cell in MISSING or _no_value(cell):
         return "missing"
+    if _simple(cell):
+        return "number"
     if len(cell) > 64:
         return "text"
     if _date(cell):
@@ -71,4 +75,4 @@ def is_unit(cell: str) -> bool:
 
 def is_bound(cell: str) -> bool:
     """Such as "<0.5": no number, but a sign that the column holds numbers."""
-    return re.match(r"[<>≤≥~≈]=?\s*[-\d.]", cell) is not None
+    return _bound(cell) is not None

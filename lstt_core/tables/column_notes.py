@@ -89,7 +89,7 @@ def _levels(name: str, cells: Pooled, sides: tuple[str, ...]) -> Iterator[str]:
     texts = cells.written[1]
     if merged := [same for same in cells.spellings if len(same) > 1]:
         example = names(texts[position] for position in merged[0])
-        yield f"In {name}, spellings that differ only in case or spacing are one level: {example}."
+        yield f"In {name}, these spellings count as one level: {example}."
     levels = cells.levels
     present = [set(np.unique(part).tolist()) - {-1} for part in cells.split(levels.codes)]
     if len(present) < 2 or not all(present):

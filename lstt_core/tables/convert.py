@@ -1,48 +1,24 @@
 """Columns of text as columns of numbers, dates, yes/no or words."""
 
 from collections import Counter
-from dataclasses import dataclass, field
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from lstt_core.arrays import BoolArray, FloatArray
-from lstt_core.tables.cells import NO_VALUE, missing_marks
-from lstt_core.tables.dates import Dates, parse_dates
+from lstt_core.arrays import FloatArray
+from lstt_core.tables.dates import Dates
+from lstt_core.tables.draft import Draft
 from lstt_core.tables.findings import Findings
-from lstt_core.tables.numbers import Numbers, parse_numbers, plain_numbers
+from lstt_core.tables.numbers import Numbers
 from lstt_core.tables.options import DATE_ORDERS, DECIMALS, ReadOptions
-from lstt_core.tables.strings import Strings, blank_out, mask, matches, sample, tally
+from lstt_core.tables.strings import Strings, mask, matches, sample, tally
 from lstt_core.tables.wording import count, listing, names, quoted
 
 
-@dataclass(eq=False)
-class Draft:
-    """A column on its way. What is ambiguous in it waits for what the other columns show."""
-
-    name: str
-    cells: Strings
-    stored: BoolArray | None = None  # the cells that a workbook stores as numbers
-    plain: FloatArray | None = None
-    numbers: Numbers | None = None
-    dates: Dates | None = None
-    missing: dict[str, int] = field(default_factory=dict)
-    evidence: str | None = None  # the decimal mark that its text calls for
-
-    def drop(self, where: BoolArray) -> None:
-        if where.any():
-            self.missing |= tally(self.cells.filter(where))
-            self.cells = blank_out(self.cells, where)
-
-    def example(self, where: BoolArray) -> str:
-        return quoted(self.cells[int(where.argmax())].as_py())
-
-
 def convert(drafts: list[Draft], options: ReadOptions, found: Findings) -> dict[str, pd.Series]:
-    for draft in drafts:
-        _examine(draft, options)
+    """The drafts have been examined."""
     decimal = _file_decimal(drafts, options, found)
     order = _file_date_order(drafts, options, found, decimal)
     columns = {}
@@ -57,42 +33,6 @@ def convert(drafts: list[Draft], options: ReadOptions, found: Findings) -> dict[
             columns[draft.name] = _words(draft.cells)
     _note_missing(drafts, found)
     return columns
-
-
-def _examine(draft: Draft, options: ReadOptions) -> None:
-    if options.missing:
-        draft.drop(mask(pc.is_in(draft.cells, pa.array(options.missing))))
-    probe = sample(draft.cells)
-    if matches(probe, '^=".*"$').any():  # how exports keep Excel from reformatting a cell
-        draft.cells = pc.replace_substring_regex(draft.cells, '^="(.*)"$', r"\1")
-        probe = sample(draft.cells)
-    if _try_plain(draft, probe, options):
-        return
-    draft.drop(missing_marks(draft.cells))
-    if draft.missing and _try_plain(draft, sample(draft.cells), options):
-        return
-    if not matches(sample(draft.cells), "[0-9]").any():
-        return
-
-    no_value = matches(draft.cells, NO_VALUE)
-    rest = blank_out(draft.cells, no_value)
-    draft.dates = parse_dates(rest)
-    numbers = None if draft.dates else parse_numbers(rest)
-    if numbers is not None and 2 * numbers.valid.sum() >= len(rest) - rest.null_count:
-        draft.numbers = numbers if draft.stored is None else numbers.settled(draft.stored)
-        draft.evidence = draft.numbers.decimal
-    if draft.numbers or draft.dates:
-        draft.drop(no_value)
-
-
-def _try_plain(draft: Draft, probe: Strings, options: ReadOptions) -> bool:
-    if draft.stored is not None and (draft.stored | mask(draft.cells.is_null())).all():
-        draft.plain = np.asarray(draft.cells.cast(pa.float64()).to_numpy(zero_copy_only=False))
-    elif options.decimal != "," and (plain := plain_numbers(draft.cells, probe)) is not None:
-        draft.plain = plain
-        if draft.stored is None and pc.any(pc.match_substring(probe, ".")).as_py():
-            draft.evidence = "."
-    return draft.plain is not None
 
 
 def _file_decimal(drafts: list[Draft], options: ReadOptions, found: Findings) -> str:
@@ -199,7 +139,9 @@ def _number_series(values: FloatArray) -> pd.Series:
     def whole(part: FloatArray) -> bool:
         return bool(((part == np.rint(part)) & (np.abs(part) <= 2**53)).all())
 
-    return pd.Series(values.astype(np.int64) if whole(values[:100]) and whole(values) else values)
+    if values.dtype.kind == "f" and whole(values[:100]) and whole(values):
+        values = values.astype(np.int64)
+    return pd.Series(values, copy=False)
 
 
 def _dates(draft: Draft, dates: Dates, order: str, options: ReadOptions) -> pd.Series:

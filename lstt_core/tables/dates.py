@@ -1,5 +1,6 @@
 """Dates and times as people write them."""
 
+import contextlib
 import datetime
 import re
 from dataclasses import dataclass
@@ -55,18 +56,23 @@ class Dates:
         return (first < second) | (first > second)
 
 
+def iso_dates(cells: Strings, probe: Strings) -> Dates | None:
+    """The quick way, for a column in which every cell is written as in 2024-01-31T12:00."""
+    for zone in (None, "UTC") if len(probe) else ():
+        with contextlib.suppress(pa.ArrowInvalid):
+            probe.cast(pa.timestamp("us", zone))
+            dates = cells.cast(pa.timestamp("us", zone)).to_numpy(zero_copy_only=False)
+            return Dates({"dmy": dates, "mdy": dates})
+    return None
+
+
 def parse_dates(cells: Strings) -> Dates | None:
     """None unless most cells look like dates. Times with a zone become UTC."""
     probe = sample(cells)
     if not len(probe) or matches(probe, _STAMP).mean() <= 0.5:
         return None
-    for zone in (None, "UTC"):
-        try:
-            probe.cast(pa.timestamp("us", zone))
-            iso = cells.cast(pa.timestamp("us", zone)).to_numpy(zero_copy_only=False)
-        except pa.ArrowInvalid:
-            continue
-        return Dates({"dmy": iso, "mdy": iso})
+    if (iso := iso_dates(cells, probe)) is not None:
+        return iso
     parts = pc.extract_regex(cells, _STAMP)
     codes, days = pd.factorize(pc.struct_field(parts, "date").to_pandas())
     time = _seconds(pc.struct_field(parts, "time"))

@@ -33,8 +33,13 @@ def to_utf8(data: bytes, encoding: str | None, found: Findings) -> bytes:
     # Old programs end a file with Ctrl-Z, and loggers pad it with zeros.
     data = data.rstrip(b"\x1a\0")
     head = data[:_SAMPLE_BYTES]
-    if b"\0" in data or len(re.findall(rb"[\x01-\x08\x0e-\x1a]", head)) > len(head) / 50:
+    if len(re.findall(rb"[\x00-\x08\x0e-\x1a]", head)) > max(len(head) / 50, 1):
         raise InputError(_NOT_TEXT)
+    if (zero := data.find(b"\0")) >= 0:
+        line = data.count(b"\n", 0, zero) + 1
+        raise InputError(
+            f"Line {line:,} holds a NUL byte, so the file is damaged or is not text. Save it again."
+        )
     return data
 
 

@@ -117,12 +117,22 @@ def _rectangle(data: bytes, dialect: Dialect, lines: int, width: int) -> list[pa
                 ignore_empty_lines=False,
             ),
             pyarrow.csv.ConvertOptions(
-                check_utf8=False, column_types=dict.fromkeys(names, pa.string())
+                check_utf8=False,
+                null_values=[""],
+                strings_can_be_null=True,
+                column_types=dict.fromkeys(names, pa.string()),
             ),
         )
     except pa.ArrowInvalid:
         return None
-    return [tidy(column) for column in table.columns] if len(table) == lines else None
+    return [trimmed(column) for column in table.columns] if len(table) == lines else None
+
+
+def trimmed(column: pa.ChunkedArray) -> pa.ChunkedArray:
+    """`tidy` for a column whose empty cells are null already. Most such columns need nothing."""
+    # As signed bytes, everything outside ASCII is negative, and so below the blank.
+    texts = (np.frombuffer(chunk.buffers()[2] or b"", np.int8) for chunk in column.chunks)
+    return tidy(column) if any(text.min(initial=127) <= ord(" ") for text in texts) else column
 
 
 def _any_rows(data: bytes, dialect: Dialect, skipped: int, total: int, found: Findings) -> Grid:

@@ -63,7 +63,8 @@ def _separator(lines: list[str], options: ReadOptions, found: Findings) -> str:
     scores = {
         separator: score - handicap
         for separator, handicap in _HANDICAPS.items()
-        if (score := _score(Dialect(separator, options.quote or '"'), lines))
+        if (separator in BLANKS or any(separator in line for line in lines))
+        and (score := _score(Dialect(separator, options.quote or '"'), lines))
     }
     best = max(scores, key=scores.__getitem__, default="none")
     if best == "none":

@@ -9,8 +9,8 @@ from lstt_core.arrays import FloatArray, IntArray
 from lstt_core.tables.body import Body, Row
 from lstt_core.tables.cells import shape
 from lstt_core.tables.findings import Findings
-from lstt_core.tables.numbers import parse_numbers
-from lstt_core.tables.strings import Strings
+from lstt_core.tables.numbers import parse_numbers, plain_numbers
+from lstt_core.tables.strings import Strings, sample
 from lstt_core.tables.wording import quoted
 
 SEARCH_ROWS = 100
@@ -131,18 +131,27 @@ def _is_sum(body: Body, rows: IntArray) -> bool:
     columns = [j for j, usual in body.typed.items() if usual == "number" and row.cells[j]]
     if len(rows) < 6 or not columns or len(columns) < len(row.filled):
         return False
+    # In a lone column of small counts, the last can equal the sum by chance.
+    if len(columns) == 1 and len(rows) < 10:
+        return False
     # A few cells rule nearly every file out, and spare the reading of whole columns.
     for j in columns:
         total, *some = _values(pa.array([row.cells[j], *body.others(j, row)]))
-        if len(some) < 4 or not 0 < np.nansum(some) <= total * (1 + 1e-4):
+        if len(some) < 4 or not abs(total) > np.abs(np.nan_to_num(some)).max():
             return False
-    for j in columns:
-        values = _values(body.grid.columns[j].take(rows))
-        if not np.isclose(np.nansum(values[:-1]), values[-1], rtol=1e-4, atol=0):
-            return False
-    return True
+    return all(is_total(_values(body.grid.columns[j].take(rows))) for j in columns)
+
+
+def is_total(values: np.ndarray) -> bool:
+    """Whether the last value is the sum of the others."""
+    with np.errstate(all="ignore"):
+        total = values[:-1].sum()
+        total = np.nansum(values[:-1]) if np.isnan(total) else total
+    return bool(values[-1] and np.isclose(total, values[-1], rtol=1e-4, atol=0))
 
 
 def _values(cells: Strings) -> FloatArray:
+    if (plain := plain_numbers(cells, sample(cells))) is not None:
+        return plain
     numbers = parse_numbers(cells)
     return numbers.values(numbers.decimal or ".") if numbers else np.full(len(cells), np.nan)

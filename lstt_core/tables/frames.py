@@ -1,15 +1,17 @@
 """The table of a grid as a DataFrame, with its column names and row names."""
 
-import re
 from collections.abc import Iterable
 
 import pandas as pd
+import pyarrow as pa
 
-from lstt_core.tables.convert import Draft, convert
+from lstt_core.tables.convert import convert
+from lstt_core.tables.draft import Draft
 from lstt_core.tables.findings import Findings
 from lstt_core.tables.grid import Grid
 from lstt_core.tables.layout import Layout, find_layout
 from lstt_core.tables.options import ReadOptions
+from lstt_core.tables.strings import matches
 from lstt_core.tables.wording import names, quoted
 
 _TOTAL = r"(?i)^((grand |sub-? ?)?total|.+ (sub)?total|(zwischen)?summe):?$"
@@ -17,9 +19,16 @@ _TOTAL = r"(?i)^((grand |sub-? ?)?total|.+ (sub)?total|(zwischen)?summe):?$"
 
 def grid_to_frame(grid: Grid, options: ReadOptions, found: Findings) -> pd.DataFrame:
     layout = find_layout(grid, options, found)
+    drafts = make_drafts(grid, layout, found)
+    for draft in drafts:
+        draft.examine(options)
+    return assemble(drafts, layout, options, found)
+
+
+def make_drafts(grid: Grid, layout: Layout, found: Findings) -> list[Draft]:
     rows = layout.rows
     unbroken = rows[-1] - rows[0] + 1 == len(rows)
-    drafts = [
+    return [
         Draft(
             name,
             grid.columns[j].slice(rows[0], len(rows)) if unbroken else grid.columns[j].take(rows),
@@ -29,6 +38,11 @@ def grid_to_frame(grid: Grid, options: ReadOptions, found: Findings) -> pd.DataF
             layout.names, distinct_names(layout.names.values(), found.notes), strict=True
         )
     ]
+
+
+def assemble(
+    drafts: list[Draft], layout: Layout, options: ReadOptions, found: Findings
+) -> pd.DataFrame:
     frame = pd.DataFrame(convert(drafts, options, found), copy=False)
     if (
         len(frame) == 1 < frame.shape[1]
@@ -37,7 +51,7 @@ def grid_to_frame(grid: Grid, options: ReadOptions, found: Findings) -> pd.DataF
     ):
         found.notes.append("The single row of numbers was read as one column.")
         return pd.DataFrame({"column 1": frame.iloc[0].to_numpy()})
-    _note_subtotals(frame, grid, layout, found)
+    _note_subtotals(frame, found)
     found.options["row_names"] = _has_row_names(frame, layout, options)
     if not found.options["row_names"]:
         return frame
@@ -81,16 +95,11 @@ def _has_row_names(frame: pd.DataFrame, layout: Layout, options: ReadOptions) ->
     return labels.dtype.kind != "f" and bool(labels.notna().all() and labels.is_unique)
 
 
-def _note_subtotals(frame: pd.DataFrame, grid: Grid, layout: Layout, found: Findings) -> None:
+def _note_subtotals(frame: pd.DataFrame, found: Findings) -> None:
     """They are kept, since "total" can be a real level; but they would distort a comparison."""
-    for name in frame.columns[:2]:
-        cells = frame[name]
-        if cells.dtype != "str":
-            continue
-        labels = [text for text in cells.iloc[:10_000].dropna().unique() if re.match(_TOTAL, text)]
-        if labels:
-            rows = layout.rows[cells.isin(labels).to_numpy()]
+    for name, cells in frame.iloc[:10_000, :2].items():
+        if cells.dtype == "str" and len(totals := cells[matches(pa.array(cells), _TOTAL)]):
             found.notes.append(
-                f"{quoted(labels[0])} stands in {quoted(name)} on {grid.place(rows)}. Such rows "
-                "were kept; if they are sums of other rows, remove them from the file."
+                f"Rows with {quoted(totals.iloc[0])} in {quoted(name)} were kept. "
+                "If they are sums of other rows, remove them from the file."
             )

@@ -163,7 +163,7 @@ def _is_units(row: Row) -> bool:
 def _is_subheading(body: Body, row: Row) -> bool:
     if row.fits or not row.clashes or body.recurring(row):
         return False
-    typed = [row.cells[j] for j in body.typed if row.cells[j]]
+    typed = [row.cells[j] for j in body.typed if shape(row.cells[j]) not in ("blank", "missing")]
     # "absent, absent" is a row of data.
     descriptions = len(set(typed)) > 1 and row.clashes == len(typed)
     return descriptions or all(is_unit(cell) for cell in typed)

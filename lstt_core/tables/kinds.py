@@ -30,7 +30,8 @@ _ID_NAME = re.compile(
     r"|no|nr|index|idx|row|obs|key|rownames?|row names?|unnamed 0"
 )
 _PERSON_NAME = re.compile(rf"id|({_PEOPLE}) ?(id|number|num|no|nr|code)?")
-_DATE_NAME = re.compile(r".*(date|time|epoch|created|updated).*|ts|day|.* at")
+_DATE_NAME = re.compile(r"(.* )?(date|datum|fecha|datetime|timestamp|birthdate|dob)( .*)?|.* at")
+_CLOCK_NAME = re.compile(r"(.* )?(time|epoch|created|updated)( .*)?|ts|day")
 _TEXT_NAME = re.compile(r"(.* )?(comments?|notes?|remarks?|description)")
 
 
@@ -43,7 +44,7 @@ class Judgement:
 def infer_kind(name: str, cells: Pooled) -> Judgement:
     words = " ".join(re.findall(r"[^\W_]+", re.sub("(?<=[a-z])(?=[A-Z])", " ", name).lower()))
     filled = int(cells.has_value.sum())
-    if cells.is_dated or (_mostly_numbers(cells, filled) and _DATE_NAME.fullmatch(words)):
+    if cells.is_dated or (cells.is_numeric and _names_a_date(words, cells.numbers)):
         is_date = filled > 0 and (~np.isnat(cells.dates)).sum() == filled
     else:
         is_date = not cells.is_numeric and 2 * (~np.isnat(cells.dates)).sum() > filled
@@ -54,6 +55,13 @@ def infer_kind(name: str, cells: Pooled) -> Judgement:
     if _mostly_numbers(cells, filled):
         return constant(pd.Series(cells.numbers)) or _judge_numbers(words, cells)
     return constant(pd.Series(cells.levels)) or _judge_levels(words, cells)
+
+
+def _names_a_date(words: str, numbers: FloatArray) -> bool:
+    if re.search("to date|since|until", words):
+        return False
+    # A time of 45,000 may be milliseconds, but one of 1,700,000,000 is read off a clock.
+    return bool(_DATE_NAME.fullmatch(words) or (_CLOCK_NAME.fullmatch(words) and numbers[0] > 1e9))
 
 
 def constant(values: pd.Series) -> Judgement | None:

@@ -31,7 +31,8 @@ class Layout:
 
 def find_layout(grid: Grid, options: ReadOptions, found: Findings) -> Layout:
     rows = np.flatnonzero(grid.filled > 0)
-    rows = np.setdiff1d(rows, _rules(grid, rows), assume_unique=True)
+    if rules := _rules(grid, rows):
+        rows = np.setdiff1d(rows, rules, assume_unique=True)
     if not len(rows):
         raise InputError("The file is empty: all its cells are blank.")
     body = Body(grid, rows)

@@ -1,5 +1,6 @@
 """Numbers as people write them: either decimal mark, thousands marks, money, percent, units."""
 
+import contextlib
 import re
 from dataclasses import dataclass, replace
 
@@ -8,7 +9,16 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from lstt_core.arrays import BoolArray, FloatArray
-from lstt_core.tables.strings import Strings, blank_out, mask, matches, sample
+from lstt_core.tables.strings import (
+    Strings,
+    blank_out,
+    floats,
+    holds,
+    integers,
+    mask,
+    matches,
+    sample,
+)
 
 _EXPONENT = r"(?:[eE][-+]?[0-9]+)?"
 _BLANKS = " \u00a0\u202f\u2009"
@@ -16,6 +26,9 @@ _SIGN = "[-+−–]?"
 _CURRENCY = r"[A-Z]{0,2}\$|[€£¥₹₩₽₺]|USD|EUR|GBP|CHF|JPY|CAD|AUD|INR|SEK|NOK|DKK|kr\.?|zł|Kč"
 _HARMLESS = f"%|{_CURRENCY}"
 _UNIT = r"%|°[CF]?|[a-zA-Zµμ]{1,5}[²³]?(?:/[a-zA-Z]{1,3}[²³2]?)?"
+# East Asian keyboards type full-width digits, and web pages hide direction marks among them.
+_ASCII = str.maketrans("０１２３４５６７８９．，－＋％", "0123456789.,-+%", "\u200b\u200e\u200f")
+_NOT_ASCII = f"[{''.join(map(chr, _ASCII))}]"
 _BARE = rf"^[-+]?[0-9.,]*[0-9]\.?{_EXPONENT}$"
 # Both Python and Arrow run this one.
 _DRESSED = (
@@ -43,7 +56,7 @@ _CODE = r"^(0[0-9]{2,}|[0-9]{17,})$"
 
 def number_unit(cell: str) -> str | None:
     """None if the cell is no number; otherwise its unit, which is blank for money and percent."""
-    found = re.match(_DRESSED, cell)
+    found = re.match(_DRESSED, cell.translate(_ASCII))
     if found is None:
         return "" if re.match(_INFINITE, cell) else None
     digits = re.sub(f"[{_BLANKS}'’]", "", found["digits"])
@@ -91,31 +104,34 @@ class Numbers:
         return np.where(np.isnan(first), self.readings[_OTHER[decimal]], first)
 
 
-def plain_numbers(cells: Strings, probe: Strings) -> FloatArray | None:
+def plain_numbers(cells: Strings, probe: Strings) -> np.ndarray | None:
     """The quick way, for a column whose cells all have a decimal point beyond doubt, or no mark."""
     if _are_codes(probe):
         return None
+    with contextlib.suppress(pa.ArrowInvalid):
+        integers(probe)
+        return integers(cells)
     try:
-        probe.cast(pa.float64())
-        values = np.asarray(cells.cast(pa.float64()).to_numpy(zero_copy_only=False))
+        floats(probe)
+        values = floats(cells)
     except pa.ArrowInvalid:
         return None
-    if not matches(probe, _VALID[","]).all() or not pc.any(pc.match_substring(cells, ".")).as_py():
-        return values
-    return None
+    return values if not matches(probe, _VALID[","]).all() or not holds(cells, ".") else None
 
 
 def parse_numbers(cells: Strings) -> Numbers | None:
     """None for a column of codes, and for one in which no sampled cell is a number."""
-    probe = sample(cells)
+    probe = _in_ascii(sample(cells))
     if _are_codes(probe) or not matches(probe, _DRESSED).any():
         return None
+    if (quick := _with_decimal_commas(cells, probe)) is not None:
+        return Numbers({".": np.full(len(quick), np.nan), ",": quick})
     bare = matches(cells, _BARE)
     dressed = ~bare & mask(cells.is_valid())
     readings = {mark: _read(blank_out(cells, dressed), mark) for mark in _OTHER}
     symbol, lacking, undressed = "", 0, False
     if dressed.any():
-        rest = cells.filter(dressed)
+        rest = _in_ascii(cells.filter(dressed))
         digits, symbols = _undress(rest)
         others = int(np.count_nonzero(np.nan_to_num(Numbers(readings).values("."))))
         symbol, accepted = _common_symbol(symbols, mask(digits.is_valid()), others)
@@ -128,6 +144,24 @@ def parse_numbers(cells: Strings) -> Numbers | None:
             reading[dressed] = values
     plain = not undressed and not (bare & mask(pc.match_substring(cells, ","))).any()
     return Numbers(readings, symbol, lacking, plain)
+
+
+def _with_decimal_commas(cells: Strings, probe: Strings) -> FloatArray | None:
+    """The quick way, for a column whose only marks are decimal commas beyond doubt."""
+    if holds(cells, ".") or matches(probe, _VALID["."]).all():
+        return None
+    if not matches(probe, _VALID[","]).all():
+        return None
+    try:
+        return floats(pc.replace_substring(cells, ",", "."))
+    except pa.ArrowInvalid:
+        return None
+
+
+def _in_ascii(cells: Strings) -> Strings:
+    if not matches(cells, _NOT_ASCII).any():
+        return cells
+    return pa.array([cell.translate(_ASCII) for cell in cells.to_pylist()], pa.string())
 
 
 def _are_codes(probe: Strings) -> bool:

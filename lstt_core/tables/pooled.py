@@ -14,9 +14,10 @@ from lstt_core.samples import MAX_MAGNITUDE
 from lstt_core.tables.cells import NO, NO_VALUE, YES, missing_marks
 from lstt_core.tables.dates import DateArray, parse_dates, parse_times
 from lstt_core.tables.numbers import parse_numbers
-from lstt_core.tables.strings import blank_out, matches
+from lstt_core.tables.strings import blank_out, floats, matches
 from lstt_core.tables.wording import match_key
 
+_DAYS_FROM_1900_TO_1970 = 25_569
 _NOT_A_DATE = np.datetime64("NaT", "us")
 
 
@@ -98,7 +99,7 @@ class Pooled:
         if (seconds := parse_times(self._values)) is not None:
             return self._by_row(seconds, np.nan)
         digits = blank_out(self._values, ~matches(self._values, "^[0-9]{1,100}$"))
-        return self._by_row(digits.cast(pa.float64()).to_numpy(zero_copy_only=False), np.nan)
+        return self._by_row(floats(digits), np.nan)
 
     @cached_property
     def dates(self) -> DateArray:
@@ -223,12 +224,14 @@ def _floats(side: pd.Series) -> FloatArray:
 
 
 def _numbers_as_dates(numbers: FloatArray) -> DateArray:
-    """20240131, or seconds or milliseconds since 1970, between the years 2001 and 2036."""
+    """20240131, a spreadsheet's days since 1900, or seconds or milliseconds since 1970."""
     known = numbers[~np.isnan(numbers)]
     low, high = (known.min(), known.max()) if len(known) else (0, 0)
     if low >= 1900_01_01 and high <= 2100_01_01:
         digits = pd.Series(np.nan_to_num(numbers).astype(np.int64)).astype(str)
         return pd.to_datetime(digits, format="%Y%m%d", errors="coerce").to_numpy("datetime64[us]")
+    if low >= 15_000 and high < 60_000:  # the years 1941 to 2064
+        return ((numbers - _DAYS_FROM_1900_TO_1970) * 86_400e6).astype("datetime64[us]")
     for per_second in (1, 1000):
         if low >= 1e9 * per_second and high <= 2.1e9 * per_second:
             return (numbers * (1e6 / per_second)).astype("datetime64[us]")

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 import pandas as pd
 
 from lstt_core.errors import InputError
+from lstt_core.tables.clean_csv import read_clean_csv
 from lstt_core.tables.delimited import read_delimited, split_packed_rows
 from lstt_core.tables.findings import Findings
 from lstt_core.tables.frames import distinct_names, grid_to_frame
@@ -94,7 +95,9 @@ def read_named(
     found = found or Findings()
     found.given = options.given()
     try:
-        frame = _read(load_bytes(source), options, found)
+        frame = None if found.given else read_clean_csv(source, found)
+        if frame is None:
+            frame = _read(load_bytes(source), options, found)
     except InputError as error:
         raise InputError(f"{printable(name)}: {error}" if name else str(error)) from None
     return Table(frame, tuple(found.notes), name, found)

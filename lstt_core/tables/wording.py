@@ -4,6 +4,8 @@ import unicodedata
 from collections.abc import Iterable
 
 MAX_QUOTED = 60
+# What word processors put in place of typed marks, and what web pages hide in text.
+_TYPESET = str.maketrans("‘’“”–—−", "''\"\"---", "\u200b\u200e\u200f\u00ad")
 
 
 def count(number: int, noun: str) -> str:
@@ -35,4 +37,5 @@ def names(items: Iterable[object], most: int = 8) -> str:
 
 def match_key(text: object) -> str:
     """What two names, or two levels of a category, must share to count as the same."""
-    return " ".join(unicodedata.normalize("NFC", str(text)).split()).casefold()
+    plain = unicodedata.normalize("NFKC", str(text)).translate(_TYPESET)
+    return " ".join(plain.split()).casefold()

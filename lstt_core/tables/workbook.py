@@ -16,12 +16,13 @@ from lstt_core.tables.grid import Grid, tidy
 from lstt_core.tables.options import ReadOptions
 from lstt_core.tables.wording import match_key, names, quoted
 
+_COVER_ROWS = 40
+
 
 def read_sheet(data: bytes, options: ReadOptions, found: Findings) -> Grid:
     try:
         with calamine.CalamineWorkbook.from_filelike(io.BytesIO(data)) as book:
             sheet = _choose_sheet(book, options.sheet, found)
-            limits.check_shape(sheet.height, sheet.width, sheet=True)
             return _grid(sheet, options, found)
     except (InputError, MemoryError, KeyboardInterrupt, SystemExit):
         raise
@@ -50,19 +51,36 @@ def _choose_sheet(
         candidates = [_sheet_name(wanted, found.sheets)]
     else:
         candidates = [s.name for s in sheets if s.visible == calamine.SheetVisibleEnum.Visible]
+    chosen = None
     for name in candidates:
         sheet = book.get_sheet_by_name(name)
         if sheet.start is None:
             continue
-        found.options["sheet"] = name
-        if wanted is None and len(candidates) > 1:
-            found.notes.append(
-                f"Sheet {quoted(name)} was read. The workbook has {names(found.sheets)}; "
-                "set the sheet to read another."
-            )
-        return sheet
-    what = "The workbook" if wanted is None else f"Sheet {quoted(candidates[0])}"
-    raise InputError(f"{what} is empty.")
+        limits.check_shape(sheet.height, sheet.width, sheet=True)
+        if not _is_cover(sheet):
+            chosen = sheet
+            break
+        chosen = chosen or sheet
+    if chosen is None:
+        what = "The workbook" if wanted is None else f"Sheet {quoted(candidates[0])}"
+        raise InputError(f"{what} is empty.")
+    found.options["sheet"] = chosen.name
+    if wanted is None and len(candidates) > 1:
+        found.notes.append(
+            f"Sheet {quoted(chosen.name)} was read. The workbook has {names(found.sheets)}; "
+            "set the sheet to read another."
+        )
+    return chosen
+
+
+def _is_cover(sheet: calamine.CalamineSheet) -> bool:
+    """A few lines of text with hardly a number, such as a title page or a read-me."""
+    if sheet.height > _COVER_ROWS:
+        return False
+    rows = sheet.to_python()
+    with_numbers = sum(any(type(cell) in (int, float) for cell in row) for row in rows)
+    with_three_cells = sum(len(row) - row.count("") >= 3 for row in rows)
+    return with_numbers < 2 and with_three_cells < 3
 
 
 def _sheet_name(wanted: str | int, sheets: tuple[str, ...]) -> str:
