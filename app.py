@@ -8,12 +8,6 @@ from threadpoolctl import threadpool_limits
 from pages.ui.feed import FEED_ROUTE
 
 PAGES = Path(__file__).parent / "pages"
-SCREENS = {
-    "workbench": "Workbench",
-    "compare": "Compare tables",
-    "learn": "Learn",
-    "experiments": "Experiments",
-}
 
 
 def main() -> None:
@@ -22,9 +16,10 @@ def main() -> None:
     st.html(PAGES / "ui" / "app.css")
     st.logo(PAGES / "ui" / "logo.svg")
     screens = [
-        st.Page(PAGES / f"{name}.py", title=title, default=name == "workbench")
-        for name, title in SCREENS.items()
-        if (PAGES / f"{name}.py").exists()
+        st.Page(PAGES / "workbench.py", title="Workbench", default=True),
+        st.Page(PAGES / "compare.py", title="Compare tables"),
+        st.Page(PAGES / "learn.py", title="Learn"),
+        st.Page(PAGES / "experiments.py", title="Experiments"),
     ]
     screen = st.navigation(screens, position="top")
     st.set_page_config(page_title=f"{screen.title} · LSTT")

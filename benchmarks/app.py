@@ -17,12 +17,13 @@ TIMEOUT_MS = 120_000
 WATCH = """
 window.seen = { surfaces: [] };
 let last;
+const inside = (key) =>
+  [...document.querySelectorAll(`.st-key-${key} *`)].find((node) => node.shadowRoot)?.shadowRoot;
 const look = () => {
-  const source = document.querySelector(".st-key-estimate image")?.getAttribute("href");
+  const source = inside("estimate")?.querySelector("image")?.getAttribute("href");
   if (source && source !== last) seen.surfaces.push(performance.now());
   last = source ?? last;
-  const host = [...document.querySelectorAll(".st-key-player *")].find((node) => node.shadowRoot);
-  window.player = host?.shadowRoot.querySelector(".player");
+  window.player = inside("player")?.querySelector(".player");
   if (window.player?.dataset.position > 0) seen.bar ??= performance.now();
   requestAnimationFrame(look);
 };

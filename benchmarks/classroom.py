@@ -63,7 +63,7 @@ def load_page(socket: ClientConnection, view: View) -> dict[str, Any]:
         kind = element.WhichOneof("type")
         if kind in ("exception", "alert"):
             raise click.ClickException(f"A visitor was shown: {element}")
-        if kind == "bidi_component":
+        if kind == "bidi_component" and element.bidi_component.component_name == "lstt_player":
             player = json.loads(element.bidi_component.json)
         if message.WhichOneof("type") == "script_finished":
             return player

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from lstt_core.errors import InputError
-from lstt_core.views.sources import Drawn
+from lstt_core.views.sources import Drawn, Generated
 from lstt_core.views.view import View
 from pages.ui import pictures
 from pages.ui.bench import choose_columns, set_up
@@ -58,9 +58,8 @@ def back_to_observed() -> None:
     pictures.end_preview()
 
 
-cell = pictures.previewed_cell(bench)
-cv_map = pictures.cv_map(bench, cell)
-places = screen.panels(truth=pictures.has_truth(bench), cv_map=cv_map is not None)
+cell, tuned = pictures.previewed_cell(bench), pictures.tuned_ratio(bench)
+places = screen.panels(truth=isinstance(data.spec, Generated), cv_map=tuned is not None)
 with places[0]:
     heading = pictures.heading_row("estimate")
     title = heading.container(width="stretch")
@@ -76,9 +75,9 @@ if not screen.talk:
     if truth := pictures.truth(bench, display):
         with places[1]:
             pictures.show(truth)
-    if cv_map:
+    if tuned is not None:
         with places[-1]:
-            pictures.show_cv_map(cv_map, bench, on_preview=lambda: unpick(player_key))
+            pictures.show_cv_map(bench, tuned, on_preview=lambda: unpick(player_key))
     with screen.toolbar:
-        toolbar(bench, view)
+        toolbar(bench, view, shuffle)
     credit(data.spec)

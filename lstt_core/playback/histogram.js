@@ -1,30 +1,8 @@
 // Draws the null histogram as SVG. It counts and places values, and computes no statistics.
 
-const SVG = "http://www.w3.org/2000/svg";
 // An outer bar is labelled once more than this share of the values lies beyond it.
 const SPILL_SHARE = 0.005;
 const DROP_MS = 380;
-
-function formatNumber(value) {
-  const rounded = Number(value.toPrecision(3));
-  const size = Math.abs(rounded);
-  const text = size && (size < 1e-4 || size >= 1e6) ? rounded.toExponential() : String(rounded);
-  return text.replace("-", "−");
-}
-
-function roundTicks(low, high, wanted) {
-  const rough = (high - low) / wanted;
-  const power = 10 ** Math.floor(Math.log10(rough));
-  const step = [1, 2, 5, 10].map((factor) => factor * power).find((size) => size >= rough);
-  const first = Math.ceil(low / step);
-  const count = Math.floor(high / step) - first + 1;
-  return Array.from({ length: count }, (_, i) => Number(((first + i) * step).toPrecision(12)));
-}
-
-function setAttributes(node, attributes) {
-  for (const [name, value] of Object.entries(attributes)) node.setAttribute(name, value);
-  return node;
-}
 
 function show(node, visible) {
   node.style.display = visible ? "" : "none";
@@ -34,7 +12,7 @@ class Histogram {
   // onPick, if given, is called with the number of a clicked bin.
   constructor(host, { name, observed, level, threshold: showThreshold }, onPick) {
     Object.assign(this, { host, name, observed, level, showThreshold, onPick });
-    this.svg = setAttributes(document.createElementNS(SVG, "svg"), {
+    this.svg = svgNode("svg", {
       role: "group",
       "aria-label": `Histogram of ${name} after shuffling the labels`,
     });
@@ -54,9 +32,7 @@ class Histogram {
   }
 
   add(tag, attributes, text) {
-    const node = setAttributes(document.createElementNS(SVG, tag), attributes);
-    if (text !== undefined) node.textContent = text;
-    return this.svg.appendChild(node);
+    return this.svg.appendChild(svgNode(tag, attributes, text));
   }
 
   x(value) {
@@ -67,7 +43,7 @@ class Histogram {
 
   // Even one value shows, however tall the finished bars will be.
   barHeight(count) {
-    return count && Math.max(0.2 * this.em, (count / this.peak) * (this.bottom - this.top));
+    return count && Math.max(2.5, (count / this.peak) * (this.bottom - this.top));
   }
 
   layOut() {
@@ -104,8 +80,7 @@ class Histogram {
     for (const value of roundTicks(axes.low, axes.high, Math.max(3, (right - left) / (5 * em)))) {
       const x = this.x(value);
       path += `M${x} ${bottom}v4`;
-      const label = String(value).replace("-", "−");
-      this.add("text", { x, y: bottom + 1.15 * em, "text-anchor": "middle" }, label);
+      this.add("text", { x, y: bottom + 1.15 * em, "text-anchor": "middle" }, formatTick(value));
     }
     const gap = side > 0 ? right + 0.8 * em : left - 1.3 * em;
     if (side) path += `M${gap} ${bottom + 6}l4 -12m1 12l4 -12`;
@@ -139,7 +114,7 @@ class Histogram {
     const width = this.binWidth;
     const box = { x: this.left + bin * width, y: this.top, width, height: this.bottom - this.top };
     const hit = this.add("rect", { class: "hit", role: "button", ...box });
-    hit.appendChild(document.createElementNS(SVG, "title"));
+    hit.appendChild(svgNode("title"));
     hit.onclick = () => this.onPick(bin);
     hit.onkeydown = (event) => {
       const move = { ArrowLeft: -1, ArrowRight: 1 }[event.key];

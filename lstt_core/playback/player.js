@@ -8,8 +8,6 @@ const SPEEDS = {
 };
 // Nothing is computed further ahead than this, so a paused player costs the server nothing.
 const LOOKAHEAD = 200;
-// A run that would take longer than this waits for Play.
-const PATIENCE_SECONDS = 120;
 // When stepping, up to this many shuffles show as dots, because their bars would be too low to see.
 const DOTTED = 100;
 const RETRY_MS = 2000;
@@ -122,7 +120,7 @@ class Player {
   async load() {
     const have = this.frames.bin.length;
     const { total } = this.config;
-    const slow = this.secondsLeft > PATIENCE_SECONDS && !this.playing;
+    const slow = this.long && !this.playing;
     const ahead = slow ? 0 : this.playing && this.speed.value !== "slow" ? total : LOOKAHEAD;
     const stop = Math.min(total, Math.max(this.goal, this.position + ahead));
     if (this.loading || document.hidden || (have >= stop && this.histogram.axes)) return;
@@ -144,7 +142,9 @@ class Player {
   receive(chunk) {
     this.fault = "";
     this.secondsLeft = chunk.secondsLeft;
-    if (this.secondsLeft > PATIENCE_SECONDS && !this.asked) this.playing = false;
+    this.long = chunk.long;
+    // A long run says how long it will take, and waits to be asked.
+    if (this.long && !this.asked && !this.position) this.playing = false;
     if (!chunk.axes) return;
     if (!this.histogram.axes) this.histogram.setAxes(chunk.axes);
     for (const name in this.frames) this.frames[name].push(...chunk[name]);
@@ -238,6 +238,7 @@ class Player {
       moving,
       concealed: this.concealed,
       secondsLeft: this.secondsLeft,
+      long: this.long,
       fault: this.fault,
     });
     this.readout.write(".play", moving ? "Pause" : done ? "Replay" : "Play");

@@ -22,12 +22,13 @@ class Readout {
   }
 
   // `ending` is there only once every shuffle has been shown.
-  show({ position, reached, pvalue, ending, moving, concealed, secondsLeft, fault }) {
+  show({ position, reached, pvalue, ending, moving, concealed, secondsLeft, long, fault }) {
     const { name, total, level, verdict, threshold } = this.config;
     const open = verdict && !concealed;
     const shuffles = `${formatCount(position)} shuffle${position === 1 ? "" : "s"}`;
-    const waiting = moving
-      ? "Shuffling the labels, to see what chance alone gives."
+    const waiting =
+      moving ? "Shuffling the labels, to see what chance alone gives."
+      : long && !position ? `This run takes about ${formatDuration(secondsLeft)}. Press Play, or ask for fewer shuffles.`
       : `Paused. The verdict comes after all ${formatCount(total)} shuffles.`;
     const question = concealed ? "Could chance alone explain the difference?" : "";
     this.root.classList.toggle("final", Boolean(ending) && open);
@@ -55,8 +56,7 @@ class Readout {
     if (this.notes === notes.join()) return;
     this.notes = notes.join();
     box.hidden = !notes.length;
-    const item = (note) => Object.assign(document.createElement("li"), { textContent: note });
-    box.querySelector("ul").replaceChildren(...notes.map(item));
+    box.querySelector("ul").replaceChildren(...notes.map((note) => element("li", {}, note)));
     box.ontoggle();
   }
 }

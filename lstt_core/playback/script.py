@@ -7,10 +7,10 @@ from typing import Any
 
 from lstt_core.permutation.pvalue import is_extreme, pvalue, threshold
 from lstt_core.permutation.run import PermutationRun
-from lstt_core.permutation.verdict import format_pvalue
+from lstt_core.permutation.verdict import format_pvalue, verdict
 from lstt_core.plots.null import NullAxes
 
-SCRIPTS = ("histogram.js", "readout.js", "player.js")
+SCRIPTS = ("svg.js", "histogram.js", "readout.js", "player.js")
 
 
 @dataclass(frozen=True)
@@ -66,7 +66,7 @@ def _ending(run: PermutationRun, total: int, level: float) -> dict[str, Any]:
     if low < level < high:
         uncertainty += " More shuffles could change the verdict."
     return {
-        "verdict": result.verdict(level),
+        "verdict": verdict(result.pvalue, level, total, figures=False),
         "pvalue": format_pvalue(result.pvalue, level),
         "rejected": result.pvalue <= level,
         "uncertainty": uncertainty,

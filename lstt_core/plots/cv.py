@@ -1,96 +1,118 @@
 """The cross-validation map: the held-out loss of every (σ, λ)."""
 
-from typing import Any
+import itertools
+from dataclasses import dataclass
 
-import numpy as np
 import plotly.graph_objects as go
 
-from lstt_core.arrays import FloatArray
 from lstt_core.plots.style import ACCENT, NEUTRAL, TRANSPARENT, new_figure, translucent
 from lstt_core.ratio.density_ratio import DensityRatio
 
 Cell = tuple[int, int]
+# With more columns than this, the losses do not fit in the cells.
 LABELLED_COLUMNS = 6
+
+
+@dataclass(frozen=True)
+class LossTable:
+    """The map's words and shades. The nested lists are indexed [σ][λ]."""
+
+    titles: tuple[str, str]
+    sigmas: list[str]
+    lams: list[str]
+    losses: list[list[str]]
+    details: list[list[str]]
+    shades: list[list[float]]
+    labelled: bool
+
+
+def loss_table(ratio: DensityRatio, absolute: bool = False) -> LossTable:
+    """σ is in median distances, or with `absolute` in the units the kernel sees."""
+    if (scores := ratio.cv_scores) is None:
+        raise ValueError("A grid of one cell has no cross-validation map.")
+    widths = ratio.sigma_grid if absolute else ratio.sigma_grid / ratio.median_distance
+    sigmas, lams = ([f"{value:.3g}" for value in grid] for grid in (widths, ratio.lam_grid))
+    # Losses can span orders of magnitude, so the shade shows the share of cells that are worse.
+    worse = (scores[..., None] < scores.ravel()).mean(axis=-1)
+    return LossTable(
+        titles=("kernel width σ" if absolute else "kernel width σ (× median)", "penalty λ"),
+        sigmas=sigmas,
+        lams=lams,
+        losses=[[_short(loss) for loss in row] for row in scores],
+        details=[
+            [f"σ {sigma}, λ {lam}: loss {loss:.4g}" for lam, loss in zip(lams, row, strict=True)]
+            for sigma, row in zip(sigmas, scores, strict=True)
+        ],
+        shades=(0.06 + 0.46 * worse**2).tolist(),
+        labelled=len(sigmas) <= LABELLED_COLUMNS,
+    )
 
 
 def cv_figure(
     ratio: DensityRatio, preview: Cell | None = None, absolute: bool = False
 ) -> go.Figure:
-    """σ across and λ up, the chosen cell framed. A clicked point's (x, y) is its cell.
-
-    σ is labelled in median distances, or with `absolute` in the units the kernel sees.
-    """
-    if ratio.cv_scores is None:
-        raise ValueError("A grid of one cell has no cross-validation map.")
-    scores = ratio.cv_scores
-    sigmas = ratio.sigma_grid if absolute else ratio.sigma_grid / ratio.median_distance
-    across, up = np.indices(scores.shape).reshape(2, -1)
-    # Losses can span orders of magnitude, so the shade shows the share of cells that are worse.
-    merit = (scores[..., None] < scores.ravel()).mean(axis=-1) ** 2
+    """σ across and λ up, with the chosen cell framed. A clicked point's (x, y) is its cell."""
+    table = loss_table(ratio, absolute)
     tiles = {
         "type": "heatmap",
-        "z": merit.T,
+        "z": list(zip(*table.shades, strict=True)),
         "zmin": 0,
         "zmax": 1,
-        "colorscale": [(0, translucent(ACCENT, 0.06)), (1, translucent(ACCENT, 0.55))],
+        "colorscale": [(0, translucent(ACCENT, 0)), (1, translucent(ACCENT, 1))],
         "showscale": False,
         "xgap": 2,
         "ygap": 2,
         "hoverinfo": "skip",
     }
     # A heatmap reports no clicks, so unseen points stand on its cells.
+    cells = list(itertools.product(range(len(table.sigmas)), range(len(table.lams))))
     targets = {
         "type": "scatter",
         "mode": "markers",
-        "x": across.tolist(),
-        "y": up.tolist(),
+        "x": [i for i, _ in cells],
+        "y": [j for _, j in cells],
         "marker": {"color": TRANSPARENT, "size": 24, "symbol": "square"},
-        "hovertext": [
-            f"σ {sigmas[i]:.3g}, λ {ratio.lam_grid[j]:.3g}<br>held-out loss {scores[i, j]:.4g}"
-            for i, j in zip(across, up, strict=True)
-        ],
+        "hovertext": [table.details[i][j] for i, j in cells],
         "hoverinfo": "text",
-        "hoverlabel": {"bordercolor": NEUTRAL},
+        "showlegend": False,
     }
     texts = [
-        {"x": i, "y": j, "text": _loss(scores[i, j], (i, j) == ratio.cell), "showarrow": False}
-        for i, j in zip(across.tolist(), up.tolist(), strict=True)
-        if len(sigmas) <= LABELLED_COLUMNS
+        {"x": i, "y": j, "text": loss, "showarrow": False, "font": {"size": 11}}
+        for i, row in enumerate(table.losses if table.labelled else [])
+        for j, loss in enumerate(row)
     ]
     frames = [_frame(ratio.cell, "chosen", {"color": ACCENT, "width": 3.5})]
     if preview is not None:
         frames.append(_frame(preview, "preview", {"color": NEUTRAL, "width": 3, "dash": "dot"}))
     return new_figure(
-        {**tiles, "showlegend": False},
-        {**targets, "showlegend": False},
+        tiles,
+        targets,
+        hoverdistance=60,
         shapes=frames,
-        annotations=[{**text, "font": {"size": 11}} for text in texts],
+        annotations=texts,
         showlegend=True,
         legend={"itemclick": False, "itemdoubleclick": False},
-        hovermode="closest",
-        hoverdistance=60,
-        xaxis=_axis("kernel width σ" if absolute else "kernel width σ (× median)", sigmas),
-        yaxis=_axis("penalty λ", ratio.lam_grid),
+        xaxis=_axis(table.titles[0], table.sigmas),
+        yaxis=_axis(table.titles[1], table.lams),
     )
 
 
-def _loss(value: float, chosen: bool) -> str:
-    text = (f"{value:.2f}" if abs(value) < 100 else f"{value:.0e}").replace("-", "−")
-    return f"<b>{text}</b>" if chosen else text
+def _short(loss: float) -> str:
+    return (f"{loss:.2f}" if abs(loss) < 100 else f"{loss:.0e}").replace("-", "−")
 
 
-def _frame(cell: Cell, name: str, line: dict[str, Any]) -> dict[str, Any]:
+def _frame(cell: Cell, name: str, line: dict[str, object]) -> dict[str, object]:
     x, y = cell
     box = {"x0": x - 0.47, "x1": x + 0.47, "y0": y - 0.47, "y1": y + 0.47}
     return {"type": "rect", **box, "line": line, "name": name, "showlegend": True}
 
 
-def _axis(title: str, values: FloatArray) -> dict[str, Any]:
+def _axis(title: str, ticks: list[str]) -> dict[str, object]:
     return {
         "title": {"text": title, "standoff": 6},
-        "tickvals": list(range(len(values))),
-        "ticktext": [f"{value:.3g}" for value in values],
-        "range": (-0.52, len(values) - 0.48),
+        "tickvals": list(range(len(ticks))),
+        "ticktext": ticks,
+        "range": (-0.52, len(ticks) - 0.48),
         "showgrid": False,
         "fixedrange": True,
     }

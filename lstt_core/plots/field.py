@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
+from plotly.utils import image_array_to_data_uri
 from scipy import ndimage
 
 from lstt_core.arrays import FloatArray, IntArray
@@ -22,6 +22,9 @@ SHOWN_ROWS = 750
 REACH = 0.055
 # Colours run over log₂ r from −LOG_LIMIT to LOG_LIMIT in every picture, so any two compare.
 LOG_LIMIT = 2.0
+SCALE_LABELS = ("≤¼", "½", "1", "2", "≥4")
+# Lines stop where the support falls below this.
+SUPPORTED = 0.3
 _STOPS = ((0.0, Q_COLOR, 0.55), (0.5, NEUTRAL, 0.1), (1.0, P_COLOR, 0.55))
 
 
@@ -68,16 +71,17 @@ def log_ratio(values: FloatArray) -> FloatArray:
     return np.log2(np.clip(values, 2**-LOG_LIMIT, 2**LOG_LIMIT))
 
 
-def pixels(values: FloatArray, support: FloatArray, reverse: bool = False) -> NDArray[np.uint8]:
-    """RGBA, so that the page shows through where there are no data, whatever its colour."""
+def image_uri(values: FloatArray, support: FloatArray, reverse: bool = False) -> str:
+    """A PNG of the extent. The page shows through where there are no data, whatever its colour."""
     # Colouring a finer grid keeps the edge smooth where the ratio is steep.
     values, support = (ndimage.zoom(grid, ZOOM, order=1) for grid in (values, support))
     place = (log_ratio(values) / LOG_LIMIT + 1) / 2
-    return np.rint(_blend(1 - place if reverse else place, support)).astype(np.uint8)
+    pixels = np.rint(_blend(1 - place if reverse else place, support)).astype(np.uint8)
+    return str(image_array_to_data_uri(pixels[::-1]))
 
 
 def color_scale(reverse: bool = False, opaque: bool = False) -> list[tuple[float, str]]:
-    """The colours of `pixels` for Plotly; `opaque` gives them as they look on white."""
+    """The image's colours, from least to most. `opaque` gives them as they look on white."""
     places = np.linspace(0, 1, 17)
     colors = _blend(1 - places if reverse else places, np.ones(len(places)))
     scale = []

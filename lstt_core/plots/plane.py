@@ -38,8 +38,8 @@ def column_plane(samples: Samples, first: int = 0, second: int = 1) -> Plane:
     reader = np.zeros((samples.d, len(shown)))
     reader[shown] = np.eye(len(shown))
     description = (
-        f"A slice through {samples.d} columns: those not shown take the values that a "
-        "straight-line fit on these two predicts. The test uses all columns."
+        "This is a slice: the columns not shown take the values that a linear fit on these two "
+        "predicts. The test uses all columns."
     )
     labels = tuple(samples.columns[j] for j in shown)
     return Plane(labels, description if samples.d > 2 else "", centre, centre[shown], reader, basis)
@@ -55,7 +55,7 @@ def principal_plane(samples: Samples) -> Plane:
     # The sign of a component is arbitrary; fixing it keeps the picture from flipping.
     leading = axes[:2] * np.sign(axes[[0, 1], np.abs(axes[:2]).argmax(axis=1)])[:, None]
     description = (
-        f"A slice along the two leading principal components of {samples.d} columns, which hold "
+        f"This is a slice along the two leading principal components, which hold "
         f"{shares[:2].sum():.0%} of the variance. The test uses all columns."
     )
     labels = tuple(f"component {k + 1} ({shares[k]:.0%})" for k in range(2))

@@ -4,17 +4,18 @@ from typing import Any
 
 import numpy as np
 import plotly.graph_objects as go
-from plotly.utils import image_array_to_data_uri
 
 from lstt_core.arrays import FloatArray, IntArray
 from lstt_core.plots.field import (
     LOG_LIMIT,
+    SCALE_LABELS,
+    SUPPORTED,
     Extent,
     Field,
     Ratio,
     color_scale,
+    image_uri,
     log_ratio,
-    pixels,
     ratio_field,
 )
 from lstt_core.plots.plane import Plane, column_plane
@@ -30,8 +31,6 @@ from lstt_core.plots.style import (
 )
 from lstt_core.samples import Samples
 
-# Lines stop where the support falls below this.
-SUPPORTED = 0.3
 NAME_LENGTH = 28
 
 
@@ -200,17 +199,14 @@ def _contours(field: Field, values: FloatArray) -> list[dict[str, Any]]:
 
 def _image(field: Field, values: FloatArray, reverse: bool) -> dict[str, Any]:
     (left, right), (bottom, top) = field.extent
-    # A pixel is centred on its grid point, so the image overhangs by half of one.
-    image = pixels(values, field.support, reverse)
-    dx, dy = (right - left) / (image.shape[1] - 1), (top - bottom) / (image.shape[0] - 1)
     return {
-        "source": image_array_to_data_uri(image[::-1]),
+        "source": image_uri(values, field.support, reverse),
         "xref": "x",
         "yref": "y",
-        "x": left - dx / 2,
-        "y": top + dy / 2,
-        "sizex": right - left + dx,
-        "sizey": top - bottom + dy,
+        "x": left,
+        "y": top,
+        "sizex": right - left,
+        "sizey": top - bottom,
         "sizing": "stretch",
         "layer": "below",
     }
@@ -225,7 +221,7 @@ def _color_bar(reverse: bool) -> dict[str, Any]:
         "ypad": 6,
         "len": 1,
         "tickvals": [-2, -1, 0, 1, 2],
-        "ticktext": ["≤¼", "½", "1", "2", "≥4"],
+        "ticktext": SCALE_LABELS,
     }
     colors = {"colorscale": color_scale(reverse), "cmin": -LOG_LIMIT, "cmax": LOG_LIMIT}
     return {

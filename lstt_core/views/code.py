@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from lstt_core.tables.plan import ColumnPlan
-from lstt_core.views.sources import Drawn, FromExample, Generated, example_table
+from lstt_core.views.sources import Drawn, FromExample, Generated, Source, example_table
 from lstt_core.views.view import View
 
 FUNCTIONS = {
@@ -27,12 +27,7 @@ def python_code(view: View, plan: ColumnPlan | None = None, reading: Sequence[st
         function, samples = "compare", "a, b"
         keywords = {"method": settings.method, **plan.settings, **keywords, "level": settings.level}
 
-    if isinstance(source, Generated):
-        reading = _generated(source)
-    elif isinstance(source, FromExample):
-        reading = _example(source)
-    elif isinstance(source, Drawn):
-        reading = _drawn(source)
+    reading = source_code(source) or reading
     imports = [line for line in reading if line.startswith(("from ", "import "))]
     lines = [
         f"from lstt_core import {function}",
@@ -47,6 +42,15 @@ def python_code(view: View, plan: ColumnPlan | None = None, reading: Sequence[st
         f"print(result.pvalue, result.pvalue <= {settings.level!r})",
     ]
     return "\n".join(lines)
+
+
+def source_code(source: Source) -> list[str]:
+    """Lines that define `x` and `y`, or for an example `a` and `b`. None for an upload."""
+    if isinstance(source, Generated):
+        return _generated(source)
+    if isinstance(source, FromExample):
+        return _example(source)
+    return _drawn(source) if isinstance(source, Drawn) else []
 
 
 def _generated(source: Generated) -> list[str]:

@@ -2,7 +2,8 @@
 
 const SIZE = { width: 960, height: 600 };
 
-function save({ key, title, figure }, format) {
+async function save({ key, title, figure }, format) {
+  while (!window.Plotly) await new Promise((resolve) => setTimeout(resolve, 100));
   const { data, layout } = JSON.parse(figure);
   const onWhite = {
     ...layout,
@@ -17,7 +18,6 @@ function save({ key, title, figure }, format) {
 }
 
 export default function ({ parentElement, data }) {
-  const element = (tag, properties) => Object.assign(document.createElement(tag), properties);
   const row = (item) => [
     element("span", { textContent: item.title }),
     ...["SVG", "PNG"].map((format) =>

@@ -8,11 +8,12 @@ import streamlit as st
 
 from lstt_core.errors import InputError
 from lstt_core.permutation.result import TwoSampleResult
-from lstt_core.playback.script import PlayerOptions
+from lstt_core.playback.script import PlayerOptions, asset
 from lstt_core.playback.slide import slide
 from lstt_core.plots.null import null_figure
 from lstt_core.spreadsheet import to_csv
 from pages.ui.bench import Bench
+from pages.ui.chart import chart
 from pages.ui.component import mount, source
 from pages.ui.pictures import Picture
 from pages.ui.text import show_error
@@ -20,7 +21,7 @@ from pages.ui.text import show_error
 _PARTS = {
     "html": "<div class='figures'></div>",
     "css": source("export.css"),
-    "js": source("export.js"),
+    "js": asset("svg.js") + source("export.js"),
 }
 
 
@@ -46,15 +47,17 @@ def export(bench: Bench, pictures: list[Picture]) -> None:
 
     st.markdown("**Figures for slides**")
     histogram = null_figure(result.null_distribution, result.statistic, settings.level, name)
-    figures = [Picture("histogram", "Null histogram", histogram, ""), *pictures]
-    data = [{"key": p.key, "title": p.title, "figure": p.figure.to_json()} for p in figures]
+    # This chart also loads Plotly, with which the browser makes the files.
+    chart(histogram, "export-preview", height=210)
+    figures = [Picture("histogram", "Null histogram", lambda: histogram), *pictures]
+    data = [{"key": p.key, "title": p.title, "figure": p.figure().to_json()} for p in figures]
     mount("export", _PARTS, key="figure-files", data={"figures": data})
 
     st.markdown("**The animation**")
     options = PlayerOptions(name, settings.shuffles, settings.level, talk=True, notes=bench.notes)
     ratio = pictures[0]
     _download(
-        "Animation as HTML", lambda: slide(run, options, ratio.figure, ratio.title), "slide.html"
+        "Animation as HTML", lambda: slide(run, options, ratio.figure(), ratio.title), "slide.html"
     )
     st.caption(
         "One file that plays offline, with the keys of talk mode. It holds the points shown."
@@ -65,7 +68,7 @@ def _finish(bench: Bench) -> TwoSampleResult:
     """An export is never provisional: it waits for all the shuffles."""
     live, total, bar = bench.live, bench.settings.shuffles, st.empty()
     while (done := live.run.done) < total:
-        wait = f", about {live.run.seconds_for(total):,.0f} s to go" if done else ""
+        wait = f", about {live.seconds_left(total):,.0f} s to go" if done else ""
         bar.progress(done / total, f"Finishing the shuffles{wait}")
         live.work(0.3, total)
     bar.empty()

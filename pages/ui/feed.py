@@ -21,8 +21,8 @@ from pages.ui.live import LiveRun
 # Visitors take turns of this length on two threads, which leaves room for pages to be drawn.
 TURN_SECONDS = 0.12
 THREADS = 2
-# A slow run gets its axes from fewer values, after this many turns.
-PILOT_TURNS = 8
+# A slow run gets its axes from fewer values, once it has had this much processor time.
+PILOT_SECONDS = 1.0
 LEAST_PILOT = 10
 MAX_FRAMES = 1000
 
@@ -37,7 +37,6 @@ class Feed:
     def __init__(self, live: LiveRun, total: int, level: float) -> None:
         self.live, self.total, self.level = live, total, level
         self._axes: NullAxes | None = None
-        self._turns_taken = 0
         token = secrets.token_urlsafe(18)
         self.address = f"_lstt/null/{token}"
         _feeds[token] = self
@@ -51,12 +50,11 @@ class Feed:
         run, total = self.live.run, self.total
         if self.needs_work(start):
             self.live.work(TURN_SECONDS, min(total, max(stop, PILOT)))
-            self._turns_taken += 1
         done = min(run.done, total)
-        enough = LEAST_PILOT if self._turns_taken >= PILOT_TURNS else PILOT
+        enough = LEAST_PILOT if self.live.cpu_seconds > PILOT_SECONDS else PILOT
         if self._axes is None and done >= min(enough, total):
             self._axes = null_axes(run.null[:done], run.observed, total)
-        estimate = {"secondsLeft": run.seconds_for(total)}
+        estimate = {"secondsLeft": self.live.seconds_left(total), "long": self.live.is_long(total)}
         if self._axes is None:
             return estimate
         stop = min(done, start + MAX_FRAMES)

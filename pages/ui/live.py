@@ -1,6 +1,7 @@
 """A permutation run that a page and the player's feed can share."""
 
 import threading
+import time
 from collections.abc import Callable, Hashable
 
 import streamlit as st
@@ -9,6 +10,8 @@ from lstt_core.permutation.run import PermutationRun
 from pages.ui.state import remember
 
 SHARED_RUNS = 16
+# A run that needs more than this waits for the visitor to press Play.
+LONG_SECONDS = 120
 
 
 class LiveRun:
@@ -18,10 +21,25 @@ class LiveRun:
         run.extend_to(0)
         self.run = run
         self._lock = threading.Lock()
+        self._clock_seconds = self.cpu_seconds = 0.0
 
     def work(self, seconds: float, total: int) -> None:
         with self._lock:
+            clock, cpu = time.perf_counter(), time.thread_time()
             self.run.extend_for(seconds, total)
+            self._clock_seconds += time.perf_counter() - clock
+            self.cpu_seconds += time.thread_time() - cpu
+
+    def seconds_left(self, total: int) -> float:
+        """At the mean pace so far, which is steadier than the latest on a busy server."""
+        return self._clock_seconds * self._work_left(total)
+
+    def is_long(self, total: int) -> bool:
+        """Judged by processor time, so that it does not depend on the other visitors."""
+        return self.cpu_seconds * self._work_left(total) > LONG_SECONDS
+
+    def _work_left(self, total: int) -> float:
+        return max(total / max(self.run.done, 1) - 1, 0.0)
 
 
 def live_run(

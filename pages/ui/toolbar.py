@@ -16,7 +16,7 @@ from pages.ui.text import plain
 from pages.ui.upload import upload_code
 
 
-def toolbar(bench: Bench, view: View) -> None:
+def toolbar(bench: Bench, view: View, shuffle: int) -> None:
     row = st.container(horizontal=True, vertical_alignment="center", gap="xsmall")
     row.markdown(f"**{bench.data.title}** · {_summary(bench)}", width="stretch")
     with row.container(horizontal=True, wrap=False, width="content"):
@@ -30,12 +30,7 @@ def toolbar(bench: Bench, view: View) -> None:
         if st.button("Share", icon=":material/link:", type="tertiary"):
             _share(view)
         if st.button("Export", icon=":material/download:", type="tertiary"):
-            shown = (
-                pictures.estimate(bench, view.display),
-                pictures.truth(bench, view.display),
-                pictures.cv_map(bench),
-            )
-            export(bench, [picture for picture in shown if picture])
+            export(bench, pictures.for_export(bench, view.display, shuffle))
         if st.button("Code", icon=":material/code:", type="tertiary"):
             _code(bench, view)
 
