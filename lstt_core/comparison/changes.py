@@ -124,7 +124,7 @@ def _missingness(variable: Variable, names: Names) -> Iterator[_Aspect]:
 
 
 def _levels(variable: Variable, names: Names) -> Iterator[_Aspect]:
-    levels, counts = variable.levels or (), variable.counts() * 1.0
+    levels, counts = variable.levels or (), variable.counts().astype(np.float64)
     sizes = counts.sum(axis=1)
     shares, z = counts / sizes[:, None], _share_z(counts, sizes)
     if not z.any():

@@ -1,5 +1,6 @@
 """Which columns and pairs differ: one family of hypotheses, adjusted over one set of shuffles."""
 
+import time
 from dataclasses import dataclass
 from functools import partial
 
@@ -53,6 +54,7 @@ class Search:
         fitting = min(BATCH_NUMBERS // numbers, BATCH_BITS // len(rows))
         self.batch_size = int(np.clip(fitting, 16, MAX_BATCH))
         self.notes = self._pairs.notes
+        self.seconds = np.zeros(2)  # spent so far on columns, and on pairs
         self.n_pairs = self._pairs.count
 
     @property
@@ -61,9 +63,13 @@ class Search:
 
     def step(self, total: int) -> None:
         indices = range(self.done + 1, min(self.done + self.batch_size, total) + 1)
+        started = time.perf_counter()
+        columns = self._columns(self._splits(indices))
+        between = time.perf_counter()
         pairs, unlisted = self._pairs.null(indices)
+        self.seconds += between - started, time.perf_counter() - between
         self._test.add(
-            np.hstack([self._columns(self._splits(indices)), pairs - self._handicap]),
+            np.hstack([columns, pairs - self._handicap]),
             None if unlisted is None else unlisted - self._handicap,
         )
 

@@ -7,9 +7,12 @@ import numpy as np
 import pandas as pd
 
 from lstt_core.comparison.model import MAX_RATIO
+from lstt_core.tables.pair import TablePair
 from lstt_core.tables.wording import printable
 
 NAME_WIDTH = 24
+# "Higher in 1" or "higher in no" would not be understood without the group's column.
+_BARE_VALUE = re.compile(r"-?\d{1,3}(\.\d+)?|yes|no|true|false|\w", re.IGNORECASE)
 
 
 def number(value: float, digits: int = 3) -> str:
@@ -55,13 +58,15 @@ def date(seconds: float, with_time: bool = False) -> str:
 
 def size(value: float) -> str:
     """An effect size from 0 to 1."""
-    return number(value, 2) if 1e-4 <= value < 0.01 else f"{value:.2f}"
+    if value < 5e-5:
+        return "0"
+    return f"{value:.4f}".rstrip("0") if value < 0.0095 else f"{value:.2f}"
 
 
 def ratio(value: float) -> str:
     if value >= MAX_RATIO:
-        return f"{MAX_RATIO:g} or more"
-    return f"{1 / MAX_RATIO:g} or less" if value <= 1 / MAX_RATIO else number(value)
+        return f"{MAX_RATIO:g}+"
+    return f"<{1 / MAX_RATIO:g}" if value < 1 / MAX_RATIO else number(value)
 
 
 def cell(value: object) -> str:
@@ -76,9 +81,15 @@ def cell(value: object) -> str:
     return printable(value, 40).removesuffix(" 00:00:00")
 
 
-def short_names(names: tuple[str, str]) -> tuple[str, str]:
+def short_names(pair: TablePair) -> tuple[str, str]:
     """The tables' names, short enough to stand in every sentence and legend."""
-    for candidates in (names, [re.sub(r"\s*\(.*\)$", "", name) for name in names]):
+    choices = [list(pair.names), [re.sub(r"\s*\(.*\)$", "", name) for name in pair.names]]
+    group = pair.origin.group if pair.origin else None
+    if group is not None and all(map(_BARE_VALUE.fullmatch, pair.names)):
+        choices[:0] = [
+            [f"{word} {name}" for name in pair.names] for word in (f"{group} =", "group")
+        ]
+    for candidates in choices:
         first, second = (printable(name, 2 * NAME_WIDTH) for name in candidates)
         if first and second and first != second and max(len(first), len(second)) <= NAME_WIDTH:
             return first, second

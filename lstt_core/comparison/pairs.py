@@ -21,7 +21,7 @@ from lstt_core.ratio.scaling import midranks
 MIN_ROWS = 10
 MAX_ROWS = 200_000
 # The most rows × pairs that one shuffle may cost, and the fewest rows that this may leave.
-MAX_PRODUCTS = 10**8
+MAX_PRODUCTS = 2 * 10**8
 FEWEST_SAMPLED_ROWS = 400
 MAX_TERMS = 1000
 MAX_LISTED = 1000
@@ -85,7 +85,7 @@ class PairEvidence:
         return terms[:MAX_TERMS]
 
     def _sample(self, rows: Rows) -> Rows:
-        most = int(np.clip(MAX_PRODUCTS // self.count, FEWEST_SAMPLED_ROWS, MAX_ROWS))
+        most = affordable_rows(self.count)
         if len(rows) <= most:
             # In their own order, so that shuffle i is the joint test's shuffle i.
             return Rows(np.sort(rows.a), np.sort(rows.b))
@@ -141,6 +141,10 @@ class PairEvidence:
         firsts, starts, sizes = np.unique(self._first, return_index=True, return_counts=True)
         for i, start, size in zip(firsts, starts, sizes, strict=True):
             yield int(i), slice(self._second[start], None), slice(start, start + size)
+
+
+def affordable_rows(pairs: int) -> int:
+    return int(np.clip(MAX_PRODUCTS // max(pairs, 1), FEWEST_SAMPLED_ROWS, MAX_ROWS))
 
 
 class _Side:

@@ -51,10 +51,10 @@ def typical_positions(log_ratio: FloatArray, m: int) -> IntArray:
 
 
 def typical_table(plan: ColumnPlan, log_ratio: FloatArray, ranked: list[str]) -> pd.DataFrame:
-    """Any IDs, then the ranked columns. Our own labels are in the index, so no name clashes."""
+    """An ID, then the ranked columns. Our own labels are in the index, so no name clashes."""
     positions = typical_positions(log_ratio, plan.m)
     shared = {column.name: column for column in plan.columns if column.shared}
-    ids = [name for name, column in shared.items() if column.kind == "id"]
+    ids = [name for name, column in shared.items() if column.kind == "id"][:1]
     table = pd.DataFrame({name: shared[name].values.array[positions] for name in ids + ranked})
     table.index = pd.MultiIndex.from_arrays(
         [

@@ -1,7 +1,6 @@
 """A comparison in sentences, which the screen, the report and the terminal all tell alike."""
 
 import numpy as np
-import pandas as pd
 
 from lstt_core.comparison import formats
 from lstt_core.comparison.effect import Effect
@@ -17,6 +16,7 @@ SIZES = {"tiny": 0.01, "small": 0.05, "moderate": 0.14, "large": 0.5, "very larg
 NAMED_FINDINGS = 3
 FEWEST_PICTURED = 3
 NEAREST_PAIRS = 5
+TYPICAL_COLUMNS = 4
 INDEPENDENCE = (
     "The test assumes independent rows. Time series, repeated measurements of one subject, or the "
     "same subjects in both tables can make p misleading. A difference does not tell its cause."
@@ -34,7 +34,7 @@ class Story:
 
     def __init__(self, result: Comparison) -> None:
         self.result, self.details = result, result.details
-        self.names = formats.short_names(result.names)
+        self.names = formats.short_names(result.details.plan.pair)
         self.flagged = [finding for finding in self.details.findings if finding.differs]
         self.decided = rejection_rank(result.level, result.test.n_resamples) > 0
         self.method = METHODS[result.test.method].title
@@ -42,10 +42,9 @@ class Story:
     @property
     def labels(self) -> list[str]:
         """The tables' full names, with the short ones where those are not evident."""
-        return [
-            name if short == name or self.names != ("A", "B") else f"{short} = {name}"
-            for short, name in zip(self.names, self.result.names, strict=True)
-        ]
+        if self.names == ("A", "B") != self.result.names:
+            return [f"{side} = {name}" for side, name in zip("AB", self.result.names, strict=True)]
+        return [max(both, key=len) for both in zip(self.names, self.result.names, strict=True)]
 
     @property
     def headline(self) -> str:
@@ -102,8 +101,8 @@ class Story:
         pairs = sum(finding.differs for finding in self.details.pairs)
         plan = self.details.plan
         left_out = len(plan.columns) - len(plan.used)
-        parts = [f"and the correlation of {count(pairs, 'pair')}"] * bool(pairs)
-        parts += [f"{left_out:,} more not compared"] * bool(left_out)
+        parts = [f"and {count(pairs, 'pair')}"] * bool(pairs)
+        parts += [f"{left_out:,} more left out"] * bool(left_out)
         return "; ".join(parts) or "each judged on its own"
 
     @property
@@ -154,16 +153,17 @@ class Story:
             f"The rows whose values point most to their own table. The ratio says how many times "
             f"more common such rows are in {a} than in {b}, by a model that did not see the row."
         )
-        if pd.api.types.is_integer_dtype(self.details.plan.pair.a.index):
-            text += " Row numbers are pandas's: the first row below the header is 0."
+        pair = self.details.plan.pair
+        if pair.origin is not None and pair.a.index.dtype.kind == "i":
+            text += " Rows are counted from 0, below the header."
         return text
 
-    def typical_cells(self, most: int) -> tuple[list[str], list[tuple[int, list[str]]]]:
+    def typical_cells(self) -> tuple[list[str], list[tuple[int, list[str]]]]:
         """A header, and each row's side and cells. There are no rows if they would show chance."""
-        table = self.result.typical_rows
-        if table is None or not self.result.differs:
+        table, effect = self.result.typical_rows, self.result.effect
+        if table is None or effect is None or not (self.result.differs and effect.size):
             return [], []
-        shown = table.iloc[:, :most]
+        shown = table.iloc[:, :TYPICAL_COLUMNS]
         rows = [
             (
                 self.result.names.index(name),
@@ -176,7 +176,10 @@ class Story:
     @property
     def size(self) -> str:
         effect = self.result.effect
-        return "–" if effect is None else formats.size(effect.size)
+        if effect is None:
+            return "–"
+        text = formats.size(effect.size)
+        return "about 0" if text == "0" else text
 
     @property
     def size_remark(self) -> str:
@@ -212,12 +215,12 @@ class Story:
         return f"{formats.size(effect.low)} to {formats.size(effect.high)}"
 
     def _size_words(self, effect: Effect) -> str:
-        low, high = (
+        low, middle, high = (
             next(word for word, end in SIZES.items() if value < end)
-            for value in (effect.low, effect.high)
+            for value in (effect.low, effect.size, effect.high)
         )
         if low == high:
             return high
-        if effect.low >= SIZES["tiny"]:
-            return f"{low} to {high}"
+        if self.result.differs and effect.low > 0:
+            return f"probably {middle}"
         return "of uncertain size" if effect.high >= SIZES["large"] else f"at most {high}"

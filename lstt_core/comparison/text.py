@@ -9,7 +9,6 @@ from lstt_core.tables.wording import count, printable
 
 WIDTH = 96
 MOST_FINDINGS = 20
-TYPICAL_COLUMNS = 4
 NAME_WIDTH = 32
 
 
@@ -26,8 +25,8 @@ def to_text(result: Comparison) -> str:
 
 
 def _wrapped(text: str, first: str = "  ") -> str:
-    indents = {"initial_indent": first, "subsequent_indent": " " * len(first)}
-    return textwrap.fill(printable(text, len(text)), WIDTH, break_on_hyphens=False, **indents)
+    wrapper = textwrap.TextWrapper(WIDTH, first, " " * len(first), break_on_hyphens=False)
+    return wrapper.fill(printable(text, len(text)))
 
 
 def _whether(story: Story) -> Iterator[str]:
@@ -58,7 +57,7 @@ def _which(story: Story) -> Iterator[str]:
 
 
 def _where(story: Story) -> Iterator[str]:
-    header, rows = story.typical_cells(TYPICAL_COLUMNS)
+    header, rows = story.typical_cells()
     if not rows:
         return
     yield f"Where (each table's most typical rows; the density ratio is {' / '.join(story.names)})"

@@ -23,17 +23,24 @@ COLORS = (P_COLOR, Q_COLOR)
 MOST_BARS = 12
 FEWEST_BINS, MOST_BINS = 8, 40
 JITTER = 0.28
-SHARES = {"tickformat": ".0%", "nticks": 5, "rangemode": "tozero", "fixedrange": True}
+SHARES = {"tickformat": "~%", "nticks": 5, "rangemode": "tozero", "fixedrange": True}
 
 
 def finding_figure(finding: Finding, names: Names) -> go.Figure:
+    """Without a legend, which long names would make too tall: the card around it has the key."""
+    return _distributions(finding, names).update_layout(
+        showlegend=False, margin={"t": 8, "l": 2, "r": 8}, yaxis={"ticklabelstandoff": 4}
+    )
+
+
+def _distributions(finding: Finding, names: Names) -> go.Figure:
     if finding.pair is not None:
         axes = finding.pair.first.variable, finding.pair.second.variable
         points = np.column_stack([axis.values for axis in axes])
-        known = ~np.isnan(points).any(axis=1)
+        known = ~np.isnan(axes[0].values + axes[1].values)
         samples = Samples(points[known], int(known[: axes[0].m].sum()), finding.names)
         figure = _scatter(None, samples, axes, names)
-        return figure.update_traces(marker={"size": 4.5, "opacity": 0.8})
+        return figure.update_traces(marker={"size": 5.5, "opacity": 0.85})
     (variable,) = finding.variables
     if variable.levels is not None:
         return _level_bars(variable.condensed(MAX_LEVELS), names)
@@ -76,7 +83,6 @@ def _bars(side: int, names: Names, **trace: Any) -> dict[str, Any]:
     return {
         "type": "bar",
         "name": escape(names[side]),
-        "legendgroup": str(side),
         "marker": {"color": translucent(color, 0.8), "pattern": hatching if side else None},
         **trace,
     }
@@ -98,8 +104,8 @@ def _level_bars(variable: Variable, names: Names) -> go.Figure:
         for side in (0, 1)
     ]
     rows = {"tickvals": places, "ticktext": _labels(levels), "autorange": "reversed"}
-    rows |= {"showgrid": False, "ticklabelstandoff": 4, "fixedrange": True}
-    return new_figure(*bars, xaxis=SHARES, yaxis=rows, bargap=0.3, legend={"traceorder": "normal"})
+    rows |= {"showgrid": False, "fixedrange": True}
+    return new_figure(*bars, xaxis=SHARES, yaxis=rows, bargap=0.3)
 
 
 def _histograms(variable: Variable, names: Names) -> go.Figure:
@@ -122,9 +128,9 @@ def _histograms(variable: Variable, names: Names) -> go.Figure:
         if distinct[0] < edges[0] or distinct[-1] > edges[-1]:
             axis["title"] = {"text": "end bars include far-out values", "standoff": 2}
             axis["title"]["font"] = {"size": 11}
-    layout = {"xaxis": axis, "yaxis": SHARES, "legend": {"traceorder": "normal"}}
+    layout = {"xaxis": axis, "yaxis": SHARES}
     if any(missing := variable.missing()):
-        blank = {"x": ["missing"], "xaxis": "x2", "showlegend": False, "hovertemplate": "%{y:.1%}"}
+        blank = {"x": ["missing"], "xaxis": "x2", "hovertemplate": "%{y:.1%}"}
         traces += [_bars(side, names, y=[missing[side]], **blank) for side in (0, 1)]
         axis["domain"] = [0, 0.82]
         layout["xaxis2"] = {"domain": [0.87, 0.99], "anchor": "y", "fixedrange": True}
@@ -154,7 +160,6 @@ def _steps(
         "type": "scatter",
         "mode": "lines",
         "name": escape(names[side]),
-        "legendgroup": str(side),
         "x": np.repeat(edges, 2),
         "y": np.pad(np.repeat(shares, 2), 1),
         "line": {"color": COLORS[side], "width": 1.8, "dash": ("solid", "4px,2px")[side]},

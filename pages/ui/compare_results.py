@@ -13,17 +13,19 @@ from lstt_core.comparison.report import render_part, render_report
 from lstt_core.comparison.rows import weights_csv
 from lstt_core.comparison.story import Story
 from lstt_core.plots.comparison import finding_figure, map_figure
+from lstt_core.views.code import source_code
+from lstt_core.views.sources import Drawn, Generated
 from pages.ui.chart import chart
 from pages.ui.data_source import Data
 
 MOST_CARDS = 9
-TYPICAL_COLUMNS = 6
 
 
 def downloads(story: Story, data: Data) -> None:
     """Each file is made when it is asked for."""
     result = story.result
-    code = python_code(result)
+    arrays = isinstance(data.spec, Generated | Drawn)
+    code = python_code(result, source_code(data.spec) + ["a, b = x, y"] * arrays)
     row = st.container(horizontal=True, vertical_alignment="center")
     row.download_button(
         "Download the report",
@@ -80,7 +82,7 @@ def _cards(story: Story, findings: Sequence[Finding], key: str) -> None:
                 st.html(render_part("finding", story, finding))
                 figure = finding_figure(finding, story.names)
                 alt = f"{story.title(finding)} in both tables"
-                chart(figure, f"finding-{key}-{number}", height=200, alt=alt)
+                chart(figure, f"finding-{key}-{number}", height=180, alt=alt)
 
 
 @st.fragment
@@ -105,7 +107,7 @@ def _ranking(story: Story) -> None:
         selection_mode="multi-row",
         column_config={
             "Adjusted p": config.NumberColumn(format="%.3g"),
-            "Gap": config.NumberColumn(format="%.2g%%"),
+            "Gap": config.NumberColumn(format="%.1f%%"),
             "What changed": config.TextColumn(width="large"),
         },
         alt="Columns and pairs, ranked",
@@ -122,4 +124,4 @@ def where(story: Story) -> None:
     with left:
         figure = map_figure(story.details.surface, story.names)
         chart(figure, "map", height=430, alt="The density ratio, with both tables' rows")
-    right.html(render_part("typical", story, TYPICAL_COLUMNS))
+    right.html(render_part("typical", story))

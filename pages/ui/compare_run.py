@@ -56,7 +56,7 @@ def run_comparison(plan: ColumnPlan, test: Test) -> Comparison | None:
         job = remember(
             "compare-job", identity, lambda: Job(plan, test.method, test.shuffles, test.seed)
         )
-        seconds = 0.0 if job.finished else job.seconds_left()
+        seconds = job.seconds_left()
     if seconds > PATIENCE_SECONDS:
         if st.session_state.get(STARTED_KEY) != identity:
             with place.container(border=True):

@@ -1,0 +1,222 @@
+"""False flags, ranking, wording and the interval's coverage. The results are in docs/compare.md."""
+
+import zlib
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+import click
+import joblib
+import numpy as np
+import pandas as pd
+from numpy.random import Generator
+from numpy.typing import ArrayLike
+
+from benchmarks.problems import Sampler, correlated, mapped, normal
+from benchmarks.rates import print_header, print_row
+from lstt_core.comparison.crossfit import FOLDS, CrossFit
+from lstt_core.comparison.effect import Effect, measure_effect
+from lstt_core.comparison.findings import Finding, Search
+from lstt_core.comparison.sampling import Rows
+from lstt_core.comparison.variables import Variable
+from lstt_core.samples import Samples
+from lstt_core.scenarios import SCENARIOS
+from lstt_core.tables.encode import encode
+from lstt_core.tables.pair import TablePair
+from lstt_core.tables.plan import plan_columns
+
+LEVEL, SHUFFLES = 0.05, 199
+Draw = Callable[[Generator], tuple[ArrayLike, ArrayLike]]
+
+
+def _samples(tables: tuple[ArrayLike, ArrayLike]) -> tuple[Samples, list[Variable]]:
+    a, b = (pd.DataFrame(table).rename(columns=str) for table in tables)
+    plan = plan_columns(TablePair(a, b))
+    return encode(plan), [Variable.of(column, plan.m) for column in plan.used]
+
+
+def findings(draw: Draw, rng: Generator) -> tuple[Finding, ...]:
+    """What `compare` ranks, without the time that its other stages take. Columns are "0", "1", …"""
+    (samples, variables), seed = _samples(draw(rng)), int(rng.integers(2**32))
+    search = Search(variables, samples, Rows.shuffled(seed, samples.m, samples.n), seed)
+    while search.done < SHUFFLES:
+        search.step(SHUFFLES)
+    return search.findings(LEVEL, ("A", "B"))
+
+
+def effect(draw: Draw, rng: Generator) -> Effect:
+    samples, _ = _samples(draw(rng))
+    fit = CrossFit(samples, Rows.shuffled(int(rng.integers(2**32)), samples.m, samples.n))
+    for _ in range(FOLDS):
+        fit.step()
+    return measure_effect(fit)
+
+
+def two(p: Sampler, q: Sampler, m: int = 200, n: int = 200) -> Draw:
+    return lambda rng: (p(rng, m), q(rng, n))
+
+
+def messy(rng: Generator, rows: int) -> pd.DataFrame:
+    size = rng.normal(size=rows)
+    return pd.DataFrame(
+        {
+            "size": np.where(rng.random(rows) < 0.2, np.nan, size),
+            "income": np.exp(size + rng.normal(size=rows)),
+            "rating": np.clip(np.rint(3 + size + rng.normal(size=rows)), 1, 5),
+            "drink": rng.choice(["tea", "coffee", "juice", ""], rows, p=[0.6, 0.27, 0.03, 0.1]),
+            "member": rng.choice(["yes", "no"], rows, p=[0.1, 0.9]),
+            "noise": rng.standard_cauchy(rows),
+        }
+    )
+
+
+def _half_blank(rows: Any) -> Any:
+    rows[::2, 0] = np.nan
+    return rows
+
+
+_TIED, _PAIR = correlated(5, 0.7), np.array([1.0, 1, 0, 0, 0])
+NULLS: dict[str, Draw] = {
+    "20 normal columns, 200 a side": two(normal(20), normal(20)),
+    "8 columns correlated 0.8, 25 a side": two(*[correlated(8, 0.8, 8)] * 2, 25, 25),
+    "categories, gaps, ties and heavy tails, 30 against 120": two(messy, messy, 30, 120),
+}
+ONE_SHIFTED = two(normal(20), normal(20, shift=0.6, changed=1))
+CORRELATION_ONLY = two(normal(5), correlated(5, 0.65), 150, 150)
+SAME_CORRELATION: dict[str, Draw] = {
+    "two independent columns shifted by 1": two(normal(5), normal(5, shift=1, changed=2)),
+    "two correlated columns shifted by 2": two(_TIED, mapped(_TIED, lambda z: z + 2 * _PAIR)),
+    "two correlated columns 3 times wider": two(_TIED, mapped(_TIED, lambda z: z * 3**_PAIR)),
+    "one of them shifted by 2": two(_TIED, mapped(_TIED, lambda z: z + 2 * np.eye(5)[0])),
+    "one of them blank in every second row": two(_TIED, mapped(_TIED, _half_blank)),
+}
+
+
+@dataclass(frozen=True)
+class Known:
+    """A problem whose effect size is known, and the share of the trials that it gets."""
+
+    draw: Draw
+    size: float
+    share: float = 1.0
+
+
+def _scenario(key: str, d: int, m: int, n: int, strength: float | None = None) -> Known:
+    scenario = SCENARIOS[key]
+    size = 2 * scenario.true_divergence(d, strength, relative=0.5)
+    return Known(
+        lambda rng: scenario.draw(m, n, d, strength, int(rng.integers(2**32))),
+        size,
+        min(1.0, 800 / (m + n)),
+    )
+
+
+def _levels(p: Sequence[float], q: Sequence[float]) -> Known:
+    def table(shares: Sequence[float], rng: Generator, rows: int) -> Any:
+        return {"level": rng.choice(list("abcd"), rows, p=shares), "noise": rng.normal(size=rows)}
+
+    size = float((np.subtract(p, q) ** 2 / np.add(p, q)).sum() / 2)
+    return Known(two(partial(table, p), partial(table, q)), size)
+
+
+def known_effects() -> dict[str, Known]:
+    # Shifting 16 columns by 0.2 moves the mean as far as shifting one by 0.8.
+    dense = Known(two(normal(16), normal(16, shift=0.2)), _scenario("shift", 1, 2, 2, 0.8).size)
+    return {
+        "no difference, 5 columns, 100 a side": _scenario("none", 5, 100, 100),
+        "shift 0.5, 2 columns, 100 a side": _scenario("shift", 2, 100, 100, 0.5),
+        "shift 1, 2 columns, 20 a side": _scenario("shift", 2, 20, 20, 1.0),
+        "shift 1.5, 2 columns, 30 against 120": _scenario("shift", 2, 30, 120, 1.5),
+        "shift 0.2, 2 columns, 2,000 a side": _scenario("shift", 2, 2000, 2000, 0.2),
+        "shift 0.6 in one of 20 columns": _scenario("shift", 20, 200, 200, 0.6),
+        "shift 0.2 in each of 16 columns": dense,
+        "a category's shares": _levels([0.5, 0.3, 0.2, 0], [0.3, 0.3, 0.3, 0.1]),
+        "scale, 5 columns": _scenario("scale", 5, 200, 200),
+        "correlation, 10 columns": _scenario("correlation", 10, 200, 200),
+        "banana": _scenario("banana", 2, 200, 200),
+        "heavy tails": _scenario("tails", 2, 200, 200),
+        "small cluster": _scenario("cluster", 2, 200, 200),
+        "blobs": _scenario("blobs", 2, 200, 200),
+    }
+
+
+@dataclass(frozen=True)
+class Runs:
+    seed: int
+    workers: int
+
+    def __call__(self, name: str, trial: Callable[[Generator], Any], count: int) -> list[Any]:
+        seeds = np.random.SeedSequence([self.seed, zlib.crc32(name.encode())]).spawn(count)
+        calls = (joblib.delayed(trial)(np.random.default_rng(seed)) for seed in seeds)
+        return list(joblib.Parallel(self.workers)(calls))
+
+
+def _flags(runs: Runs, trials: int) -> None:
+    print_header("no difference", "a column is flagged", "a column or a pair is")
+    for name, draw in NULLS.items():
+        flagged = [
+            [f for f in run if f.differs] for run in runs(name, partial(findings, draw), trials)
+        ]
+        columns = [any(f.pair is None for f in run) for run in flagged]
+        print_row([name, float(np.mean(columns)), float(np.mean(list(map(bool, flagged))))])
+
+
+def _ranking(runs: Runs, trials: int) -> None:
+    print_header(
+        "change", "first of its kind", "first of all", "flagged and named", "others flagged"
+    )
+    for name, draw, target, aspect in (
+        ("one of 20 shifted by 0.6", ONE_SHIFTED, ("0",), "location"),
+        ("one pair of 10 correlated 0.65", CORRELATION_ONLY, ("0", "1"), "correlation"),
+    ):
+        outcomes = [
+            (
+                next(f for f in run if len(f.names) == len(target)).names == target,
+                run[0].names == target,
+                any(f.names == target and aspect in f.change.aspects for f in run),
+                any(f.differs and f.names != target for f in run),
+            )
+            for run in runs(name, partial(findings, draw), trials)
+        ]
+        print_row([name, *map(float, np.mean(outcomes, axis=0))])
+
+
+def _wording(runs: Runs, trials: int) -> None:
+    print_header("same rank correlations", "a change in correlation is reported")
+    for name, draw in SAME_CORRELATION.items():
+        found = runs(name, partial(findings, draw), trials)
+        said = [any("correlation" in f.change.aspects for f in run) for run in found]
+        print_row([name, float(np.mean(said))])
+
+
+def _coverage(runs: Runs, trials: int) -> None:
+    print_header("problem", "trials", "true", "mean size", "low", "high", "covered", "too high")
+    for name, known in known_effects().items():
+        effects = runs(name, partial(effect, known.draw), round(trials * known.share))
+        size, low, high = np.array([(e.size, e.low, e.high) for e in effects]).T
+        means = (known.size, size, low, high, (low <= known.size) & (known.size <= high))
+        print_row([name, str(len(size)), *(float(np.mean(v)) for v in (*means, low > known.size))])
+
+
+# Each part, and its number of trials.
+PARTS = {
+    "flags": (_flags, 1000),
+    "ranking": (_ranking, 1000),
+    "wording": (_wording, 400),
+    "coverage": (_coverage, 200),
+}
+
+
+@click.command(help=__doc__)
+@click.option("--part", "parts", type=click.Choice(PARTS), multiple=True, default=list(PARTS))
+@click.option("--trials", type=int, help="In place of each part's own number.")
+@click.option("--seed", default=0, show_default=True)
+@click.option("--workers", default=-1)
+def main(parts: list[str], trials: int | None, seed: int, workers: int) -> None:
+    for measure, usual in (PARTS[part] for part in parts):
+        measure(Runs(seed, workers), trials or usual)
+
+
+if __name__ == "__main__":
+    main()
