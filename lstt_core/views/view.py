@@ -1,5 +1,6 @@
 """A view of the workbench: the data, the test, and how the picture is drawn."""
 
+import re
 from dataclasses import dataclass
 from typing import Any
 
@@ -100,7 +101,10 @@ def parse_grid(name: str, text: str) -> tuple[float, ...]:
         values = sorted({float(word) for word in words})
     except ValueError:
         values = []
-    if not values or not all(0 < value < np.inf for value in values):
+    decimal_commas = (
+        re.search(r"\d,\d", text) and re.search(r"\S[\s;]+\S", text) and "." not in text
+    )
+    if decimal_commas or not values or not all(0 < value < np.inf for value in values):
         raise InputError(
             f"The {name} values must be numbers above 0, with a point as the decimal mark, "
             "such as 0.5, 1, 2."

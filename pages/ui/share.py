@@ -15,10 +15,10 @@ from pages.ui.tuning import restore_settings
 
 def open_link() -> list[str]:
     """Set every control from the address, once. Returns notes on a damaged link."""
-    values = {key: st.query_params.get_all(key) for key in st.query_params}
+    values = _query()
     view, notes = read_link(values)
     if changed("link", repr(values)):
-        st.session_state.pop("view-of-link", None)
+        st.session_state["linked"] = view and (view.source, view.settings)
         if view is not None:
             restore_data(view.source)
             restore_settings(view.settings, view.source)
@@ -27,9 +27,12 @@ def open_link() -> list[str]:
 
 
 def leave_link(view: View) -> None:
-    """Clear the address once it no longer describes what is shown."""
-    if st.query_params and st.session_state.setdefault("view-of-link", view) != view:
+    """Clear the address, and its notes, once it no longer describes the test that is shown."""
+    shown = (view.source, view.settings)
+    linked = st.session_state["linked"] = st.session_state.get("linked") or shown
+    if shown != linked and read_link(_query()) != (None, []):
         st.query_params.clear()
+        st.rerun()
 
 
 def show_link(view: View) -> None:
@@ -47,3 +50,7 @@ def show_link(view: View) -> None:
         st.caption(
             "This address is your own computer's. It works for others who run LSTT on theirs."
         )
+
+
+def _query() -> dict[str, list[str]]:
+    return {key: st.query_params.get_all(key) for key in st.query_params}

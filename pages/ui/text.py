@@ -4,8 +4,10 @@ import re
 
 import streamlit as st
 
-# Besides punctuation, these start Markdown, links, emoji, formulas or Streamlit's own directives.
-_ACTIVE = re.compile(r"[\\`*_\[\]<>$~|#&@]|:\S|www\.|--|^(?:[-+=]|\d+[.)]$)", re.IGNORECASE)
+# These can start Markdown, links, emoji, formulas or Streamlit's own directives.
+_ACTIVE = re.compile(r"[\\`*\[\]<>$~|#&@]|\b_|_\b|:\S|www\.|--", re.IGNORECASE)
+# These start a list, but only as the first word.
+_BULLET = re.compile(r"[-+]|\d+[.)]")
 
 
 def literal(text: object) -> str:
@@ -17,7 +19,10 @@ def literal(text: object) -> str:
 
 def plain(text: object) -> str:
     """A name or a whole sentence for any Markdown slot: only its risky words become code spans."""
-    return " ".join(literal(word) if _ACTIVE.search(word) else word for word in str(text).split())
+    return " ".join(
+        literal(word) if _ACTIVE.search(word) or (i == 0 and _BULLET.fullmatch(word)) else word
+        for i, word in enumerate(str(text).split())
+    )
 
 
 def show_error(error: Exception | str) -> None:

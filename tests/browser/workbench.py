@@ -1,0 +1,61 @@
+"""The workbench as a visitor handles it."""
+
+import re
+
+from playwright.sync_api import expect
+
+from tests.browser.driver import settle
+
+
+class Workbench:
+    def __init__(self, page):
+        self.page = page
+        self.player = page.locator(".player")
+        self.surface = page.locator(".st-key-estimate image")
+        self.heading = page.locator(".st-key-heading-estimate")
+
+    def press(self, name):
+        self.page.get_by_role("button", name=re.compile(rf"(^| ){re.escape(name)}$")).click()
+
+    def choose(self, label, *options):
+        self.page.get_by_role("combobox", name=label).click()
+        for option in options:
+            self.page.get_by_role("option", name=option).first.click()
+        self.page.keyboard.press("Escape")
+        settle(self.page)
+
+    def upload(self, path, group, *values):
+        self.page.get_by_role("radio", name="Upload").click()
+        self.page.locator(".st-key-upload-card-A input[type=file]").set_input_files(path)
+        self.choose("Group column", group)
+        if values:
+            self.choose("Which two groups?", *values)
+
+    def restarts(self, change):
+        """Make a change, and wait until the player has moved on to the new run."""
+        old = self.player.get_attribute("data-run")
+        change()
+        expect(self.player).not_to_have_attribute("data-run", old)
+        settle(self.page)
+
+    def wait_for(self, state, position=None):
+        expect(self.player).to_have_attribute("data-state", state)
+        if position is not None:
+            expect(self.player).to_have_attribute("data-position", str(position))
+
+    @property
+    def position(self):
+        return int(self.player.get_attribute("data-position"))
+
+    def finish(self):
+        """The p on the screen, once all shuffles are in."""
+        expect(self.player).to_have_attribute("data-state", re.compile("."))
+        # The button is marked disabled if the run has ended by itself.
+        self.page.get_by_role("button", name="Finish").dispatch_event("click")
+        self.wait_for("finished")
+        return float(self.player.locator(".pvalue").inner_text().removeprefix("p = "))
+
+    def download(self, name):
+        with self.page.expect_download() as event:
+            self.press(name)
+        return event.value.path()

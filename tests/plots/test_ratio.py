@@ -1,0 +1,101 @@
+import base64
+import io
+
+import numpy as np
+import pytest
+from PIL import Image
+
+from lstt_core import fit_ratio
+from lstt_core.plots.cv import cv_figure, loss_table
+from lstt_core.plots.field import SHOWN_ROWS, image_uri, ratio_field
+from lstt_core.plots.plane import column_plane, principal_plane
+from lstt_core.plots.ratio import ratio_figure, surface_figure
+from lstt_core.plots.style import P_COLOR, Q_COLOR, rgb
+from lstt_core.samples import Samples, pool
+
+
+def normal_samples(d, rows=40):
+    rng = np.random.default_rng(0)
+    return pool(rng.normal(1, 1, (rows, d)), rng.normal(0, 1, (rows, d)))
+
+
+def first_column(points):
+    return points[:, 0]
+
+
+def decode(uri):
+    return np.asarray(Image.open(io.BytesIO(base64.b64decode(uri.split(",")[1]))))
+
+
+@pytest.mark.parametrize("make", [principal_plane, lambda samples: column_plane(samples, 2, 0)])
+def test_flat_data_lie_in_their_plane(make):
+    flat = np.random.default_rng(1).normal(size=(60, 2)) @ [[1, 200, 3, 0], [4, -5, 0.1, 0]] + 7
+    plane = make(pool(flat[:30], flat[30:]))
+    np.testing.assert_allclose(plane.lift(plane.project(flat)), flat, atol=1e-8)
+    assert "slice" in plane.description
+
+
+def test_the_field_has_the_first_shown_column_across():
+    samples = normal_samples(3)
+    field = ratio_field(lambda points: points[:, 2], samples, column_plane(samples, 2, 1))
+    np.testing.assert_allclose(field.values[5], field.axes[0])
+    np.testing.assert_allclose(field.sides[1], samples.y[:, [2, 1]])
+
+
+def test_the_picture_is_upright_and_fades_where_there_are_no_data():
+    corners = np.array([[0.0, 10.0]] * 5), np.array([[0.0, 0.0]] * 5 + [[10.0, 0.0]] * 5)
+    figure = ratio_figure(lambda points: points[:, 1], pool(*corners))
+    pixels = decode(figure.layout.images[0].source)
+    top_left, bottom_left, top_right = pixels[5, 5], pixels[-5, 5], pixels[5, -5]
+    assert tuple(top_left[:3]) == rgb(P_COLOR)
+    assert tuple(bottom_left[:3]) == rgb(Q_COLOR)
+    assert top_left[3] > 100 and top_right[3] == 0
+
+
+def test_the_scale_is_centred_on_one_and_reverses_for_q_over_p():
+    def color(value, reverse=False):
+        return decode(image_uri(np.full((2, 2), value), np.ones((2, 2)), reverse))[0, 0]
+
+    assert color(2.0)[3] == color(0.5)[3] > color(1.0)[3]
+    assert np.array_equal(color(2.0), color(0.5, reverse=True))
+    assert np.array_equal(color(-3.0), color(0.25))
+
+
+def test_a_shuffle_relabels_the_rows():
+    samples = normal_samples(2)
+    order = np.arange(80)[::-1]
+    p, q = (t for t in ratio_figure(None, samples, order=order).data if t.name in ("P", "Q"))
+    np.testing.assert_allclose(p.x, samples.y[::-1, 0])
+    assert p.marker.symbol != q.marker.symbol
+
+
+def test_rows_that_are_not_drawn_are_counted():
+    samples = normal_samples(2, rows=1000)
+    field = ratio_field(None, samples, column_plane(samples))
+    assert field.remark == f"{2 * SHOWN_ROWS:,} of 2,000 rows in view"
+    wild = normal_samples(2, rows=100)
+    wild.pooled[0, 0] = 1e6
+    field = ratio_field(None, wild, column_plane(wild))
+    assert field.extent[0][1] < 20 and field.remark == "199 of 200 rows in view"
+
+
+@pytest.mark.parametrize("draw", [ratio_figure, surface_figure])
+@pytest.mark.parametrize("d", [1, 2])
+def test_names_stay_text_and_constant_columns_are_drawn(draw, d):
+    samples = Samples(np.full((6, d), 3.0), 3, ("<b>%{x}</b>", "y")[:d])
+    figure = draw(first_column, samples, names=("<i>a</i>", "b"))
+    axes = figure.layout.scene if draw is surface_figure and d == 2 else figure.layout
+    assert axes.xaxis.title.text == "&lt;b&gt;&#37;{x}&lt;/b&gt;"
+    assert axes.xaxis.range[0] < 3 < axes.xaxis.range[1]
+    assert "&lt;i&gt;a&lt;/i&gt;" in [trace.name for trace in figure.data]
+
+
+def test_the_map_marks_the_least_loss():
+    samples = normal_samples(2)
+    ratio = fit_ratio(samples.x, samples.y, sigma_scale=[0.5, 1, 2], lam=[0.01, 1], rng=0)
+    table, figure = loss_table(ratio), cv_figure(ratio)
+    assert table.sigmas == ["0.5", "1", "2"]
+    assert np.unravel_index(np.argmax(table.shades), (3, 2)) == ratio.cell
+    assert np.array_equal(figure.data[0].z, np.transpose(table.shades))
+    (frame,) = figure.layout.shapes
+    assert ((frame.x0 + frame.x1) / 2, (frame.y0 + frame.y1) / 2) == pytest.approx(ratio.cell)
