@@ -43,7 +43,8 @@ def _outline(puzzle: Puzzle, side: int) -> Trace:
     axis = np.linspace(-5, 5, 81)
     points = np.stack(np.meshgrid(axis, axis), axis=-1).reshape(-1, 2)
     logs = puzzle.scenario.log_densities(points, puzzle.effect)[side]
-    level = np.quantile(logs, 1 - OUTLINED_SHARE, weights=np.exp(logs), method="inverted_cdf")
+    mass = np.exp(logs)
+    level = float(np.quantile(logs, 1 - OUTLINED_SHARE, weights=mass, method="inverted_cdf"))
     name, color, dash = SIDES[side]
     return {
         "type": "contour",

@@ -99,7 +99,7 @@ def choice_figure(chosen: Fit, preview: Fit) -> go.Figure:
     """The fit that cross-validation chose, and the one from another cell."""
     return _over_samples(
         chosen.samples,
-        line(preview.ratio(AXIS), "yours", translucent(ACCENT, 0.6), 1.5),
+        line(preview.ratio(AXIS), "preview", translucent(ACCENT, 0.6), 1.5),
         line(chosen.ratio(AXIS), "chosen", ACCENT, 3.5),
         _true_ratio(),
     )

@@ -17,6 +17,12 @@ DESCRIPTIONS = {
     "shift": "P (circles) is one round cloud, and Q (triangles) is the same cloud moved a little.",
     "blobs": "Four blobs in the same places, slanted in P (circles) and round in Q (triangles).",
 }
+MORALS = {
+    "shift": "Narrow bumps miss a broad shift. The aggregated test sees it, without being told "
+    "which width to use.",
+    "blobs": "Now wide bumps are blind. **The aggregated test sees both kinds**, which is why the "
+    "Compare tables screen uses it.",
+}
 
 
 def price() -> None:
@@ -68,7 +74,7 @@ def aggregated() -> None:
         number, and shuffles that. With no cross-validation to repeat, each shuffle is little
         more than one matrix product.
         """,
-        task="Run both kinds of difference. Which test would you take if you did not know the kind?",
+        task="Run both kinds of difference. Not knowing the kind, which test would you take?",
         formula=r"""
         Compare $p$ with the *pooled* density in place of $q$. Then $H$ no longer depends on the
         labels, and one decomposition for each σ serves all λ and all shuffles. With eigenvalues
@@ -101,6 +107,5 @@ def aggregated() -> None:
         words.markdown(f"**{DIFFERENCES[kind]}.** {DESCRIPTIONS[kind]}")
         tally(
             kind,
-            "Each fixed width has a blind spot, and the aggregated test covers both. That is why "
-            "the Compare tables screen uses it.",
+            MORALS[kind],
         )

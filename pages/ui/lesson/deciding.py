@@ -3,11 +3,13 @@
 import streamlit as st
 
 from lstt_core.lesson import shuffling, simulations
-from lstt_core.plots.ratio import ratio_figure
-from pages.ui.lesson.frame import lay_out, number, picture
+from lstt_core.plots.field import ratio_field
+from lstt_core.plots.plane import column_plane
+from pages.ui.lesson.frame import lay_out, number
 from pages.ui.lesson.tally import run_buttons, tally
 from pages.ui.live import LiveRun, live_run
 from pages.ui.player import player
+from pages.ui.sketch import contour_data, show_contour
 from pages.ui.widgets import ladder
 
 
@@ -20,7 +22,7 @@ def _level(key: str) -> float:
 
 
 def shuffle() -> None:
-    _, stage = lay_out(
+    task, stage = lay_out(
         idea="""
         Back to two measurements. The fit is now a surface: orange where P is more common, blue
         where Q is. Is its PE more than chance?
@@ -56,6 +58,9 @@ def shuffle() -> None:
             threshold=False,
             follow=True,
         )
+    if shown:
+        reached = live.run.result(shown).n_extreme
+        task.markdown(f"So far, **{reached} of {shown}** reached it.")
     with original:
         _split(live, 0, "The real labels", "original")
     with latest:
@@ -69,23 +74,25 @@ def shuffle() -> None:
 def _split(live: LiveRun, index: int, title: str, key: str) -> None:
     order, ratio = shuffling.split(live.run, index)
     st.markdown(f"**{title}**: PE = {number(ratio.divergence, 3)}")
-    figure = ratio_figure(ratio, live.run.statistic.samples, order=order)
-    bare = {"title": None, "showticklabels": False, "fixedrange": True}
-    picture(figure.update_layout(xaxis=bare, yaxis=bare, dragmode=False), key, title, "half")
+    samples = live.run.statistic.samples
+    plane = column_plane(samples)
+    data = contour_data(ratio_field(ratio, samples, plane, order), plane.labels, ("P", "Q"))
+    with st.container(key=f"lesson-half-{key}"):
+        show_contour(data, f"lesson-surface-{key}", title)
 
 
 def pvalue() -> None:
     controls, stage = lay_out(
         idea="""
-        The **p-value** (no relation to the density $p$) is the share of shuffles whose PE is at
-        least the observed one. If it is small, chance rarely does this. It is *not* the
-        probability that P equals Q.
+        The **p-value** (no relation to the density $p$) is the share of labellings, the real one
+        included, that reach the observed PE. If it is small, chance rarely does this. It is *not*
+        the probability that P equals Q.
 
         Before you look, choose a **level**, usually 0.05. The **threshold** cuts off that share
         of the shuffles. If the observed PE lies beyond it, the p-value is at most the level, and
         you declare a difference.
         """,
-        task="Lower the level. Does the threshold move? Does the p‑value?",
+        task="Lower the level. What changes: the threshold, the p‑value, the verdict?",
         formula=r"""
         With $B$ shuffles, and the real labels counted as one more, so that it is never 0:
 

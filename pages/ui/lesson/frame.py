@@ -1,7 +1,6 @@
 """What every card has: an idea, a thing to try, a picture, and a formula."""
 
 from textwrap import dedent
-from typing import Any
 
 import plotly.graph_objects as go
 import streamlit as st
@@ -26,10 +25,10 @@ def lay_out(
     return controls, picture
 
 
-def picture(figure: go.Figure, key: str, alt: str, size: str = "full", **options: Any) -> Any:
+def picture(figure: go.Figure, key: str, alt: str, size: str = "full") -> None:
     """A chart whose height follows the window's. The sizes are in lesson.css."""
     with st.container(key=f"lesson-{size}-{key}"):
-        return chart(figure, f"lesson-chart-{key}", alt=alt, height="stretch", **options)
+        chart(figure, f"lesson-chart-{key}", alt=alt, height="stretch")
 
 
 def finding(text: str) -> None:

@@ -13,13 +13,14 @@ def guess() -> None:
     controls, stage = lay_out(
         idea=f"""
         Two factories, **P** and **Q**, make the same part. You take {ROWS} parts from each and
-        measure two things. Each part is one point here, or one *row* of a table.
+        measure two things. Each part is a point here. In a table it would be a *row*, with one
+        *column* for each measurement.
 
         The two samples will never match exactly, even if the factories work alike. A
         **two-sample test** asks whether they differ *by more than chance*. In the next fifteen
         minutes you will build one.
         """,
-        task="Do these samples come from the same distribution? Play a few rounds.",
+        task="Do these two factories work alike? Guess, and play a few rounds.",
         formula=r"""
         The sample $X$ has $m$ independent rows from a distribution $P$, and $Y$ has $n$ from
         $Q$. The test weighs the **null hypothesis** against its opposite:
@@ -45,7 +46,7 @@ def guess() -> None:
         if revealed:
             finding(_outcome(current, guesses))
         else:
-            finding(f"**Round {current.number + 1}.** Guess, and the truth will be drawn in.")
+            finding(f"**Round {current.number + 1}.** Guess, and the true shapes are drawn in.")
 
 
 def _start_round(number: int) -> None:

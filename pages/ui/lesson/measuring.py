@@ -4,10 +4,11 @@ import streamlit as st
 
 from lstt_core.lesson.divergence import readings
 from lstt_core.lesson.fitting import BUMPS, LAMS, SIGMAS, fit
-from lstt_core.plots.cv import cv_figure
+from lstt_core.plots.cv import Cell
 from lstt_core.plots.lesson.curves import bumps_figure, choice_figure, divergence_figure, gap_figure
 from pages.ui.lesson.frame import finding, lay_out, new_samples, number, picture
 from pages.ui.lesson.ratios import effect_slider
+from pages.ui.sketch import show_cv_map
 from pages.ui.widgets import ladder
 
 DIAGNOSES = {
@@ -36,7 +37,7 @@ def model() -> None:
         But $r$ is unknown! Expand the squared error, and $r$ drops out. What is left is a
         **loss** that only asks $\hat r$ to be high on P's rows and low on Q's.
         """,
-        task="Find a good fit. Then make it too wiggly, and too flat.",
+        task="Find a good fit, then a too flat one.",
         formula=r"""
         The model is a constant plus Gaussian bumps at centres $c_j$, with heights $\alpha$:
 
@@ -86,9 +87,9 @@ def tuning() -> None:
         You tuned by peeking at the true ratio, which real data never show. And the loss on the
         fitted rows is no guide: it rewards overfitting.
 
-        So hide a fifth of the rows, fit on the rest, and take the loss on the hidden ones. Do
-        that for each fifth, and for each σ and λ. The lowest **held-out loss** wins. This is
-        **cross-validation**.
+        So hide a fifth of the rows (a *fold*), fit on the rest, and take the loss on the hidden
+        ones. Do that for each fold, and each *cell* of a grid of σ and λ. The lowest **held-out
+        loss** wins. This is **cross-validation**.
         """,
         task="Click cells of the map. Can you, who see the truth, beat its choice?",
         formula=r"""
@@ -112,12 +113,9 @@ def tuning() -> None:
         left, right = st.columns(2)
         with left:
             st.markdown("**Held-out loss**, lower is better")
-            figure = cv_figure(chosen.ratio, (SIGMAS.index(sigma), LAMS.index(lam)), absolute=True)
-            figure.update_layout(dragmode=False).update_shapes(
-                {"name": "yours"}, {"name": "preview"}
-            )
-            alt = "The held-out loss of each σ and λ"
-            picture(figure, "cv", alt, "titled", on_select=_preview, selection_mode="points")
+            with st.container(key="lesson-titled-cv"):
+                cell = (SIGMAS.index(sigma), LAMS.index(lam))
+                show_cv_map(chosen.ratio, absolute=True, preview=cell, on_click=_move_sliders)
         with right:
             st.markdown("**The fit**")
             picture(choice_figure(chosen, preview), "choice", "The chosen fit", "titled")
@@ -129,10 +127,9 @@ def tuning() -> None:
         finding("  \n".join(lines))
 
 
-def _preview() -> None:
-    for point in st.session_state["lesson-chart-cv"]["selection"]["points"]:
-        st.session_state["lesson-sigma"] = SIGMAS[int(point["x"])]
-        st.session_state["lesson-lam"] = LAMS[int(point["y"])]
+def _move_sliders(cell: Cell) -> None:
+    st.session_state["lesson-sigma"] = SIGMAS[cell[0]]
+    st.session_state["lesson-lam"] = LAMS[cell[1]]
 
 
 def divergence() -> None:
@@ -158,8 +155,8 @@ def divergence() -> None:
         - \operatorname{mean}_Y \hat r + \tfrac12
         $$
 
-        The estimate can be negative. More often it is a little too high when $P = Q$: the fit
-        follows some noise, and the penalty pulls $\hat r$ below 1, most of all where rows are few.
+        When $P = Q$ the estimate is a little too high: the fit follows some noise, and the penalty
+        pulls $\hat r$ below 1, most of all where rows are few.
         """,
     )
     with controls:

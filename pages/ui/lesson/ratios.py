@@ -62,8 +62,8 @@ def direct() -> None:
         It is easier to **fit the ratio directly**, and never estimate a density at all. The next
         step shows how.
         """,
-        task="""Add columns of pure noise. The true ratio stays the same, but the rows spread
-        thin. Which estimate stays near the dashed line?""",
+        task="""Add columns that measure pure noise. The true ratio stays the same, but the
+        rows spread thin. Which estimate stays near the dashed line?""",
         formula=rf"""
         Dividing uses two kernel density estimates, here with Scott's rule for their width:
 
@@ -88,11 +88,11 @@ def direct() -> None:
                 st.markdown(f"**{title}**")
                 picture(estimate_figure(result.positions, estimate), key, title, "titled")
         remark = (
-            "Every column leaves more empty space, where dividing is at its worst."
+            "Each new column leaves more empty space, where dividing is at its worst."
             if noise
             else "With one column it is a close race, which either can win."
         )
         finding(
             f"Distance from the true ratio: **{number(result.divided.error)}** by dividing, "
-            f"**{number(result.direct.error)}** directly. {remark}"
+            f"**{number(result.direct.error)}** directly.  \n{remark}"
         )

@@ -29,14 +29,14 @@ QUESTIONS = (
         {
             "P equals Q": "The test may have missed a difference. See step 7.",
             "No difference was detected": "There may still be one that these rows do not show.",
-            "P equals Q with probability 40%": "It is the share of shuffles that did as well.",
+            "P equals Q with probability 40%": "It says how often chance gives such a PE, no more.",
         },
         right="No difference was detected",
     ),
     Question(
         "Of 99 shuffles, 4 reach the observed PE. What is the p-value?",
         {
-            "0.04": "The real labels count too, above and below the line.",
+            "0.04": "The real labels count as one more labelling.",
             "0.05": "It is (4 + 1) / (99 + 1).",
             "0.95": "Count the shuffles that reach the observed PE, not those below it.",
         },
@@ -61,7 +61,7 @@ def recap() -> None:
         2. **Fit** the ratio with bumps, and let cross-validation choose σ and λ.
         3. **PE** says how far the fit is from 1.
         4. **Shuffle** the labels and redo 2 and 3, many times.
-        5. The **p-value** is the share of shuffles that reach the observed PE.
+        5. The **p-value** is the share of labellings that reach the observed PE.
         """,
         task="""Check yourself with the three questions. Then open the workbench, and run the
         test on real tables, your own files or points that you draw.""",

@@ -18,10 +18,10 @@ def frozen() -> None:
         labels, and keep them for all the shuffles.
 
         But then the real labels get settings picked to suit them, and the shuffles do not. The
-        shuffled PEs come out too low, and the observed one looks special.
+        race is no longer fair, and the observed PE wins it too often.
         """,
         task="""P equals Q here, so about 5% of the experiments should raise an alarm. Guess how
-        many the shortcut raises, then run them.""",
+        many the shortcut raises, then run the tests.""",
         formula=rf"""
         The p-value holds only if one rule scores every labelling. The shortcut scores shuffle
         $b$ with the settings of labelling 0:
@@ -38,9 +38,9 @@ def frozen() -> None:
     with controls:
         run_buttons("frozen")
     with stage:
-        trial = latest_trial("frozen")
+        trial = latest_trial("frozen", alarm_in=1)
         figure = nulls_figure(sim.frozen_tests(trial), ("tuned anew", "frozen"))
-        figure.update_layout(legend_title_text=f"Experiment {trial + 1}:")
+        figure.update_traces({"name": f"shuffles of experiment {trial + 1}"}, {"name": "shuffles"})
         picture(figure, "nulls", "The shuffled PEs, tuned anew and frozen", "strip")
         tally(
             "frozen",
@@ -58,7 +58,7 @@ def dependent() -> None:
         The real labels keep those clumps together, and shuffling tears them apart. So the real
         labels look special even when the groups are alike. Time series do the same.
         """,
-        task="Both groups come from one population. Guess the share of false alarms, then run them.",
+        task="Both groups come from one population. Guess the false alarms, then run the tests.",
         formula=rf"""
         Visit $j$ of person $i$ is the person's own value plus a little noise:
 
@@ -110,7 +110,7 @@ def direction() -> None:
         tally(
             "direction",
             "**Choose the direction before you look**, or choose *both* in the workbench. Trying "
-            "each and keeping the smaller p-value adds false alarms.",
+            "each and keeping the smaller p‑value adds false alarms.",
         )
 
 

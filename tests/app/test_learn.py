@@ -1,0 +1,88 @@
+import pytest
+
+from lstt_core.lesson.fitting import LAMS, SIGMAS, fit
+from lstt_core.lesson.guessing import puzzle
+from pages.ui.lesson.outline import CARDS, STEPS
+from pages.ui.lesson.recap import CODE, QUESTIONS
+
+# Links hold these, so they may be added to but never changed.
+LINKED = (
+    "guess ratio direct model tuning divergence shuffle p-value errors frozen dependent direction "
+    "huge cost aggregated recap"
+)
+TITLES = {card.key: card.title for card in CARDS}
+
+
+def text(screen):
+    assert not screen.exception
+    return "\n".join(block.value for block in screen.markdown)
+
+
+def press(screen, label):
+    next(button for button in screen.button if button.label == label).click().run()
+    return text(screen)
+
+
+@pytest.mark.parametrize("key", LINKED.split())
+def test_every_card_opens_by_link_with_a_task_and_a_formula(open_screen, key):
+    screen = open_screen("learn", query={"step": key})
+    assert screen.header[0].value == TITLES[key]
+    assert "**Try it.**" in text(screen)
+    assert "$$" in text(screen) or key == "recap"
+
+
+def test_a_step_opens_by_its_number(open_screen):
+    assert len(STEPS) == 9
+    assert open_screen("learn", query={"step": "8"}).header[0].value == TITLES["frozen"]
+
+
+@pytest.mark.parametrize("step", ["", "0", "10", "²", "![x](nowhere.png)"])
+def test_a_damaged_link_opens_the_first_step_with_a_note(open_screen, step):
+    screen = open_screen("learn", query={"step": step})
+    assert screen.header[0].value == TITLES["guess"]
+    assert screen.info[0].value.startswith("That link names no step")
+
+
+def test_a_visitor_comes_back_to_the_card_they_left(open_screen):
+    assert open_screen("learn", state={"lesson-card": "cost"}).header[0].value == TITLES["cost"]
+
+
+def test_the_game_keeps_the_score(open_screen):
+    screen = open_screen("learn")
+    right, wrong = ("Same", "Different")[puzzle(0).differ], ("Different", "Same")[puzzle(1).differ]
+    assert "**Right:" in press(screen, right)
+    assert "Round 2" in press(screen, "Next round")
+    outcome = press(screen, wrong)
+    assert "Not this time" in outcome
+    assert "you 1 of 2" in outcome
+
+
+def test_the_students_choice_carries_over_to_cross_validation(open_screen):
+    screen = open_screen("learn", query={"step": "model"})
+    screen.select_slider("lesson-sigma").set_value(SIGMAS[-1])
+    screen.select_slider("lesson-lam").set_value(LAMS[-1]).run()
+    assert "Underfit" in text(screen)
+    error = fit(1, SIGMAS[-1], LAMS[-1]).error
+    assert f"You chose **σ = 3, λ = 10**, which is {error:.2f}" in press(screen, "Next: Tuning")
+
+
+def test_experiments_run_only_when_asked_for(open_screen):
+    screen = open_screen("learn", query={"step": "dependent"})
+    assert screen.session_state["lesson-tally-dependent"] == (0, 0)
+    press(screen, "Run one")
+    assert screen.session_state["lesson-tally-dependent"] == (1, 1)
+    press(screen, "Clear")
+    assert screen.session_state["lesson-tally-dependent"] == (0, 0)
+
+
+def test_the_questions_tell_right_from_wrong(open_screen):
+    screen = open_screen("learn", query={"step": "recap"})
+    for radio, question in zip(screen.radio, QUESTIONS, strict=True):
+        radio.set_value(question.right)
+    assert text(screen.run()).count("Right.") == len(QUESTIONS)
+    assert "Not quite" in text(screen.radio[0].set_value("P equals Q").run())
+
+
+def test_the_recaps_code_runs(capsys):
+    exec(CODE.replace("rng=1)", "rng=1, n_resamples=19)"), {})
+    assert capsys.readouterr().out.count("level 0.05") == 2

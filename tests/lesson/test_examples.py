@@ -1,0 +1,97 @@
+"""What the lesson says about its examples must be true of them."""
+
+import numpy as np
+import pytest
+from scipy.stats import norm
+
+from lstt_core import lstt
+from lstt_core.lesson import cost, shuffling
+from lstt_core.lesson.divergence import readings
+from lstt_core.lesson.dividing import contest
+from lstt_core.lesson.example import AXIS, HILL, truth
+from lstt_core.lesson.fitting import LAMS, SIGMAS, fit
+from lstt_core.lesson.guessing import SHUFFLES, puzzle, puzzle_pvalue
+from lstt_core.permutation.pvalue import pvalue
+from tests.binomial import at_most
+
+
+def test_half_of_every_six_puzzles_differ_and_the_order_varies():
+    truths = np.array([puzzle(number).differ for number in range(24)]).reshape(4, 6)
+    assert (truths.sum(axis=1) == 3).all()
+    assert len(np.unique(truths, axis=0)) > 1
+
+
+def test_a_puzzles_p_is_the_librarys():
+    samples = puzzle(1).samples
+    assert puzzle_pvalue(1) == lstt(samples.x, samples.y, n_resamples=SHUFFLES, rng=1).pvalue
+
+
+def test_the_running_example_is_two_normal_densities():
+    known = truth()
+    np.testing.assert_allclose(known.ratio, norm.pdf(AXIS, 0.6, 0.75) / norm.pdf(AXIS))
+    np.testing.assert_allclose(known.p / known.q, known.ratio)
+    np.testing.assert_allclose(truth(0).ratio, 1)
+    room = 2 - 0.75**2
+    exact = (np.exp(0.6**2 / room) / (0.75 * np.sqrt(room)) - 1) / 2
+    assert HILL.true_divergence(1) == pytest.approx(exact)
+
+
+def test_fitting_directly_beats_dividing_once_there_are_noise_columns():
+    results = [contest(3, seed) for seed in range(15)]
+    assert sum(r.direct.error < r.divided.error for r in results) > at_most(15, 0.5)
+
+
+def test_the_bumps_add_up_to_the_fit():
+    fitted = fit(1, 0.5, 0.1)
+    np.testing.assert_allclose(fitted.bumps.sum(axis=0), fitted.ratio(AXIS), atol=1e-12)
+
+
+def test_the_loss_is_the_one_that_the_solve_minimises():
+    fitted = fit(1, 0.5, 0.1)
+    coef, first = fitted.ratio.coef, fitted.ratio.basis(fitted.samples.x).mean(axis=0)
+    # At the minimum, Hα = h − λα.
+    assert fitted.loss == pytest.approx(-(first @ coef + 0.1 * coef @ coef) / 2)
+
+
+@pytest.mark.parametrize("seed", range(1, 6))
+def test_the_sliders_reach_overfitting_and_underfitting(seed):
+    wiggly, stiff = fit(seed, SIGMAS[0], LAMS[0]), fit(seed, SIGMAS[-1], LAMS[-1])
+    best = min((fit(seed, sigma, lam) for sigma in SIGMAS for lam in LAMS), key=lambda f: f.error)
+    assert [f.diagnosis for f in (wiggly, best, stiff)] == ["overfit", "close", "underfit"]
+    assert wiggly.loss < best.loss < stiff.loss
+
+
+def test_the_sliders_give_the_same_curve_as_the_chosen_cell():
+    chosen = fit(1)
+    row, column = chosen.ratio.cell
+    assert fit(1, SIGMAS[row], LAMS[column]).error == pytest.approx(chosen.error)
+
+
+def test_the_estimated_divergence_follows_the_true_one():
+    sweep = readings(1).values()
+    true, estimated = np.array([(r.true, r.ratio.divergence) for r in sweep]).T
+    assert true[0] == 0 != estimated[0]
+    assert np.corrcoef(true, estimated)[0, 1] > 0.9
+
+
+def test_a_pictured_shuffle_is_the_one_in_the_histogram_and_the_level_can_flip_the_verdict():
+    run = shuffling.start()
+    run.extend_to(shuffling.SHUFFLES)
+    assert shuffling.split(run, 0)[1].divergence == pytest.approx(run.observed)
+    assert shuffling.split(run, 7)[1].divergence == pytest.approx(run.null[6])
+    assert 0.01 < pvalue(run.null, run.observed) <= 0.05
+
+
+def test_the_cost_is_cubic_with_all_centres_and_linear_with_a_fixed_number():
+    assert cost.multiplications(2000) / cost.multiplications(1000) == pytest.approx(8)
+    steps = np.diff(cost.multiplications([1000, 2000, 3000], 100))
+    assert steps[0] == pytest.approx(steps[1])
+    assert cost.multiplications(50, 100) == cost.multiplications(50)
+
+
+@pytest.mark.parametrize(
+    ("seconds", "text"),
+    [(0.25, "0.25 seconds"), (60, "1 minute"), (12_345, "3.4 hours"), (4e10, "1,300 years")],
+)
+def test_durations(seconds, text):
+    assert cost.duration(seconds * cost.PER_SECOND) == text

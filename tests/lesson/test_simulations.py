@@ -1,0 +1,73 @@
+"""Each simulation must show what its card says that it shows."""
+
+import math
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from lstt_core.lesson.repeats import Arm, Simulation
+from lstt_core.lesson.simulations import LEVEL, SIMULATIONS
+from tests.binomial import at_most
+
+
+def rejections(name, trials):
+    """One row of decisions for each arm."""
+    return SIMULATIONS[name].pvalues(trials, seconds=3600).T <= LEVEL
+
+
+def rejects_more(first, second):
+    """A sign test on the trials in which two arms disagree."""
+    return (first & ~second).sum() > at_most((first != second).sum(), 0.5)
+
+
+def test_false_alarms_keep_to_the_level_and_a_shift_is_found_but_not_always():
+    alike, shifted = rejections("errors", 30)
+    assert alike.sum() <= at_most(30, LEVEL) < shifted.sum() < 30
+
+
+@pytest.mark.parametrize(("name", "trials"), [("frozen", 200), ("dependent", 50)])
+def test_the_trap_breaks_the_level_and_the_remedy_keeps_it(name, trials):
+    remedy, trap = rejections(name, trials)
+    assert remedy.sum() <= at_most(trials, LEVEL) < trap.sum()
+
+
+def test_wide_over_narrow_has_more_power():
+    assert rejects_more(*rejections("direction", 40))
+
+
+def test_a_huge_sample_finds_a_tiny_shift():
+    few, _, many = rejections("huge", 16)
+    assert rejects_more(many, few)
+
+
+def test_each_width_has_a_blind_spot_that_the_aggregated_test_has_not():
+    narrow, wide, aggregated = rejections("shift", 30)
+    assert rejects_more(wide, narrow)
+    assert rejects_more(aggregated, narrow)
+    narrow, wide, aggregated = rejections("blobs", 30)
+    assert rejects_more(narrow, wide)
+    assert rejects_more(aggregated, wide)
+
+
+def counting(calls):
+    def trial(seed):
+        calls.append(seed)
+        return [seed / 100]
+
+    return Simulation([Arm("only", differ=False)], trial, trials=50)
+
+
+def test_visitors_share_each_trial_and_none_runs_past_the_end():
+    calls = []
+    simulation = counting(calls)
+    with ThreadPoolExecutor(4) as visitors:
+        seen = list(visitors.map(lambda count: simulation.pvalues(count, 60), [10, 10**6, 3, 50]))
+    assert calls == list(range(50))
+    assert [len(pvalues) for pvalues in seen] == [10, 50, 3, 50]
+    assert seen[2].tolist() == [[0.0], [0.01], [0.02]]
+
+
+def test_work_stops_when_the_time_is_up():
+    simulation = counting([])
+    assert simulation.pvalues(50).shape == (0, 1)
+    assert len(simulation.pvalues(50, math.ulp(0))) == 1
