@@ -152,11 +152,11 @@ class RatioModel:
             coef=coef[0],
             columns=self.samples.columns,
             seed=self.seed,
-            notes=tuple(self._notes(solver, row, divergence)),
+            notes=tuple(self._notes(solver, row)),
             _scaling=self.scaling,
         )
 
-    def _notes(self, solver: Ulsif, row: int, divergence: float) -> list[str]:
+    def _notes(self, solver: Ulsif, row: int) -> list[str]:
         notes = []
         if 1 < solver.n_folds < self.settings.n_folds:
             notes.append(
@@ -167,11 +167,6 @@ class RatioModel:
             notes.append(
                 "The smallest σ of the grid was chosen, so the ratio may have finer detail than "
                 "the grid can follow. With similar samples this also happens by chance."
-            )
-        if divergence < 0:
-            notes.append(
-                "The estimated PE is below 0. The true PE never is, but an estimate near 0 can "
-                "be, and so can one from a poor fit."
             )
         if self.settings.sigma is None and len(self.points) > MEDIAN_ROWS:
             notes.append(MEDIAN_NOTE)

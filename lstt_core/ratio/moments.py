@@ -53,7 +53,7 @@ class FoldSums:
         return self._means(1 - np.eye(len(self.x_rows)), slice(None))
 
     def held_out_loss(self, coef: FloatArray) -> FloatArray:
-        """J = ½ mean_Y r̂² − mean_X r̂ on each fold: (splits, folds, λ, size) -> (splits, folds, λ)."""
+        """J = ½ mean_Y r̂² − mean_X r̂ on each fold, for coef (splits, folds, λ, size)."""
         squares = np.einsum("stflq,sflq->stfl", coef[:, None] @ self.second, coef)
         mean_square = np.einsum("stfl,tf->sfl", squares, self._shares(np.eye(len(self.x_rows))))
         return mean_square / 2 - np.einsum("sflq,sfq->sfl", coef, self.first / self.x_rows[:, None])

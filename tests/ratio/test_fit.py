@@ -44,6 +44,7 @@ def check_against_formulas(x, y, **options):
         assert table[ratio.cell] == pytest.approx(table.min(), abs=1e-6, rel=1e-6)
         expected = slow.divergence(a, b, ratio.sigma, ratio.lam, *model)
         assert value == pytest.approx(expected, abs=1e-6, rel=1e-6)
+        assert value > -1e-9
         basis = [slow.features(rows, a[: model[0]], ratio.sigma) for rows in (a, b)]
         fitted = basis[0] @ slow.fit(*basis, ratio.lam, model[1])
         assert ratio(np.concatenate([x, y])[order[: len(x)]]) == pytest.approx(

@@ -96,9 +96,6 @@ def test_a_negative_divergence_has_a_note():
     held_out = lstt(np.arange(30), np.arange(30), estimator="holdout", lam=100, n_resamples=1)
     assert held_out.statistic < 0
     assert has_note(held_out, "held-out PE is below 0")
-    # With X in a corner of Y's kernel mass, the fit is large where Y is.
-    plugin = fit_ratio([0, 0, 9], [0, 0, 0, 0], sigma=1, lam=1, standardize=False)
-    assert (plugin.divergence < 0) == has_note(plugin, "below 0")
 
 
 def test_reusing_the_tuned_cell_warns(pair):

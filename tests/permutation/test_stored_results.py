@@ -1,0 +1,19 @@
+"""Results as release 1.0 wrote them. The file must never be regenerated."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+from tests.stats.test_contract import TESTS
+
+STORED = json.loads(Path(__file__).with_name("results-v1.json").read_text(encoding="utf-8"))
+
+
+@pytest.mark.parametrize("stored", STORED["results"], ids=lambda stored: stored["method"])
+def test_a_version_1_result_is_reproduced_from_its_own_settings(stored):
+    options = {"rng": stored["seed"], "n_resamples": stored["n_resamples"], **stored["settings"]}
+    fresh = TESTS[stored["method"]](STORED["x"], STORED["y"], **options).to_dict()
+    assert fresh.keys() >= stored.keys()
+    assert fresh["pvalue"] == stored["pvalue"]
+    assert fresh["null_distribution"] == pytest.approx(stored["null_distribution"], abs=1e-4)
