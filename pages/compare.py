@@ -21,22 +21,22 @@ test = choose_test()
 if data is None:
     st.stop()
 
-top = st.container()
-plan = current_plan(data.pair, data.columns)
-with st.expander("Columns: which are compared, and as what", key="compare-plan"):
-    plan_editor(data.pair, data.columns)
-# Emptied before the run, so that an old result never stands beside new settings.
-body = st.empty()
-
-with top:
-    try:
-        result = run_comparison(plan, test)
-    except InputError as error:
+# Both places are emptied before the run, so an old result never stands beside new settings.
+top, editor, body = st.empty(), st.container(), st.empty()
+try:
+    plan = current_plan(data.pair, data.columns)
+    with editor.expander("Columns: which are compared, and as what", key="compare-plan"):
+        plan_editor(data.pair, data.columns)
+    result = run_comparison(plan, test, top)
+except InputError as error:
+    with top:
         show_error(error)
-        st.stop()
-    if result is None:
-        st.stop()
-    story = Story(result)
+    st.stop()
+if result is None:
+    st.stop()
+
+story = Story(result)
+with top.container():
     st.html(render_part("verdict", story))
     show.downloads(story, data)
 

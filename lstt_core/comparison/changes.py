@@ -20,7 +20,7 @@ from lstt_core.tables.wording import quoted
 CLEAR = 2.6
 SHARE_OF_STRONGEST = 0.25
 # Looking at many ranges finds some by chance, so a change of shape has to be clearer.
-CLEAR_SHAPE = 4.0
+SHAPE_HANDICAP = 1.4
 RANGES = 20
 FEW_VALUES = 12
 NAMED_LEVELS = 2
@@ -164,10 +164,9 @@ def _numbers(variable: Variable, names: Names) -> Iterator[_Aspect]:
     simple = [_location(variable, a, b, names), _spread(variable, a, b, names)]
     shape = _shape(variable, a, b, names)
     strongest = max(aspect.strength for aspect in simple)
-    if strongest < CLEAR:
-        # Weak as it is, a shift or a rescaling is the likelier story unless the shape is clear.
-        yield from [shape] if shape.strength > min(strongest + 1.5, CLEAR_SHAPE) else simple
-    elif shape.strength > strongest and _reshaped(a, b):
+    # A large shift or rescaling makes some range clear too, without being a change of shape.
+    clearest = shape.strength + SHAPE_HANDICAP > strongest
+    if strongest < min(shape.strength, CLEAR) or (clearest and _reshaped(a, b)):
         yield from (simple[0], shape)
     else:
         yield from simple
@@ -179,7 +178,7 @@ def _reshaped(a: FloatArray, b: FloatArray) -> bool:
         return False
     centred = [side - np.median(side) for side in (a, b)]
     first, second = (side / (np.abs(side).mean() or 1.0) for side in centred)
-    return abs(_clearest_range(first, second)[0]) > CLEAR_SHAPE
+    return abs(_clearest_range(first, second)[0]) - SHAPE_HANDICAP > CLEAR
 
 
 def _values(variable: Variable, first: float, second: float) -> tuple[str, str]:
@@ -226,7 +225,7 @@ def _shape(variable: Variable, a: FloatArray, b: FloatArray, names: Names) -> _A
         where = f"from {start} up" if high == max(a.max(), b.max()) else f"from {start} to {end}"
     shares = formats.two_shares(*(((side >= low) & (side <= high)).mean() for side in (a, b)))
     words = f"another shape in {names[1]}: {'more' if z > 0 else 'fewer'} rows {where}"
-    return _Aspect("shape", abs(z), f"{words} ({_versus(shares)})")
+    return _Aspect("shape", abs(z) - SHAPE_HANDICAP, f"{words} ({_versus(shares)})")
 
 
 def _clearest_range(a: FloatArray, b: FloatArray) -> tuple[float, float, float]:

@@ -4,6 +4,8 @@ import time
 from dataclasses import replace
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from lstt_core.comparison.crossfit import FOLDS, MIN_ROWS, CrossFit
 from lstt_core.comparison.findings import Search
 from lstt_core.comparison.pairs import affordable_rows
@@ -108,7 +110,7 @@ def forecast(
     )
     setting_up = time.perf_counter() - started
     left, growth = pilot.seconds_left(), len(rows) / len(few)
-    columns, pairs = pilot.search.seconds + (left.columns, left.pairs)
+    columns, pairs = np.add(pilot.search.seconds, [left.columns, left.pairs])
     for_pairs = affordable_rows(pilot.search.n_pairs)
     return float(
         left.test * growth ** (2 if isinstance(pilot.run.statistic, PairwiseStatistic) else 1)

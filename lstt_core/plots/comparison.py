@@ -140,7 +140,8 @@ def _histograms(variable: Variable, names: Names) -> go.Figure:
 def _edges(sides: tuple[FloatArray, FloatArray], distinct: FloatArray) -> FloatArray:
     """Even bins over both tables' bulk. Whole numbers get whole bins, which avoids a comb."""
     filled = [side for side in sides if len(side)]
-    bulk = np.array([np.quantile(side, [0.02, 0.98]) for side in filled])
+    ends = ((0.02, "higher"), (0.98, "lower"))
+    bulk = np.array([np.quantile(side, q, method=inward) for side in filled for q, inward in ends])
     lower, upper = bulk.min(), bulk.max()
     reach = (upper - lower) / 2 or np.inf
     low, high = max(distinct[0], lower - reach), min(distinct[-1], upper + reach)

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from lstt_core.comparison.job import Job
 from lstt_core.comparison.result import Comparison
@@ -48,10 +49,9 @@ def choose_test() -> Test:
     return Test(method, shuffles, tidy(level), seed)
 
 
-def run_comparison(plan: ColumnPlan, test: Test) -> Comparison | None:
+def run_comparison(plan: ColumnPlan, test: Test, place: DeltaGenerator) -> Comparison | None:
     """None while a long run waits to be started. Raises InputError if the plan cannot be tested."""
     identity = (plan.fingerprint, test.method, test.shuffles, test.seed)
-    place = st.empty()
     with place, st.spinner("Preparing the tables", show_time=True):
         job = remember(
             "compare-job", identity, lambda: Job(plan, test.method, test.shuffles, test.seed)
@@ -65,9 +65,7 @@ def run_comparison(plan: ColumnPlan, test: Test) -> Comparison | None:
         with place.container(border=True):
             _watch(job, seconds)
     with place, st.spinner("Comparing", show_time=True):
-        result = remember("compare-result", (identity, test.level), lambda: job.result(test.level))
-    place.empty()
-    return result
+        return remember("compare-result", (identity, test.level), lambda: job.result(test.level))
 
 
 def duration(seconds: float) -> str:

@@ -1,0 +1,75 @@
+import json
+
+import pandas as pd
+import pytest
+from click.testing import CliRunner
+
+from lstt_core import compare, read_table
+from lstt_core.cli.main import main
+from tests.comparison.frames import measurements
+
+
+@pytest.fixture(autouse=True)
+def files(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    tables = {"a": measurements(1), "b": measurements(2), "c": measurements(3) + 9}
+    for name, table in tables.items():
+        table.to_csv(f"{name}.csv", index=False)
+    everything = pd.concat(table.assign(batch=name, site="x") for name, table in tables.items())
+    everything.to_csv("all.csv", index=False)
+
+
+def run(words):
+    return CliRunner().invoke(main, ["compare", "--permutations", "99", *words.split()])
+
+
+def test_text_and_json_are_the_librarys():
+    expected = compare(read_table("a.csv"), read_table("c.csv"), n_resamples=99, rng=7)
+    assert run("a.csv c.csv --seed 7").stdout == f"{expected}\n"
+    printed = json.loads(run("a.csv c.csv --seed 7 --json").stdout)
+    assert printed == expected.to_dict()
+    assert (printed["format_version"], printed["method"]) == (1, "aggregated")
+
+
+def test_one_table_with_groups_equals_two_files():
+    flags = "--seed 3 --json --method energy --level 0.1 --exclude weight"
+    split = json.loads(run(f"all.csv --group batch --values a b {flags}").stdout)
+    apart = json.loads(run(f"a.csv b.csv {flags}").stdout)
+    assert (split["statistic"], split["settings"]) == (apart["statistic"], apart["settings"])
+    assert (split["level"], split["settings"]["columns"]) == (0.1, ["height"])
+
+
+def test_a_difference_fails_only_on_request():
+    assert run("a.csv c.csv --seed 1").exit_code == 0
+    assert run("a.csv c.csv --seed 1 --fail-on-difference").exit_code == 3
+    assert run("a.csv a.csv --seed 1 --fail-on-difference").exit_code == 0
+
+
+def test_files_are_written_even_on_a_failing_exit_and_json_stays_clean(tmp_path):
+    done = run("a.csv c.csv --seed 1 --json --report r.html --weights w.csv --fail-on-difference")
+    assert done.exit_code == 3
+    assert json.loads(done.stdout)["differs"]
+    assert "a.csv and c.csv differ" in (tmp_path / "r.html").read_text("utf-8")
+    assert len(pd.read_csv("w.csv")) == 120
+
+
+@pytest.mark.parametrize(
+    ("words", "message"),
+    [
+        ("a.csv", "two files"),
+        ("a.csv nowhere.csv", "nowhere.csv"),
+        ("all.csv --group batch", "which two"),
+        ("all.csv --group site", "only one value"),
+        ("a.csv b.csv --level 5", "between 0 and 1"),
+        ("a.csv b.csv --level nan", "between 0 and 1"),
+        ("a.csv b.csv --workers 0", "workers"),
+        ("a.csv b.csv --level 0.001 --fail-on-difference", "can never reach"),
+        ("a.csv b.csv --report missing/r.html", "no folder"),
+        ("a.csv b.csv --weights ./b.csv", "would replace"),
+        ("a.csv b.csv --weights out --report out", "would replace"),
+    ],
+)
+def test_bad_input_exits_with_2_and_one_message(words, message):
+    done = run(words)
+    assert (done.exit_code, done.stdout) == (2, "")
+    assert message in done.stderr
