@@ -19,6 +19,8 @@ _MARKS = {
 # Left to choose among all encodings, the detector takes a short Western file for Chinese.
 _WESTERN = ["cp1252", "cp1250", "mac_roman", "cp850"]
 _OTHER_SCRIPTS = ["cp1251", "cp1253", "cp932", "gb18030", "cp949", "cp950"]
+# In the wrong code page, a word gets a symbol or a capital in its middle.
+_GARBLED = re.compile(r"[a-zA-Z][^\w\x00-\x7f\xa0’´°®™–—][a-z]|[a-z][¹³À-ÞŒŠŸŽŚŹ][a-z]")
 _SAMPLE_BYTES = 2**18
 _NOT_TEXT = "The file is not text, a workbook, Parquet or .npy. Save the table as one of these."
 
@@ -87,12 +89,9 @@ def _legacy_encoding(data: bytes) -> str:
     if best is None:
         raise InputError(_NOT_TEXT)
     # A few accents cannot tell the Latin code pages apart, and cp1252 is by far the most common.
-    for match in matches:
-        western = "cp1252" in match.could_be_from_charset
-        if (
-            western
-            and not whole_words
-            and not re.search(r"[a-zA-Z][^\w\x00-\x7f’´°®™–—][a-z]|[a-z][¹³][a-z]", str(match))
-        ):
-            return "cp1252"
+    if not whole_words:
+        for encoding in _WESTERN:
+            for match in matches:
+                if encoding in match.could_be_from_charset and not _GARBLED.search(str(match)):
+                    return encoding
     return best.encoding

@@ -17,7 +17,7 @@ _HANDICAPS = {"\t": 0.0, ";": 0.01, "|": 0.02, ",": 0.03, "whitespace": 0.15, "a
 _UNUSUAL = ":~^¦§"
 BLANKS = ("whitespace", "aligned")
 _JUDGED_ROWS, _JUDGED_CELLS = 30, 40
-COMMENT = r"^(#($|[ #!A-Za-z])|// |% )"
+COMMENT = r"^(#($|[ #!a-z]|[A-Z][a-z])|// |% )"
 
 
 @dataclass(frozen=True)
@@ -98,6 +98,9 @@ def _excerpt(lines: list[str]) -> str:
 def _score(dialect: Dialect, lines: list[str]) -> float:
     """High when rows are equally wide, cells come out as values, and a header fits them."""
     rows = list(dialect.rows(lines))
+    if sum(row[-1:] == [""] and len(row) > 2 for row in rows) > len(rows) / 2:
+        # A separator at the end of each row, which the header may lack.
+        rows = [row[:-1] if row[-1:] == [""] else row for row in rows]
     widths = Counter(len(row) for row in rows if len(row) > 1)
     if not widths:
         return 0.0
@@ -127,7 +130,7 @@ def _is_one_column(lines: list[str], separator: str, options: ReadOptions, found
         return False
     dialect = Dialect(separator)
     widths = {len(row) for row in dialect.rows(values)}
-    if start and widths == {len(next(dialect.rows([whole[start - 1]]), []))}:
+    if start and 1 < max(widths, default=1) == len(next(dialect.rows([whole[start - 1]]), [])):
         # A header with a name for each part, unless it reads "Weight, kg".
         name, _, last = whole[start - 1].rpartition(", ")
         if separator != "," or len(name) < 3 or not is_unit(last):

@@ -65,7 +65,7 @@ class Draft:
         rest = blank_out(self.cells, no_value)
         self.dates = parse_dates(rest)
         numbers = None if self.dates else parse_numbers(rest)
-        if numbers is not None and 2 * numbers.valid.sum() >= len(rest) - rest.null_count:
+        if numbers is not None and 2 * numbers.valid.sum() > len(rest) - rest.null_count:
             self.numbers = numbers if self.stored is None else numbers.settled(self.stored)
             self.evidence = self.numbers.decimal
         if self.numbers or self.dates:

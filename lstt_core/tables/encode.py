@@ -12,11 +12,11 @@ from lstt_core.tables import limits
 from lstt_core.tables.plan import MAX_ENCODED_LEVELS, Column, ColumnPlan
 from lstt_core.tables.wording import listing, quoted
 
-# Two standardised numbers lie at a squared distance of 2 on average. Two different levels are put
-# at just that distance, so a category never outweighs a number, however many levels it has and
-# however rare they are. Being missing counts as a level.
-ONE_HOT_SCALE = 1.0
-FLAG_SCALE = 0.5**0.5
+# A category weighs as much as one standardised number: its 0/1 columns together get a variance
+# of 1. Scaled one by one, fifty levels would weigh like fifty numbers. A lopsided category gets
+# less, or a single blank cell or rare level would become the farthest outlier in the table.
+MIN_VARIANCE = 0.5  # that of two equally frequent levels
+FLAG_SCALE = 0.5  # the same rule, for two levels in one column
 
 # An array column: its name, its values, and the divisor that standardises it.
 Feature = tuple[str, FloatArray | BoolArray, float]
@@ -78,4 +78,5 @@ def _levels(name: str, values: pd.Series) -> Iterator[Feature]:
     if len(flags) == 2:
         yield *flags[1], FLAG_SCALE
     else:
-        yield from ((*flag, ONE_HOT_SCALE) for flag in flags)
+        variance = 1 - sum(float(rows.mean()) ** 2 for _, rows in flags)
+        yield from ((*flag, max(variance, MIN_VARIANCE) ** 0.5) for flag in flags)

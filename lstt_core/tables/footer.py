@@ -14,7 +14,7 @@ from lstt_core.tables.strings import Strings, sample
 from lstt_core.tables.wording import quoted
 
 SEARCH_ROWS = 100
-SUMMARY = (
+_SUMMARY = (
     r"(?i)^((grand |sub-? ?)?totals?( general| général)?|sum|summe|gesamt|insgesamt|totale|totaal"
     r"|mean|average|avg|mittelwert|moyenne|median|min(imum)?|max(imum)?|count|sd|std\.? ?(dev\.?)?"
     r"|standard deviation|overall)\s*(\(.*\))?:?$"
@@ -34,8 +34,7 @@ def without_footer(body: Body, rows: IntArray, found: Findings) -> IntArray:
             f"Skipped {body.grid.place(rows[end:])} below the table ({quoted(text)})."
         )
     last = end
-    while end > 1 and _is_labelled_summary(body, body.row(rows[end - 1]), last - end):
-        end -= 1
+    end -= _labelled_summaries(body, rows[:end])
     if end == last and _is_sum(body, rows[:end]):
         end -= 1
     if end < last:
@@ -74,9 +73,11 @@ def _follows_gap(body: Body, rows: IntArray, position: int) -> bool:
 
 
 def _could_be_note(body: Body, row: Row) -> bool:
+    if shape(row.filled[0]) == "missing":
+        return False
     if _REMARK.search(row.filled[0]) and not _like_its_column(body, row):
         return not body.is_full(row) or row.fits <= 1
-    if any(re.match(SUMMARY, cell) for cell in row.filled) and row.fits:
+    if any(re.match(_SUMMARY, cell) for cell in row.filled) and row.fits:
         return False
     short = len(row.filled) < body.typical_fill
     return not body.is_full(row) or (row.clashes > 0 and (short or row.clashes >= row.fits))
@@ -112,17 +113,28 @@ def _outline(text: str) -> str:
     return re.sub(r"[^\W\d]+", "a", re.sub(r"\d+", "0", text))
 
 
-def _is_labelled_summary(body: Body, row: Row, below: int) -> bool:
-    labels = [j for j, cell in enumerate(row.cells) if re.match(SUMMARY, cell)]
-    words = sum(shape(cell) == "text" for cell in row.cells)
-    if not labels or words > 2 or not (row.fits or below or words == len(row.filled)):
-        return False
-    label = row.cells[labels[0]]
+def _summary_label(body: Body, row: Row) -> int | None:
+    """The column in which the row has a word such as "Total" that no other row has."""
+    labels = [j for j, cell in enumerate(row.cells) if re.match(_SUMMARY, cell)]
+    if not labels or sum(shape(cell) == "text" for cell in row.cells) > 2:
+        return None
+    return None if row.cells[labels[0]] in body.others(labels[0], row) else labels[0]
+
+
+def _labelled_summaries(body: Body, rows: IntArray) -> int:
+    """How many of the last rows are summaries."""
+    labelled: list[tuple[Row, int]] = []
+    for row in map(body.row, rows[:0:-1]):
+        if (column := _summary_label(body, row)) is None:
+            break
+        labelled.append((row, column))
+    if len(labelled) != 1:
+        return len(labelled)
     # "Max" is also a name, "SD" a state and "average" a rating.
-    sure = re.search("(?i)tota|sum|gesamt", label) or below or labels[0] in body.typed
-    sure = sure or not body.grid.filled[row.index - 1] or len(row.filled) < body.typical_fill
-    first_word = labels[0] == 0 and re.match("(?i)mean|average|avg|mittel|moyenne|median|st", label)
-    return bool(sure or first_word) and label not in body.others(labels[0], row)
+    row, column = labelled[0]
+    word = "tota|sum|gesamt" + ("|mean|average|avg|mittel|moyenne|median" if column == 0 else "")
+    set_off = not body.grid.filled[row.index - 1] or len(row.filled) < body.typical_fill
+    return int(bool(set_off or column in body.typed or re.search(word, row.cells[column].lower())))
 
 
 def _is_sum(body: Body, rows: IntArray) -> bool:

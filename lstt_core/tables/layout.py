@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 from lstt_core.arrays import BoolArray, IntArray
 from lstt_core.errors import InputError
 from lstt_core.tables.body import Body
-from lstt_core.tables.cells import is_value
+from lstt_core.tables.cells import is_value, shape
 from lstt_core.tables.dialect import BLANKS, COMMENT
 from lstt_core.tables.findings import Findings
 from lstt_core.tables.footer import without_footer
@@ -88,7 +88,7 @@ def _without_interruptions(body: Body, rows: IntArray, header: Header, found: Fi
         suspects = rows[mask(pc.starts_with(grid.columns[0], "#"))[rows]]
         if 0 < len(suspects) < len(rows) / 2:
             suspects = suspects[matches(grid.columns[0].take(suspects), COMMENT)]
-            comments = suspects if 0 in body.typed else suspects[grid.filled[suspects] == 1]
+            comments = suspects[[_is_comment(body, index) for index in suspects]]
     repeats = np.array([], dtype=np.intp)
     if header.row is not None and (header.row.clashes or len(header.row.filled) > 1):
         repeats = rows
@@ -101,6 +101,12 @@ def _without_interruptions(body: Body, rows: IntArray, header: Header, found: Fi
             rows = np.setdiff1d(rows, skipped, assume_unique=True)
     _refuse_second_table(body, rows)
     return rows
+
+
+def _is_comment(body: Body, index: int) -> bool:
+    """A row may also begin with #N/A, or with a name such as #red."""
+    row = body.row(index)
+    return shape(row.cells[0]) == "text" and (0 in body.typed or len(row.filled) == 1)
 
 
 def _refuse_second_table(body: Body, rows: IntArray) -> None:

@@ -1,5 +1,7 @@
 """The user's own tables: two files, or one with a group column. Made for the sidebar."""
 
+from pathlib import Path
+
 import streamlit as st
 
 from lstt_core.errors import InputError
@@ -21,6 +23,7 @@ MAX_OFFERED_GROUPS = 1000
 
 def upload_tables() -> TablePair | None:
     """Draw the controls. Returns None until they give two tables."""
+    st.html(Path(__file__).with_suffix(".css"))
     first, second = slot("A"), slot("B")
     _file(first, "Table")
     if first.loaded and not second.loaded:
@@ -62,12 +65,12 @@ def _file(place: Slot, label: str) -> None:
     with st.container(border=True, gap="xsmall", key=f"upload-card-{place.side}"):
         if place.table is not None:
             _loaded(place, place.table)
-        st.file_uploader(
-            label,
+        zone = st.container(key=f"upload-{'again' if place.loaded else 'new'}-{place.side}")
+        zone.file_uploader(
+            "Replace it" if place.loaded else label,
             key=key,
             on_change=take,
-            help="CSV or other text, Excel, ODS, Parquet or .npy.",
-            label_visibility="collapsed" if place.loaded else "visible",
+            help=None if place.loaded else "CSV or other text, Excel, ODS, Parquet or .npy.",
         )
         if place.failed:
             _failure(place, place.failed)

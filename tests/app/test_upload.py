@@ -1,0 +1,80 @@
+"""The upload cards and the plan editor, without a browser."""
+
+from streamlit.testing.v1 import AppTest
+
+from pages.ui.upload_slot import Slot
+from tests.tables.helpers import workbook
+
+THREE_GROUPS = b"x,g\n" + b"1.5,a\n2.5,b\n3.5,c\n4.5,a\n" * 2
+
+
+def script():
+    import streamlit as st
+
+    from pages.ui.plan_editor import plan_editor
+    from pages.ui.upload import upload_tables
+
+    st.session_state["pair"] = pair = upload_tables()
+    st.session_state["plan"] = pair and plan_editor(pair)
+
+
+def screen(**files):
+    app = AppTest.from_function(script, default_timeout=60)
+    for side, data in files.items():
+        app.session_state[f"upload-{side}"] = slot = Slot(side)
+        slot.load(f"{side}.csv", data)
+    app.run()
+    assert not app.exception
+    return app
+
+
+def test_three_groups_ask_which_two():
+    app = screen(A=THREE_GROUPS)
+    app.selectbox(key="upload-group").select("g").run()
+    assert app.session_state["pair"] is None
+    app.multiselect(key="upload-values").set_value(["c", "a"]).run()
+    pair = app.session_state["pair"]
+    assert pair.names == ("c", "a")
+    assert app.run().session_state["pair"] is pair
+
+
+def test_one_group_says_so():
+    app = screen(A=b"x,g\n1.5,a\n2.5,a\n")
+    app.selectbox(key="upload-group").select("g").run()
+    assert "only one value" in app.error[0].value
+
+
+def test_two_sheets_of_one_workbook():
+    book = workbook(old=[["x"], [1.5], [2.5]], new=[["x"], [3.5], [4.5]])
+    app = screen(A=book, B=book)
+    app.selectbox(key="upload-B-card-sheet").select("new").run()
+    assert app.session_state["plan"].used[0].values.tolist() == [1.5, 2.5, 3.5, 4.5]
+
+
+def test_a_bad_second_file_keeps_the_first():
+    app = screen(A=THREE_GROUPS, B=b"a,b\n1,2\n3,4,5\n")
+    assert "line 3" in app.error[0].value
+    assert app.text[0].value == "A.csv"
+
+
+def test_a_bad_override_keeps_the_table_and_a_good_one_mends_a_bad_file():
+    slot = Slot("A")
+    slot.load("a.csv", THREE_GROUPS)
+    slot.override(separator="::")
+    assert (len(slot.table.frame), "separator" in slot.failed.error) == (8, True)
+    slot.load("b.csv", b"a,b\n1,2\n3\n5,6\n")
+    assert slot.table.name == "a.csv"
+    slot.override(pad_rows=True)
+    assert (slot.table.name, slot.failed) == ("b.csv", None)
+
+
+def test_a_new_file_with_the_old_name_has_another_identity():
+    first, second = (screen(A=THREE_GROUPS, B=data) for data in (THREE_GROUPS, THREE_GROUPS[:-6]))
+    assert first.session_state["plan"].fingerprint != second.session_state["plan"].fingerprint
+
+
+def test_untick_all_and_reset():
+    app = screen(A=THREE_GROUPS, B=THREE_GROUPS)
+    for label, used in (("Untick all", 0), ("Reset", 2)):
+        next(button for button in app.button if button.label == label).click().run()
+        assert len(app.session_state["plan"].used) == used

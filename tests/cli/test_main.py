@@ -1,0 +1,76 @@
+import io
+import os
+import signal
+import subprocess
+import sys
+import tomllib
+
+import pytest
+from click.testing import CliRunner
+
+from lstt_core.cli import app, progress
+from lstt_core.cli.main import COMMANDS, main
+from tests.tables.helpers import FILES
+
+
+@pytest.mark.parametrize("name", COMMANDS)
+def test_each_command_is_listed_and_has_help(name):
+    assert COMMANDS[name] in CliRunner().invoke(main, ["--help"]).output
+    assert f" {name} [OPTIONS]" in CliRunner().invoke(main, [name, "--help"]).output
+
+
+def test_bad_input_is_one_line_and_exit_2():
+    result = CliRunner().invoke(main, ["inspect", "nowhere.csv"])
+    assert (result.exit_code, result.stdout) == (2, "")
+    assert result.stderr.startswith("Error: nowhere.csv: The file cannot be opened")
+    assert result.stderr.count("\n") == 1
+
+
+@pytest.mark.skipif(os.name == "nt", reason="needs a pseudo-terminal")
+def test_a_long_run_shows_progress_on_a_terminal_and_ends_cleanly_on_ctrl_c():
+    import termios
+
+    screen, terminal = os.openpty()
+    termios.tcsetwinsize(terminal, (24, 80))
+    command = [sys.executable, "-m", "lstt_core.cli", "compare", FILES / "clean.csv"]
+    flags = ["--group", "group", "--method", "classic", "--permutations", "5000000"]
+    with subprocess.Popen(
+        [*command, *flags],
+        stdout=subprocess.PIPE,
+        stderr=terminal,
+        # A background job inherits an ignored SIGINT.
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    ) as process:
+        os.close(terminal)
+        shown = b""
+        try:
+            while b"%|" not in shown:
+                shown += os.read(screen, 4096)
+            process.send_signal(signal.SIGINT)
+            while b"Interrupted" not in shown:
+                shown += os.read(screen, 4096)
+            assert process.wait(60) == 130
+        finally:
+            process.kill()
+            os.close(screen)
+        assert process.stdout.read() == b""
+    assert b"Traceback" not in shown
+
+
+def test_no_bar_is_drawn_into_a_pipe(monkeypatch):
+    monkeypatch.setattr(progress, "DELAY_SECONDS", 0)
+    monkeypatch.setattr(sys, "stderr", io.StringIO())
+    with progress.progress_bar("Working") as advance:
+        advance(1, 2)
+    assert sys.stderr.getvalue() == ""
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows has no exec")
+def test_the_app_starts_on_loopback_beside_its_theme(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    started = []
+    monkeypatch.setattr(app.os, "execv", lambda _, arguments: started.extend(arguments))
+    assert CliRunner().invoke(main, ["app", "--port", "8600", "--no-browser"]).exit_code == 0
+    assert {"app.py", "--server.address=127.0.0.1", "--server.port=8600"} <= set(started)
+    with app.Path(".streamlit/config.toml").open("rb") as config:
+        assert "theme" in tomllib.load(config)
