@@ -1,11 +1,10 @@
 """The cross-validation map: the held-out loss of every (σ, λ)."""
 
-import itertools
 from dataclasses import dataclass
 
 import plotly.graph_objects as go
 
-from lstt_core.plots.style import ACCENT, NEUTRAL, TRANSPARENT, new_figure, translucent
+from lstt_core.plots.style import ACCENT, new_figure, translucent
 from lstt_core.ratio.density_ratio import DensityRatio
 
 Cell = tuple[int, int]
@@ -48,10 +47,8 @@ def loss_table(ratio: DensityRatio, absolute: bool = False) -> LossTable:
     )
 
 
-def cv_figure(
-    ratio: DensityRatio, preview: Cell | None = None, absolute: bool = False
-) -> go.Figure:
-    """σ across and λ up, with the chosen cell framed. A clicked point's (x, y) is its cell."""
+def cv_figure(ratio: DensityRatio, absolute: bool = False) -> go.Figure:
+    """σ across and λ up, with the chosen cell framed."""
     table = loss_table(ratio, absolute)
     tiles = {
         "type": "heatmap",
@@ -64,34 +61,19 @@ def cv_figure(
         "ygap": 2,
         "hoverinfo": "skip",
     }
-    # A heatmap reports no clicks, so unseen points stand on its cells.
-    cells = list(itertools.product(range(len(table.sigmas)), range(len(table.lams))))
-    targets = {
-        "type": "scatter",
-        "mode": "markers",
-        "x": [i for i, _ in cells],
-        "y": [j for _, j in cells],
-        "marker": {"color": TRANSPARENT, "size": 24, "symbol": "square"},
-        "hovertext": [table.details[i][j] for i, j in cells],
-        "hoverinfo": "text",
-        "showlegend": False,
-    }
     texts = [
         {"x": i, "y": j, "text": loss, "showarrow": False, "font": {"size": 11}}
         for i, row in enumerate(table.losses if table.labelled else [])
         for j, loss in enumerate(row)
     ]
-    frames = [_frame(ratio.cell, "chosen", {"color": ACCENT, "width": 3.5})]
-    if preview is not None:
-        frames.append(_frame(preview, "preview", {"color": NEUTRAL, "width": 3, "dash": "dot"}))
+    x, y = ratio.cell
+    box = {"x0": x - 0.47, "x1": x + 0.47, "y0": y - 0.47, "y1": y + 0.47}
+    frame = {"type": "rect", **box, "line": {"color": ACCENT, "width": 3.5}, "name": "chosen"}
     return new_figure(
         tiles,
-        targets,
-        hoverdistance=60,
-        shapes=frames,
+        shapes=[{**frame, "showlegend": True}],
         annotations=texts,
         showlegend=True,
-        legend={"itemclick": False, "itemdoubleclick": False},
         xaxis=_axis(table.titles[0], table.sigmas),
         yaxis=_axis(table.titles[1], table.lams),
     )
@@ -99,12 +81,6 @@ def cv_figure(
 
 def _short(loss: float) -> str:
     return (f"{loss:.2f}" if abs(loss) < 100 else f"{loss:.0e}").replace("-", "−")
-
-
-def _frame(cell: Cell, name: str, line: dict[str, object]) -> dict[str, object]:
-    x, y = cell
-    box = {"x0": x - 0.47, "x1": x + 0.47, "y0": y - 0.47, "y1": y + 0.47}
-    return {"type": "rect", **box, "line": line, "name": name, "showlegend": True}
 
 
 def _axis(title: str, ticks: list[str]) -> dict[str, object]:

@@ -131,7 +131,7 @@ def for_export(bench: Bench, display: Display, shuffle: int) -> list[Picture]:
     if shuffle:
         shown.append(replace(estimate(bench, display, shuffle), key="shuffle"))
     if (ratio := tuned_ratio(bench)) is not None:
-        shown.append(Picture("cv", CV_TITLE, partial(cv_figure, ratio, None, _absolute(bench))))
+        shown.append(Picture("cv", CV_TITLE, partial(cv_figure, ratio, _absolute(bench))))
     return [picture for picture in shown if picture]
 
 

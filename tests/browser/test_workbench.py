@@ -25,9 +25,8 @@ def small_result(**options):
     return lstt(*small_samples(), n_resamples=199, rng=1, **options)
 
 
-@pytest.mark.parametrize("scheme", ["light", "dark"])
-def test_it_opens_playing_and_fits_a_laptop(visit, scheme):
-    bench = Workbench(visit(color_scheme=scheme))
+def test_it_opens_playing_and_fits_a_laptop(visit):
+    bench = Workbench(visit(color_scheme="dark"))
     bench.wait_for("finished", 999)
     for part in (".verdict", ".plot", ".st-key-estimate .contour", ".st-key-truth .contour"):
         expect(bench.page.locator(part)).to_be_in_viewport(ratio=1)

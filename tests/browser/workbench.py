@@ -15,24 +15,29 @@ class Workbench:
         self.heading = page.locator(".st-key-heading-estimate")
 
     def press(self, name):
-        self.page.get_by_role("button", name=re.compile(rf"(^| ){re.escape(name)}$")).click()
+        # An icon's name may come before the label.
+        ending = re.escape(name).replace("/", r"\/")
+        self.page.get_by_role("button", name=re.compile(f"(^| ){ending}$")).click()
 
     def choose(self, label, *options):
         self.page.get_by_role("combobox", name=label).click()
         for option in options:
             self.page.get_by_role("option", name=option).first.click()
-        self.page.keyboard.press("Escape")
+        if len(options) > 1:
+            self.page.get_by_role("combobox", name=label).blur()
         settle(self.page)
 
     def upload(self, path, group, *values):
         self.page.get_by_role("radio", name="Upload").click()
         self.page.locator(".st-key-upload-card-A input[type=file]").set_input_files(path)
+        expect(self.player).to_have_count(0)
         self.choose("Group column", group)
         if values:
             self.choose("Which two groups?", *values)
 
     def restarts(self, change):
         """Make a change, and wait until the player has moved on to the new run."""
+        expect(self.player).to_have_attribute("data-run", re.compile("."))
         old = self.player.get_attribute("data-run")
         change()
         expect(self.player).not_to_have_attribute("data-run", old)
