@@ -1,6 +1,7 @@
 """The experiments that the lesson repeats: the test used well, and the ways it is misused."""
 
-from functools import lru_cache, partial
+import itertools
+from functools import cache, partial
 from typing import Any, cast
 
 import numpy as np
@@ -52,8 +53,7 @@ def _errors(seed: int) -> list[float]:
     return [_test(samples, seed, shuffles=FINE_SHUFFLES).pvalue for samples in worlds]
 
 
-@lru_cache(maxsize=256)
-def frozen_tests(seed: int) -> tuple[TwoSampleResult, TwoSampleResult]:
+def _frozen_tests(seed: int) -> tuple[TwoSampleResult, TwoSampleResult]:
     """The test as it should be, and with the observed split's σ and λ in every shuffle."""
     samples = _draw("none", ROWS, 2, None, seed)
     honest = cast(LsttResult, _test(samples, seed, **WIDE_GRID))
@@ -61,7 +61,14 @@ def frozen_tests(seed: int) -> tuple[TwoSampleResult, TwoSampleResult]:
 
 
 def _frozen(seed: int) -> list[float]:
-    return [result.pvalue for result in frozen_tests(seed)]
+    return [result.pvalue for result in _frozen_tests(seed)]
+
+
+@cache
+def frozen_false_alarm() -> tuple[TwoSampleResult, TwoSampleResult]:
+    """Both tests in the first experiment where only the frozen one raises an alarm."""
+    pairs = map(_frozen_tests, itertools.count())
+    return next(pair for pair in pairs if pair[1].pvalue <= LEVEL < pair[0].pvalue)
 
 
 def visits(seed: int) -> FloatArray:

@@ -24,7 +24,7 @@ def slide(page, label, key):
 
 def guess(page):
     press(page, "Same")
-    see(page, "Right so far")
+    see(page, "Score: you")
     see(page, "90% of P")
 
 

@@ -23,7 +23,7 @@ def clouds_figure(samples: Samples, size: float) -> go.Figure:
     for side, (name, _, _) in enumerate(SIDES):
         figure.update_traces(marker=marker(side, size), selector={"name": name})
     # Equal units on both axes, or a round cloud would look stretched.
-    square = {"constrain": "domain", "title": None, "showticklabels": False}
+    square = {"constrain": "domain", "title": None, "showticklabels": False, "ticks": ""}
     figure.update_layout(
         xaxis=square, yaxis={**square, "scaleanchor": "x"}, legend={"x": 0.5, "xanchor": "center"}
     )

@@ -90,7 +90,7 @@ def bumps_figure(fit: Fit) -> go.Figure:
     """Each weighted bump, their sum, and the truth."""
     terms = fit.bumps
     x, y = gapped(np.broadcast_to(AXIS, terms.shape)), gapped(terms)
-    bumps = {**line(y, "weighted bumps", translucent(ACCENT, 0.4), 1), "x": x}
+    bumps = {**line(y, "weighted bumps", translucent(ACCENT, 0.6), 1), "x": x}
     total = line(terms.sum(axis=0), "their sum, the fit", ACCENT, 3.5)
     return _over_samples(fit.samples, bumps, total, _true_ratio())
 
@@ -99,7 +99,7 @@ def choice_figure(chosen: Fit, preview: Fit) -> go.Figure:
     """The fit that cross-validation chose, and the one from another cell."""
     return _over_samples(
         chosen.samples,
-        line(preview.ratio(AXIS), "preview", translucent(ACCENT, 0.6), 1.5),
+        line(preview.ratio(AXIS), "preview", translucent(ACCENT, 0.8), 1.3),
         line(chosen.ratio(AXIS), "chosen", ACCENT, 3.5),
         _true_ratio(),
     )

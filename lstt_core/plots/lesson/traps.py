@@ -36,14 +36,20 @@ def densities_figure(p: FloatArray, q: FloatArray) -> go.Figure:
 def nulls_figure(results: Sequence[TwoSampleResult], names: Sequence[str]) -> go.Figure:
     """The shuffled PEs of tests that share an observed PE, one row of dots for each test."""
     jitter = np.random.default_rng(0)
+    # One far-out value would squeeze the rest, so such values stand at the edge, as arrows.
+    edge = 3 * results[0].statistic
     dots = [
         {
             "type": "scatter",
             "mode": "markers",
-            "name": "shuffles",
-            "x": result.null_distribution,
+            "name": "shuffled PEs",
+            "x": np.minimum(result.null_distribution, edge),
             "y": jitter.uniform(-0.25, 0.25, result.n_resamples) - row,
-            "marker": {"color": translucent(NEUTRAL, 0.75), "size": 7},
+            "marker": {
+                "color": translucent(NEUTRAL, 0.75),
+                "size": 8,
+                "symbol": np.where(result.null_distribution > edge, "triangle-right", "circle"),
+            },
             "showlegend": row == 0,
         }
         for row, result in enumerate(results)
@@ -51,8 +57,10 @@ def nulls_figure(results: Sequence[TwoSampleResult], names: Sequence[str]) -> go
     heights = (0.5 - len(results), 0.5)
     observed = {**line(heights, "observed PE", ACCENT, 3), "x": [results[0].statistic] * 2}
     labels = [f"{name}: p = {r.pvalue:g} " for name, r in zip(names, results, strict=True)]
+    title = {"text": "one experiment that falls into the trap", "standoff": 4}
+    across = {"title": title, "showgrid": False}
     rows = {"tickvals": -np.arange(len(results)), "ticktext": labels, "range": heights}
-    return still(new_figure(*dots, observed, xaxis={"showgrid": False}, yaxis=rows))
+    return still(new_figure(*dots, observed, xaxis=across, yaxis=rows))
 
 
 def visits_figure(visits: FloatArray) -> go.Figure:
@@ -69,7 +77,11 @@ def visits_figure(visits: FloatArray) -> go.Figure:
         }
         for side, (group, (name, color, _)) in enumerate(zip(visits, SIDES, strict=True))
     ]
-    across = {"title": "one clump for each person", "showticklabels": False, "showgrid": False}
+    across = {
+        "title": {"text": "one clump for each person", "standoff": 4},
+        "showticklabels": False,
+        "showgrid": False,
+    }
     return still(new_figure(*traces, xaxis=across, yaxis={"title": "value"}))
 
 

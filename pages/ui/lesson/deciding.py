@@ -143,6 +143,6 @@ def errors() -> None:
         tally(
             "errors",
             "False alarms stay near the level, give or take chance. A lower level buys fewer of "
-            "them with more misses. To have fewer of both, collect more rows.",
+            "them with more misses. More rows cut the misses at no such price.",
             level,
         )

@@ -71,5 +71,5 @@ def _outcome(current: Puzzle, guesses: list[bool]) -> str:
     verdict = "found a difference" if verdicts[-1] else "found no difference"
     return (
         f"**{mark}: {truth}.** {current.explanation} The test {verdict}.  \n"
-        f"Right so far: you {yours} of {len(guesses)}, the test {tests} of {len(guesses)}."
+        f"Score: you {yours} of {len(guesses)}, the test {tests} of {len(guesses)}."
     )

@@ -31,7 +31,7 @@ def model() -> None:
     controls, stage = lay_out(
         idea=rf"""
         Put a bump of width **σ** on {BUMPS} of P's rows, and add them up to a curve $\hat r$.
-        Choose their heights by **least squares**, to bring $\hat r$ close to $r$. A penalty
+        Choose their heights by **least squares**, so that $\hat r$ matches $r$ closely. A penalty
         **λ** keeps the heights small.
 
         But $r$ is unknown! Expand the squared error, and $r$ drops out. What is left is a

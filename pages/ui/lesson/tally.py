@@ -55,16 +55,9 @@ def tally(name: str, moral: str, level: float = LEVEL) -> None:
     finding(moral if shown == simulation.trials else waiting)
 
 
-def latest_trial(name: str, alarm_in: int | None = None) -> int:
-    """The experiment to picture: the last one run, or the first before any has.
-
-    Once all have run, `alarm_in` asks for the last one that this arm rejected.
-    """
-    simulation, (shown, _) = SIMULATIONS[name], _progress(name)
-    if alarm_in is not None and shown == simulation.trials:
-        alarms = simulation.pvalues(shown)[:, alarm_in] <= LEVEL
-        return int(alarms.nonzero()[0].max(initial=0))
-    return max(shown - 1, 0)
+def latest_trial(name: str) -> int:
+    """The experiment to picture: the last one run, or the first before any has."""
+    return max(_progress(name)[0] - 1, 0)
 
 
 def _progress(name: str) -> tuple[int, int]:

@@ -38,9 +38,7 @@ def frozen() -> None:
     with controls:
         run_buttons("frozen")
     with stage:
-        trial = latest_trial("frozen", alarm_in=1)
-        figure = nulls_figure(sim.frozen_tests(trial), ("tuned anew", "frozen"))
-        figure.update_traces({"name": f"shuffles of experiment {trial + 1}"}, {"name": "shuffles"})
+        figure = nulls_figure(sim.frozen_false_alarm(), ("tuned anew", "frozen"))
         picture(figure, "nulls", "The shuffled PEs, tuned anew and frozen", "strip")
         tally(
             "frozen",
