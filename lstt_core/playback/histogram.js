@@ -77,7 +77,7 @@ class Histogram {
       this.add("text", { class: "tally end", x: edge - 0.45 * em, y: y + 0.3 * em }, count);
     }
     let path = `M${edge} ${bottom}H${this.end}`;
-    for (const value of roundTicks(axes.low, axes.high, Math.max(3, (right - left) / (5 * em)))) {
+    for (const value of roundTicks(axes.low, axes.high, Math.max(5, (right - left) / (5 * em)))) {
       const x = this.x(value);
       path += `M${x} ${bottom}v4`;
       this.add("text", { x, y: bottom + 1.15 * em, "text-anchor": "middle" }, formatTick(value));

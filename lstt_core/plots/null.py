@@ -95,6 +95,7 @@ def null_figure(null: FloatArray, observed: float, level: float, name: str = "PE
             "x": centres[j],
             "y": counts[j],
             "text": "and more" if j else "and less",
+            "xanchor": "right" if j else "left",
             "yanchor": "bottom",
         }
         for j in np.unique(axes.bin_of(null[axes.outside(null)]))
@@ -112,12 +113,12 @@ def null_figure(null: FloatArray, observed: float, level: float, name: str = "PE
         ],
         legend={"traceorder": "normal"},
         xaxis={
-            "title": {"text": f"{escape(name)} after shuffling the labels"},
+            "title": {"text": f"{escape(name)} after shuffling the labels", "standoff": 8},
             "range": (axes.low - width, axes.high + width),
             "showgrid": False,
         },
         yaxis={
-            "title": {"text": "shuffles"},
+            "title": {"text": "shuffles", "standoff": 8},
             "range": (0, 1.2 * counts.max()),
         },
     )

@@ -10,7 +10,7 @@ async function save({ key, title, figure }, format) {
     title: { text: title, x: 0.5, y: 0.97 },
     font: { family: "Helvetica, Arial, sans-serif", size: 18, color: "#1e2732" },
     annotations: layout.annotations?.map((text) => ({ ...text, font: { size: 16 } })),
-    margin: { l: 80, r: 40, t: 90, b: 70 },
+    margin: { l: 110, r: 40, t: 90, b: 80 },
     paper_bgcolor: "white",
   };
   const options = { ...SIZE, format, scale: format === "png" ? 2 : 1, filename: `lstt-${key}` };

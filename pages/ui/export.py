@@ -4,6 +4,7 @@ import json
 from typing import Any
 
 import pandas as pd
+import plotly.graph_objects as go
 import streamlit as st
 
 from lstt_core.errors import InputError
@@ -11,6 +12,7 @@ from lstt_core.permutation.result import TwoSampleResult
 from lstt_core.playback.script import PlayerOptions, asset
 from lstt_core.playback.slide import slide
 from lstt_core.plots.null import null_figure
+from lstt_core.plots.style import enlarged
 from lstt_core.spreadsheet import to_csv
 from pages.ui.bench import Bench
 from pages.ui.chart import chart
@@ -48,9 +50,11 @@ def export(bench: Bench, pictures: list[Picture]) -> None:
     st.markdown("**Figures for slides**")
     histogram = null_figure(result.null_distribution, result.statistic, settings.level, name)
     # This chart also loads Plotly, with which the browser makes the files.
-    chart(histogram, "export-preview", height=210)
+    chart(go.Figure(histogram).update_layout(showlegend=False), "export-preview", height=190)
     figures = [Picture("histogram", "Null histogram", lambda: histogram), *pictures]
-    data = [{"key": p.key, "title": p.title, "figure": p.figure().to_json()} for p in figures]
+    data = [
+        {"key": p.key, "title": p.title, "figure": enlarged(p.figure()).to_json()} for p in figures
+    ]
     mount("export", _PARTS, key="figure-files", data={"figures": data})
 
     st.markdown("**The animation**")

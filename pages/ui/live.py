@@ -12,6 +12,7 @@ from pages.ui.state import remember
 SHARED_RUNS = 16
 # A run that needs more than this waits for the visitor to press Play.
 LONG_SECONDS = 120
+MAX_STRETCH = 4
 
 
 class LiveRun:
@@ -26,7 +27,9 @@ class LiveRun:
     def work(self, seconds: float, total: int) -> None:
         with self._lock:
             clock, cpu = time.perf_counter(), time.thread_time()
-            self.run.extend_for(seconds, total)
+            # On a busy machine the turn is stretched, or its batches would be wastefully small.
+            stretch = self._clock_seconds / self.cpu_seconds if self.cpu_seconds else 1.0
+            self.run.extend_for(seconds * min(stretch, MAX_STRETCH), total)
             self._clock_seconds += time.perf_counter() - clock
             self.cpu_seconds += time.thread_time() - cpu
 
