@@ -99,7 +99,7 @@ def aggregated() -> None:
         )
         run_buttons(kind)
     with stage:
-        example, words = st.columns([2, 3], vertical_alignment="center", wrap=False)
+        example, words = st.columns(2, vertical_alignment="center", wrap=False)
         with example:
             figure = clouds_figure(choice_samples(kind, latest_trial(kind)), 4)
             figure.update_layout(showlegend=False, margin={"t": 4})
