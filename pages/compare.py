@@ -7,6 +7,7 @@ import streamlit as st
 from lstt_core.comparison.report import render_part
 from lstt_core.comparison.story import Story
 from lstt_core.errors import InputError
+from lstt_core.views.sources import Generated
 from pages.ui import compare_results as show
 from pages.ui.compare_run import choose_test, run_comparison
 from pages.ui.data_source import choose_data
@@ -20,6 +21,9 @@ data = choose_data()
 test = choose_test()
 if data is None:
     st.stop()
+
+if isinstance(data.spec, Generated):
+    st.caption("These are generated data. For your own tables, choose Upload in the sidebar.")
 
 # Both places are emptied before the run, so an old result never stands beside new settings.
 top, editor, body = st.empty(), st.container(), st.empty()

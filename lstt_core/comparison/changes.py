@@ -68,7 +68,7 @@ def pair_change(pair: Pair, names: Names) -> Change:
         levels = term.variable.levels
         return quoted(term.variable.name) + (f" = {quoted(levels[1])}" if levels else "")
 
-    a, b = (f"{round(r, 2) + 0.0:.2f}" for r in pair.correlations)
+    a, b = map(formats.correlation, pair.correlations)
     if a == b:
         a, b = formats.two_numbers(*pair.correlations)
     plain = pair.first.variable.levels is None and pair.second.variable.levels is None

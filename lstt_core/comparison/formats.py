@@ -63,6 +63,10 @@ def size(value: float) -> str:
     return f"{value:.4f}".rstrip("0") if value < 0.0095 else f"{value:.2f}"
 
 
+def correlation(value: float) -> str:
+    return "–" if math.isnan(value) else f"{value:z.2f}"
+
+
 def ratio(value: float) -> str:
     if value >= MAX_RATIO:
         return f"{MAX_RATIO:g}+"

@@ -70,7 +70,7 @@ def _environment() -> jinja2.Environment:
     )
     environment.filters.update(
         share=formats.share,
-        size=formats.size,
+        correlation=formats.correlation,
         thousands="{:,}".format,
         # On a root scale, the small sizes that most real differences have get room.
         along=lambda size: round(100 * math.sqrt(min(size, 1.0)), 2),

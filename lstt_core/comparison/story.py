@@ -61,7 +61,7 @@ class Story:
             return sentences
         places = [
             quoted(f.names[0]) if f.pair is None else f"how {listing(map(quoted, f.names))} relate"
-            for f in self.flagged[:NAMED_FINDINGS]
+            for f in sorted(self.flagged[:NAMED_FINDINGS], key=lambda f: len(f.names))
         ]
         if self.result.differs and places:
             clearest = " most clearly" * (len(self.flagged) > NAMED_FINDINGS)

@@ -68,7 +68,8 @@ class Variable:
         kept = np.flatnonzero(counts.any(axis=0))
         merged = len(kept) > most
         if merged:
-            change = np.abs(shares[0] - shares[1])[kept]
+            # Among levels that hardly changed, the commoner are kept.
+            change = (np.abs(shares[0] - shares[1]) + shares.sum(axis=0) / 20)[kept]
             kept = np.sort(kept[np.argsort(-change, kind="stable")[: most - 1]])
         labels = [levels[code] for code in kept] + [OTHER] * merged
         positions = np.full(len(levels) + 1, float(len(kept)))

@@ -17,6 +17,8 @@ from pages.ui.widgets import tidy
 
 # A run that is expected to take longer waits for a click.
 PATIENCE_SECONDS = 10.0
+# Up to this many cells × shuffles, a long estimate says that the server is busy, not the job.
+SMALL_JOB = 5_000_000
 STARTED_KEY = "compare-started"
 
 
@@ -58,12 +60,14 @@ def run_comparison(plan: ColumnPlan, test: Test, place: DeltaGenerator) -> Compa
         )
         seconds = job.seconds_left()
     if seconds > PATIENCE_SECONDS:
-        if st.session_state.get(STARTED_KEY) != identity:
+        work = (plan.m + plan.n) * len(plan.used) * test.shuffles
+        small = work <= SMALL_JOB and test.method != "classic"
+        if not small and st.session_state.get(STARTED_KEY) != identity:
             with place.container(border=True):
                 _offer(job, seconds, identity)
             return None
         with place.container(border=True):
-            _watch(job, seconds)
+            _watch(job, seconds, pausable=not small)
     with place, st.spinner("Comparing", show_time=True):
         return remember("compare-result", (identity, test.level), lambda: job.result(test.level))
 
@@ -90,10 +94,11 @@ def _offer(job: Job, seconds: float, identity: object) -> None:
     st.button("Compare", type="primary", on_click=_set_started, args=(identity,))
 
 
-def _watch(job: Job, seconds: float) -> None:
+def _watch(job: Job, seconds: float, pausable: bool) -> None:
     """Each update of the bar lets Streamlit interrupt the run, which keeps what it has."""
     bar = st.progress(0.0, "Comparing")
-    st.button("Pause", on_click=_set_started, args=(None,))
+    if pausable:
+        st.button("Pause", on_click=_set_started, args=(None,))
 
     def advance(done: int, total: int) -> None:
         left = job.seconds_left()

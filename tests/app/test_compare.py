@@ -66,7 +66,8 @@ def test_new_settings_and_a_new_file_with_the_old_name_give_new_results(open_scr
 
 def test_a_long_run_says_how_long_and_waits(open_screen, monkeypatch):
     monkeypatch.setattr(Job, "seconds_left", lambda job: 170.0)
-    screen = open_screen("compare", state=FEW)
+    assert shown_pvalue(open_screen("compare", state=FEW)) is not None, "A small job never waits."
+    screen = open_screen("compare", state={"compare-method": "classic", **FEW})
     assert screen.subheader[0].value == "This will take about 3 minutes"
     assert shown_pvalue(screen) is None
     assert shown_pvalue(button(screen, "Compare").click().run()) is not None

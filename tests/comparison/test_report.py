@@ -89,3 +89,12 @@ def test_a_columns_picture_accounts_for_every_row():
     assert [trace.y[0] for trace in blanks] == [0, 0.25]
     assert max(steps[0].x) < 300
     assert "far-out" in figure.layout.xaxis.title.text
+
+
+def test_a_pairs_picture_shows_each_tables_trend():
+    rng = np.random.default_rng(0)
+    x, noise = rng.normal(size=(2, 300))
+    result = quick(np.column_stack([x, noise + x]), np.column_stack([x, noise - x]))
+    lines = finding_figure(result.details.findings[0], result.names).data[2:]
+    slopes = [np.polyfit(line.x, line.y, 1)[0] for line in lines]
+    assert slopes == pytest.approx([1, -1], abs=0.2)
