@@ -80,7 +80,8 @@ def cv_figure(ratio: DensityRatio, absolute: bool = False) -> go.Figure:
 
 
 def _short(loss: float) -> str:
-    return (f"{loss:.2f}" if abs(loss) < 100 else f"{loss:.0e}").replace("-", "−")
+    form = ".2f" if abs(loss) < 100 else ".0f" if abs(loss) < 1e5 else ".0e"
+    return format(loss, form).replace("-", "−")
 
 
 def _axis(title: str, ticks: list[str]) -> dict[str, object]:

@@ -118,4 +118,5 @@ def _support(axes: tuple[FloatArray, ...], pooled: FloatArray) -> FloatArray:
         distance = (axis[:, None] - column) / (REACH * (axis[-1] - axis[0]))
         near.append(np.exp(-0.5 * np.minimum(np.abs(distance), 10) ** 2))
     neighbours = near[0].sum(axis=1) if len(axes) == 1 else near[1] @ near[0].T
-    return 1 - np.exp(-1.2 * neighbours)
+    # In a large sample, one stray row counts for less.
+    return 1 - np.exp(-1.2 * neighbours / max(1.0, len(pooled) / 500))

@@ -42,6 +42,7 @@ def null_axes(null: FloatArray, observed: float, total: int) -> NullAxes:
     low, high = first - margin * (middle - first), last + margin * (last - middle)
     # The null of a tuned statistic has a long tail, which should stay on the axis if it can.
     high = max(high, min(float(pilot.max()), last + 2.5 * (last - middle)))
+    low = max(low, float(pilot.min()) - 0.15 * (last - first))
     if high - low <= 1e-9 * max(1.0, abs(middle)):
         half = max(float(np.ptp(pilot)), abs(observed - middle), 1e-3 * max(1.0, abs(middle)))
         low, high = middle - half, middle + half

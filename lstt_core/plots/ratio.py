@@ -115,7 +115,9 @@ def surface_figure(
     }
     scene["aspectratio"] = {"x": 1, "y": 1, "z": 0.6}
     scene["camera"] = {"eye": {"x": -0.9, "y": -1.6, "z": 0.8}, "center": {"z": -0.2}}
-    return new_figure(surface, *floor, scene=scene, annotations=_remark(field))
+    return new_figure(
+        surface, *floor, scene=scene, legend={"itemsizing": "constant"}, annotations=_remark(field)
+    )
 
 
 def _curve(field: Field, plane: Plane, names: tuple[str, str]) -> go.Figure:

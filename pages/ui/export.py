@@ -61,7 +61,9 @@ def export(bench: Bench, pictures: list[Picture]) -> None:
     options = PlayerOptions(name, settings.shuffles, settings.level, talk=True, notes=bench.notes)
     ratio = pictures[0]
     _download(
-        "Animation as HTML", lambda: slide(run, options, ratio.figure(), ratio.title), "slide.html"
+        "Animation as HTML",
+        lambda: slide(run, options, enlarged(ratio.figure()), ratio.title),
+        "slide.html",
     )
     st.caption(
         "One file that plays offline, with the keys of talk mode. It holds the points shown."

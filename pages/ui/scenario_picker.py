@@ -31,6 +31,8 @@ def pick() -> Generated:
     with right.popover("Dimension", width="stretch"):
         d = pick_dimension(scenario)
         st.caption("P and Q differ in the first two columns only. The others are noise.")
+        if scenario.min_dimension > 1:
+            st.caption(f"This scenario needs at least {scenario.min_dimension} columns.")
         seed = st.number_input("Data seed", 0, MAX_SEED, **kept("data-seed", OPENING_SOURCE.seed))
     return Generated(scenario.key, m, n, d, effect, seed)
 
@@ -61,7 +63,8 @@ def pick_dimension(scenario: Scenario) -> int:
     state = kept("dimension", OPENING_SOURCE.d)
     if st.session_state["dimension"] < scenario.min_dimension:
         st.session_state["dimension"] = scenario.min_dimension
-    return st.slider("Dimension (d)", scenario.min_dimension, MAX_DIMENSION, **state)
+    # The limits stay fixed, because Streamlit resets a slider whose limits change.
+    return st.slider("Dimension (d)", 1, MAX_DIMENSION, **state)
 
 
 def restore(spec: Generated) -> None:

@@ -30,7 +30,8 @@ def leave_link(view: View) -> None:
     """Clear the address, and its notes, once it no longer describes the test that is shown."""
     shown = (view.source, view.settings)
     linked = st.session_state["linked"] = st.session_state.get("linked") or shown
-    if shown != linked and read_link(_query()) != (None, []):
+    outgrown = shown != linked or isinstance(view.source, Uploaded)
+    if outgrown and read_link(_query()) != (None, []):
         st.query_params.clear()
         st.rerun()
 
@@ -41,7 +42,7 @@ def show_link(view: View) -> None:
     address = urlsplit(st.context.url or "")
     query = write_link(View(view.source, view.settings, display))
     link = address._replace(path=address.path or "/", query=query).geturl()
-    st.code(link, language=None, wrap_lines=True, height=150)
+    st.code(link, language=None, wrap_lines=True, height=190)
     if isinstance(view.source, Uploaded):
         st.caption("The link holds the settings only. Your tables and their names are not in it.")
     else:

@@ -110,6 +110,20 @@ def test_cells_and_bars_change_the_picture_but_not_p(visit):
     expect(page.locator(".cells")).to_have_count(0)
 
 
+def test_a_links_settings_outlast_other_changes(visit):
+    # These lie between a slider's steps, or in panels that are never opened.
+    query = "scenario=banana&m=37&n=30&d=3&data_seed=4&lam=0.02,0.5&folds=3&shuffles=99&v=1"
+    bench = Workbench(page := visit(f"/?{query}"))
+    bench.restarts(page.get_by_role("radio", name="No difference").click)
+    bench.restarts(lambda: page.get_by_role("slider", name="Rows of P").press("ArrowRight"))
+    bench.restarts(lambda: bench.press("Reshuffle"))
+    x, y = SCENARIOS["none"].draw(40, 30, d=3, seed=4)
+    expected = lstt(x, y, lam=[0.02, 0.5], n_folds=3, n_resamples=99, rng=2)
+    assert bench.finish() == expected.pvalue
+    expect(bench.player.locator(".observed-label")).to_contain_text(f"{expected.statistic:.3g}")
+    assert "?" not in page.url
+
+
 def test_a_drawing_travels_in_a_link_to_a_fresh_browser(visit):
     bench = Workbench(page := visit("/?data=draw&shuffles=199&v=1"))
     pad, status = page.locator(".pad canvas"), page.locator(".pad p")
