@@ -16,6 +16,7 @@ from lstt_core.tables.summary import describe_values
 from lstt_core.tables.wording import printable
 from pages.ui.state import remember
 from pages.ui.text import show_error
+from pages.ui.user_grid import user_grid
 
 KEPT_PAIRS = 8
 ROW_PIXELS, VISIBLE_ROWS = 30, 12
@@ -51,7 +52,7 @@ def plan_editor(pair: TablePair, columns: Sequence[str] | None = None) -> Column
     choices, plan = _choices(pair, columns), current_plan(pair, columns)
     rows = remember("plan-rows", plan, lambda: _rows(plan))
     config = st.column_config
-    st.data_editor(
+    user_grid("plan").data_editor(
         rows,
         key=choices.key,
         on_change=_apply,

@@ -10,6 +10,7 @@ from lstt_core.tables.options import DATE_ORDERS, DECIMALS, QUOTES, SEPARATORS
 from lstt_core.tables.summary import how_read, size
 from pages.ui.text import plain, show_error, show_notes
 from pages.ui.upload_slot import Slot
+from pages.ui.user_grid import user_grid
 
 PREVIEW_ROWS, PREVIEW_COLUMNS = 100, 200
 RAW_LINES, RAW_BYTES = 12, 3000
@@ -131,7 +132,9 @@ def _rows(frame: pd.DataFrame) -> None:
         shown = pd.concat([shown.head(PREVIEW_ROWS), shown.tail(PREVIEW_ROWS)])
     if isinstance(frame.index, pd.RangeIndex):
         shown = shown.set_axis(shown.index + 1)
-    st.dataframe(shown, height=300, placeholder="—", alt="The table as it was read")
+    user_grid("preview").dataframe(
+        shown, height=300, placeholder="—", alt="The table as it was read"
+    )
     if shown.shape != frame.shape:
         rows = f"the first and last {PREVIEW_ROWS} rows" if len(shown) < len(frame) else "all rows"
         st.caption(f"Showing {rows} of {shown.shape[1]} columns.")
