@@ -160,8 +160,9 @@ def _picture(
         if samples.d > 1:
             field = ratio_field(ratio, samples, plane, order, extent)
             contour = sketch.contour_data(field, plane.labels, names, reverse)
-    shown = plane.description if key == "estimate" else ""
-    return Picture(key, title, cache(figure), " ".join([*words, shown]), contour)
+    if key == "estimate" and samples.d > 2:
+        words.append(plane.description if ratio else "The test uses all columns, not only these.")
+    return Picture(key, title, cache(figure), " ".join(words), contour)
 
 
 def _reversed(bench: Bench) -> bool:

@@ -20,17 +20,15 @@ DEFAULTS, DEFAULT_MODEL = Settings(), Model()
 def choose_settings(source: Source | None) -> Settings:
     """Raises InputError for a typed grid that cannot be read, after drawing every control."""
     _suggest_grids(source or Uploaded())
-    left, right = st.columns(2, wrap=False)
-    method = left.selectbox(
+    row = st.container(horizontal=True, wrap=False, gap="xsmall")
+    method = row.selectbox(
         "Test",
         METHODS,
         format_func=lambda key: METHODS[key].title,
         label_visibility="collapsed",
         **kept("method", DEFAULTS.method),
     )
-    right.button(
-        "Reshuffle", icon=":material/shuffle:", on_click=next_seed, args=("seed",), width="stretch"
-    )
+    row.button("Reshuffle", icon=":material/shuffle:", on_click=next_seed, args=("seed",))
     grids = st.container()
     with st.expander("More settings", key="more-settings"):
         run = _run_controls()
