@@ -77,9 +77,10 @@ def _half_blank(rows: Any) -> Any:
 
 
 _TIED, _PAIR = correlated(5, 0.7), np.array([1.0, 1, 0, 0, 0])
+_ALIKE = correlated(8, 0.8, 8)
 NULLS: dict[str, Draw] = {
     "20 normal columns, 200 a side": two(normal(20), normal(20)),
-    "8 columns correlated 0.8, 25 a side": two(*[correlated(8, 0.8, 8)] * 2, 25, 25),
+    "8 columns correlated 0.8, 25 a side": two(_ALIKE, _ALIKE, 25, 25),
     "categories, gaps, ties and heavy tails, 30 against 120": two(messy, messy, 30, 120),
 }
 ONE_SHIFTED = two(normal(20), normal(20, shift=0.6, changed=1))

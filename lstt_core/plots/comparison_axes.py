@@ -65,9 +65,10 @@ def bin_count(sides: tuple[FloatArray, FloatArray]) -> int:
 def bin_edges(sides: tuple[FloatArray, FloatArray], distinct: FloatArray) -> FloatArray:
     """Even bins over both tables' bulk. Whole numbers get whole bins, which avoids a comb."""
     filled = [side for side in sides if len(side)]
-    ends = ((0.02, "higher"), (0.98, "lower"))
-    bulk = np.array([np.quantile(side, q, method=inward) for side in filled for q, inward in ends])
-    lower, upper = bulk.min(), bulk.max()
+    # Rounding inward keeps a small table's one wild value out of the bulk.
+    ends = [np.quantile(side, 0.02, method="higher") for side in filled]
+    ends += [np.quantile(side, 0.98, method="lower") for side in filled]
+    lower, upper = min(ends), max(ends)
     reach = (upper - lower) / 2 or np.inf
     low, high = max(distinct[0], lower - reach), min(distinct[-1], upper + reach)
     bins = bin_count(sides)
