@@ -5,28 +5,27 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from app import SCREENS
 from tests.browser.driver import serve, settle
 
-# Each screen's path, and something that only this screen shows.
+# Each screen's title, its path, and something that only this screen shows.
 LINKS = {
-    "workbench": ("/?scenario=banana&shuffles=19&v=1", '.player[data-state="finished"]'),
-    "compare": ("/compare", ".js-plotly-plot"),
-    "learn": ("/learn?step=tuning", "text=Without seeing the truth"),
-    "experiments": ("/experiments", "text=Flare solar"),
+    "Workbench": ("/?scenario=banana&shuffles=19&v=1", '.player[data-state="finished"]'),
+    "Compare tables": ("/compare", ".js-plotly-plot"),
+    "Learn": ("/learn?step=tuning", "text=Without seeing the truth"),
+    "Experiments": ("/experiments", "text=Flare solar"),
 }
 
 
-@pytest.mark.parametrize("screen", SCREENS)
+@pytest.mark.parametrize("screen", LINKS)
 def test_a_deep_link_opens_on_a_cold_server(visit, screen):
     path, landmark = LINKS[screen]
     with serve() as cold:
         page = visit(path, url=cold.url)
-        expect(page).to_have_title(re.compile(f"^{SCREENS[screen]} · LSTT"))
+        expect(page).to_have_title(re.compile(f"^{screen} · LSTT"))
         expect(page.locator(".stMain").locator(landmark).first).to_be_visible()
         settle(page)
         # Without app.py, Streamlit would list the files of pages/ in the sidebar.
-        expect(page.get_by_test_id("stTopNavLink")).to_have_text([*SCREENS.values()])
+        expect(page.get_by_test_id("stTopNavLink")).to_have_text([*LINKS])
         expect(page.get_by_test_id("stSidebarNav")).to_have_count(0)
         expect(page.get_by_test_id("stException")).to_have_count(0)
         page.close()
