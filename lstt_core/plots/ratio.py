@@ -52,7 +52,7 @@ def ratio_figure(
     field = ratio_field(ratio, samples, plane, order, extent)
     if len(field.axes) == 1:
         return _curve(field, plane, names)
-    traces = [_dots(side, *field.sides[side].T, names) for side in (0, 1)]
+    traces = [_dots(side, field.sides[side], names) for side in (0, 1)]
     images = []
     if field.values is not None:
         traces = [*_contours(field, field.values), *traces, _color_bar(reverse)]
@@ -93,7 +93,7 @@ def surface_figure(
     }
     floor = [
         {
-            **_dots(side, *rows.T, names),
+            **_dots(side, rows, names),
             "type": "scatter3d",
             "z": np.full(len(rows), bottom),
             # There is no triangle in 3-D.
@@ -127,7 +127,7 @@ def _curve(field: Field, plane: Plane, names: tuple[str, str]) -> go.Figure:
     # Each sample has a strip below the curve, in which its rows are spread to show ties.
     jitter = np.random.default_rng(0)
     traces = [
-        _dots(side, rows[:, 0], bottom - band * (side + jitter.uniform(0.3, 1, len(rows))), names)
+        _dots(side, np.c_[rows, bottom - band * (side + jitter.uniform(0.3, 1, len(rows)))], names)
         for side, rows in enumerate(field.sides)
     ]
     height: dict[str, Any] = {"range": (bottom - 2.3 * band, top), "visible": False}
@@ -160,7 +160,8 @@ def _heights(field: Field, values: FloatArray) -> tuple[float, float]:
     return bottom, min(max(1.05 * float(seen.max(initial=0.0)), 2**LOG_LIMIT), 30.0)
 
 
-def _dots(side: int, x: FloatArray, y: FloatArray, names: tuple[str, str]) -> dict[str, Any]:
+def _dots(side: int, points: FloatArray, names: tuple[str, str]) -> dict[str, Any]:
+    x, y = points.T
     return {
         "type": "scatter",
         "mode": "markers",

@@ -58,4 +58,4 @@ def _solve_tridiagonal(diagonal: FloatArray, below: FloatArray, lams: FloatArray
         pivots[step - 1] -= below[step, :, None] ** 2 / pivots[step]
     ratios = -below[:steps, :, None] / pivots
     ratios[0] = 1 / pivots[0]
-    return np.cumprod(ratios, axis=0)
+    return np.cumprod(ratios, axis=0, dtype=np.float64)

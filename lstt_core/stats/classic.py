@@ -1,6 +1,6 @@
 """The paper's statistic: the Pearson divergence of a uLSIF fit, tuned anew for every split."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -88,4 +88,4 @@ class ClassicStatistic(Statistic):
                 "The held-out PE is below 0: on rows it had not seen, the fit did worse than the "
                 "constant ratio 1. That is usual for similar samples."
             )
-        return LsttResult(**vars(result) | {"notes": tuple(notes)}, ratio=ratio)
+        return LsttResult(**vars(replace(result, notes=tuple(notes))), ratio=ratio)

@@ -188,8 +188,9 @@ def _read_display(query: Query) -> Display:
         first, second = (int(within(int(word), 1, 10**6)) - 1 for word in text.split(","))
         return first, second
 
+    automatic: tuple[int, ...] | None = ()
     return Display(
-        query.get("axes", axes, ()),
+        query.get("axes", axes, default=automatic),
         query.choice("surface", ("contour", "3d"), "contour") == "3d",
         query.flag("talk", False),
     )

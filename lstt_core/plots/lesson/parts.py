@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 import plotly.graph_objects as go
+from numpy.typing import NDArray
 
 from lstt_core.arrays import FloatArray
 from lstt_core.lesson.example import AXIS
@@ -24,7 +25,7 @@ def line(y: Any, name: str, color: str, width: float, dash: str = "solid") -> Tr
     return {"type": "scatter", "mode": "lines", "name": name, "x": AXIS, "y": y, "line": style}
 
 
-def gapped(rows: FloatArray) -> FloatArray:
+def gapped(rows: FloatArray) -> NDArray[np.float32]:
     """Rows end to end with a gap after each, since one trace draws much faster than many."""
     return np.pad(rows.astype(np.float32), ((0, 0), (0, 1)), constant_values=np.nan).ravel()
 

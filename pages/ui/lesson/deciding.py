@@ -108,8 +108,14 @@ def pvalue() -> None:
     with controls:
         level = _level("lesson-level")
     with stage:
-        options = {"total": shuffling.SHUFFLES, "level": level, "speed": "fast"}
-        player(_experiment(), key="lesson-verdict", pickable=False, **options)
+        player(
+            _experiment(),
+            key="lesson-verdict",
+            total=shuffling.SHUFFLES,
+            level=level,
+            speed="fast",
+            pickable=False,
+        )
 
 
 def errors() -> None:

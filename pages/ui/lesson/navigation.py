@@ -1,5 +1,7 @@
 """Moving through the lesson. The address holds the place, so every card has a link."""
 
+from functools import partial
+
 import streamlit as st
 
 from pages.ui.lesson.outline import CARDS, STEPS, Card, find_card, step_of
@@ -67,12 +69,13 @@ def footer(card: Card) -> None:
             required=True,
             label_visibility="collapsed",
         )
-    onward = {"type": "primary", "icon": ":material/arrow_forward:", "icon_position": "right"}
+    onward = partial(
+        bar.button, type="primary", icon=":material/arrow_forward:", icon_position="right"
+    )
     if place + 1 < len(CARDS):
         following = CARDS[place + 1]
-        label = f"Next: {following.label}"
-        bar.button(label, key="lesson-next", on_click=_go, args=(following.key,), **onward)
-    elif bar.button("Open the workbench", key="lesson-end", **onward):
+        onward(f"Next: {following.label}", key="lesson-next", on_click=_go, args=(following.key,))
+    elif onward("Open the workbench", key="lesson-end"):
         st.switch_page("pages/workbench.py")
 
 

@@ -11,8 +11,15 @@ from pages.ui.state import kept
 
 def effect_slider(key: str) -> float:
     effect = HILL.effect
-    limits = {"min_value": effect.minimum, "max_value": effect.maximum, "step": effect.step}
-    return round(st.slider(effect.label, **limits, format="%.1f", **kept(key, effect.default)), 1)
+    value = st.slider(
+        effect.label,
+        effect.minimum,
+        effect.maximum,
+        step=effect.step,
+        format="%.1f",
+        **kept(key, effect.default),
+    )
+    return round(value, 1)
 
 
 def ratio() -> None:
