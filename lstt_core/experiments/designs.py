@@ -114,9 +114,12 @@ class TableDesign:
 
     @cached_property
     def settings(self) -> dict[str, Any]:
-        values = np.ascontiguousarray(self.table.pooled, dtype="<f8")
+        digest = hashlib.sha256(np.ascontiguousarray(self.table.pooled, dtype="<f8").data)
+        if self.table.scale is not None:
+            # The columns' weights count too, but their last digits vary with the machine.
+            digest.update(",".join(f"{scale:.6g}" for scale in self.table.scale).encode())
         return {
-            "table_sha256": hashlib.sha256(values.data).hexdigest(),
+            "table_sha256": digest.hexdigest(),
             "group_sizes": [self.table.m, self.table.n],
             "columns": list(self.table.columns),
             "etas": sorted({float(eta) for eta in self.etas}),

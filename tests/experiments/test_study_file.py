@@ -93,10 +93,11 @@ def test_other_settings_are_refused(saved, changes, cause):
         resume(replace(small_study(), **changes), saved)
 
 
-def test_one_changed_cell_makes_another_table():
-    changed = TABLE.pooled.copy()
-    changed[7] += 1
-    design = TableDesign("table", replace(TABLE, pooled=changed), (0.2, 0.5))
+@pytest.mark.parametrize(
+    "change", [{"pooled": TABLE.pooled + np.eye(100, 1)}, {"scale": np.array([2.0])}]
+)
+def test_one_changed_cell_or_weight_makes_another_table(change):
+    design = TableDesign("table", replace(TABLE, **change), (0.2, 0.5))
     with pytest.raises(InputError, match="its table, groups or columns differ"):
         resume(replace(FROZEN["table"], design=design), HERE / "version-1-table.csv")
 
