@@ -11,7 +11,7 @@ from lstt_core.spreadsheet import to_csv
 
 STORED = Path(__file__).parent / "stored"
 METHODS = ("classic", "holdout", "aggregated", "mmd")
-TRIALS = 200
+TRIALS = 100
 SHUFFLES = 99
 SEED = 2011
 CREDIT = (
@@ -41,12 +41,12 @@ class DataSet:
 
 
 DATA_SETS = (
-    DataSet("banana", "Banana", (0.002, 0.005, 0.01, 0.015, 0.02, 0.04)),
-    DataSet("breast_cancer", "Breast cancer", (0.1, 0.2, 0.3, 0.45, 0.6, 0.8)),
-    DataSet("diabetes", "Diabetes", (0.02, 0.04, 0.06, 0.1, 0.15, 0.2)),
-    DataSet("flare_solar", "Flare solar", (0.01, 0.02, 0.04, 0.06, 0.1, 0.15)),
-    DataSet("german", "German", (0.02, 0.05, 0.1, 0.15, 0.2, 0.3)),
-    DataSet("heart", "Heart", (0.03, 0.05, 0.07, 0.1, 0.15, 0.2)),
+    DataSet("banana", "Banana", (0.002, 0.004, 0.008, 0.015, 0.03, 0.07)),
+    DataSet("breast_cancer", "Breast cancer", (0.05, 0.1, 0.15, 0.25, 0.4, 0.65)),
+    DataSet("diabetes", "Diabetes", (0.015, 0.025, 0.04, 0.07, 0.11, 0.18)),
+    DataSet("flare_solar", "Flare solar", (0.01, 0.02, 0.03, 0.05, 0.08, 0.14)),
+    DataSet("german", "German", (0.015, 0.03, 0.05, 0.08, 0.13, 0.22)),
+    DataSet("heart", "Heart", (0.03, 0.045, 0.06, 0.09, 0.13, 0.2)),
 )
 
 
