@@ -17,7 +17,7 @@ from lstt_core.ratio.kernels import kernel, low_rank_factor
 BLOCK_NUMBERS = 2**18
 TABLE_NUMBERS = 2**22
 # How closely the kernel is factored, which of its eigenvalues stay, and which features are
-# dropped. At λ = 1; they tighten with λ, to keep J and PE within 1e-6 of the plain formulas.
+# dropped. They are scaled down with λ, to keep J and PE within 1e-6 of the plain formulas.
 FACTOR_TOLERANCE = 1e-8
 FACTOR_CUT = 5e-8
 DROPPED_SHARE = 3e-6
@@ -143,14 +143,15 @@ class LowRankFeatures(Features):
 
 
 def choose_features(
-    points: FloatArray, sigma: float, n_centers: int, least_lam: float, n_sigmas: int
+    points: FloatArray, m: int, sigma: float, n_centers: int, least_lam: float, n_sigmas: int
 ) -> Features:
     """The cheapest of the three forms whose tables fit in memory."""
     rows = len(points)
     room = 5 * TABLE_NUMBERS // max(n_sigmas, 5)
     max_rank = min(room // rows, 3 * n_centers, 400)
     if least_lam >= MIN_LOW_RANK_LAM and max_rank > 0:
-        strength = min(least_lam, 1.0)
+        # A weak penalty magnifies errors, and a small sample does not average them out.
+        strength = min(least_lam, 0.01) * min(m, rows - m, 200) / 200
         factor = low_rank_factor(points, sigma, FACTOR_TOLERANCE * np.sqrt(strength), max_rank)
         if factor is not None:
             # Along its principal axes, the factor's columns fall off as fast as they can.

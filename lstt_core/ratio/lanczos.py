@@ -9,7 +9,7 @@ import numpy as np
 
 from lstt_core.arrays import FloatArray
 
-# The error allowed in the fitted values, relative to ‖h‖.
+# The error allowed in the coefficients, relative to ‖h‖. It is at most the residual over λ.
 TOLERANCE = 3e-7
 
 
@@ -40,7 +40,7 @@ def solve_ridge(matrices: FloatArray, targets: FloatArray, lams: FloatArray) -> 
         norm = np.sqrt(np.einsum("sq,sq->s", product, product))
         pivot = diagonal[step] + least - below[step] ** 2 / pivot
         residual *= norm / np.abs(pivot)
-        going = residual > TOLERANCE * np.sqrt(min(least, 1.0))
+        going = residual > TOLERANCE * min(least, 1.0)
         if not going.any():
             break
         below[step + 1] = norm * going

@@ -51,7 +51,7 @@ class Ulsif:
         validate = always_validate or len(sigmas) * len(self.lams) > 1
         self.n_folds = min(settings.n_folds, self.m, self.n) if validate else 1
         self.features = [
-            choose_features(points, sigma, self.n_centers, self.lams[0], len(sigmas))
+            choose_features(points, m, sigma, self.n_centers, self.lams[0], len(sigmas))
             for sigma in sigmas
         ]
         numbers = self.n_folds * max(features.size for features in self.features) ** 2
