@@ -122,7 +122,7 @@ def load_around_leaving(server: Server) -> tuple[float, float]:
 @click.command()
 @click.option("--visitors", default=30, type=click.IntRange(1), show_default=True)
 @click.option("--shuffles", default=999, type=click.IntRange(1, 9999), show_default=True)
-@click.option("--waves", default=10, type=click.IntRange(1), show_default=True)
+@click.option("--waves", default=14, type=click.IntRange(1), show_default=True)
 def main(visitors: int, shuffles: int, waves: int) -> None:
     with serve() as server:
         memory = psutil.Process(server.pid).memory_info

@@ -55,7 +55,7 @@ def best_seconds(readers: list[Callable[[], object]], repeats: int) -> list[floa
 
 @click.command(help=__doc__)
 @click.option("--rows", default=1_000_000, show_default=True)
-@click.option("--repeats", default=3, show_default=True)
+@click.option("--repeats", default=9, show_default=True)
 def main(rows: int, repeats: int) -> None:
     click.echo(f"| {rows:,} rows | read_table | pandas | ratio | target |\n|---|---|---|---|---|")
     with tempfile.TemporaryDirectory() as folder:
