@@ -103,7 +103,7 @@ class Story:
         left_out = len(plan.columns) - len(plan.used)
         parts = [f"and {count(pairs, 'pair')}"] * bool(pairs)
         parts += [f"{left_out:,} more left out"] * bool(left_out)
-        return "; ".join(parts) or "each judged on its own"
+        return "; ".join(parts) or "allowing for chance among them all"
 
     @property
     def which(self) -> str:

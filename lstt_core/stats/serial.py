@@ -22,7 +22,11 @@ def serial_notes(samples: Samples) -> list[str]:
         return []
     limit = -special.ndtri(FALSE_ALARM_RATE / (2 * samples.d))
     found = np.max([_lag_correlation(rows, limit) for rows in sides], axis=0)
-    flagged = [j for j in np.argsort(-found, kind="stable") if found[j] > 0]
+    # The levels of one category are named once, by the strongest.
+    strongest: dict[int, int] = {}
+    for j in np.argsort(-found, kind="stable")[: np.count_nonzero(found)]:
+        strongest.setdefault(samples.sources[j] if samples.sources else j, j)
+    flagged = list(strongest.values())
     if not flagged:
         return []
     names = ", ".join(f"'{samples.columns[j]}'" for j in flagged[:NAMED_COLUMNS])

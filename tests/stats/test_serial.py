@@ -3,7 +3,7 @@ import pytest
 from scipy.signal import lfilter
 
 from lstt_core import energy_test
-from lstt_core.samples import pool
+from lstt_core.samples import Samples, pool
 from lstt_core.stats.serial import serial_notes
 from tests.binomial import at_most
 
@@ -20,6 +20,12 @@ def test_repeated_measurements_get_a_note():
     rng = np.random.default_rng(0)
     x, y = np.repeat(rng.normal(size=(2, 30)), 3, axis=1) + rng.normal(0, 0.3, (2, 90))
     assert serial_notes(pool(x, y))
+
+
+def test_a_sorted_category_is_named_once():
+    levels = np.eye(3)[np.tile(np.repeat([0, 1, 2], 15), 2)]
+    (note,) = serial_notes(Samples(levels, 45, ("k = a", "k = b", "k = c"), sources=(0, 0, 0)))
+    assert note.count("'k = ") == 1
 
 
 @pytest.mark.parametrize("share", [None, 0.03, 0.2])
