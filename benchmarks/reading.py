@@ -4,8 +4,6 @@ The target is at most twice the time of pandas for the clean files. Both readers
 """
 
 import tempfile
-import time
-from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -14,6 +12,7 @@ import click
 import numpy as np
 import pandas as pd
 
+from benchmarks.timing import seconds_in_turns
 from lstt_core import read_table
 
 TARGET = 2.0
@@ -43,16 +42,6 @@ def tables(rows: int) -> dict[str, tuple[pd.DataFrame, dict[str, Any]]]:
     }
 
 
-def best_seconds(readers: list[Callable[[], object]], repeats: int) -> list[float]:
-    """The readers take turns, so that a busy moment hits all alike."""
-    seconds = np.empty((repeats, len(readers)))
-    for repeat, position in np.ndindex(seconds.shape):
-        start = time.perf_counter()
-        readers[position]()
-        seconds[repeat, position] = time.perf_counter() - start
-    return seconds.min(axis=0).tolist()
-
-
 @click.command(help=__doc__)
 @click.option("--rows", default=1_000_000, show_default=True)
 @click.option("--repeats", default=9, show_default=True)
@@ -65,7 +54,7 @@ def main(rows: int, repeats: int) -> None:
             numbers = frame.select_dtypes("number")
             np.testing.assert_array_equal(read_table(path).frame[numbers.columns], numbers)
             readers = [partial(read_table, path), partial(pd.read_csv, path, **dialect)]
-            ours, theirs = best_seconds([*readers], repeats)
+            ours, theirs = seconds_in_turns(readers, repeats).min(axis=0)
             met = "met" if ours <= TARGET * theirs else "NOT met"
             target = "none" if dialect else f"at most {TARGET:g}: {met}"
             click.echo(

@@ -2,7 +2,6 @@
 
 import os
 import platform
-import time
 import warnings
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -16,6 +15,7 @@ from threadpoolctl import threadpool_limits
 from benchmarks.direct import direct_statistic
 from benchmarks.footprint import footprint
 from benchmarks.rates import print_header, print_row
+from benchmarks.timing import seconds_in_turns
 from lstt_core import aggregated_lstt, lstt, mmd_test
 from lstt_core.arrays import FloatArray
 
@@ -50,13 +50,8 @@ def _draw(rows: int, d: int) -> tuple[FloatArray, FloatArray]:
 
 
 def _seconds(*jobs: Callable[[], object]) -> list[float]:
-    """Each job's median time. They take turns, so that a slow spell falls on all alike."""
-    times = np.empty((ROUNDS, len(jobs)))
-    for turn, index in np.ndindex(times.shape):
-        started = time.perf_counter()
-        jobs[index]()
-        times[turn, index] = time.perf_counter() - started
-    return [float(median) for median in np.median(times, axis=0)]
+    """Each job's median time."""
+    return [float(median) for median in np.median(seconds_in_turns(jobs, ROUNDS), axis=0)]
 
 
 def _classic(

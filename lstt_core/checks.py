@@ -26,3 +26,9 @@ def check_level(level: Any) -> float:
     if isinstance(level, Real) and 0 < float(level) < 1:
         return float(level)
     raise InputError(f"The level must lie between 0 and 1, such as 0.05, not {level!r}.")
+
+
+def check_relative(relative: Any) -> float:
+    if isinstance(relative, Real) and 0 <= float(relative) < 1:
+        return float(relative)
+    raise InputError(f"relative (β) must be at least 0 and below 1, not {relative!r}.")

@@ -3,13 +3,12 @@
 import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass
-from numbers import Real
 from typing import Any
 
 import numpy as np
 
 from lstt_core.arrays import FloatArray
-from lstt_core.checks import whole_number
+from lstt_core.checks import check_relative, whole_number
 from lstt_core.errors import InputError
 
 Grid = float | Sequence[float] | FloatArray | None
@@ -64,8 +63,7 @@ def fit_settings(
             "Give sigma (in the units the kernel sees) or sigma_scale (in multiples of the "
             "median distance), not both."
         )
-    if not isinstance(relative, Real) or not 0 <= float(relative) < 1:
-        raise InputError(f"relative (β) must be at least 0 and below 1, not {relative!r}.")
+    relative = check_relative(relative)
     if not isinstance(standardize, bool | np.bool_):
         raise InputError(f"standardize must be True or False, not {standardize!r}.")
     if sigma is None and sigma_scale is None:
@@ -76,7 +74,7 @@ def fit_settings(
         lam=_grid("lam (λ)", DEFAULT_LAM if lam is None else lam, MIN_LAM),
         n_centers=None if n_centers is None else whole_number("n_centers", n_centers, 1),
         n_folds=whole_number("n_folds", n_folds, 2),
-        relative=float(relative),
+        relative=relative,
         standardize=bool(standardize),
     )
 

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from lstt_core.arrays import FloatArray
+from lstt_core.checks import check_relative, whole_number
 from lstt_core.errors import InputError
 from lstt_core.samples import MIN_ROWS, as_rows
 from lstt_core.scenarios.shapes import Shape, log_normal
@@ -69,9 +70,8 @@ class Scenario:
         same points.
         """
         p, q = self._shapes(effect, d)
-        for name, value, least in (("m", m, MIN_ROWS), ("n", n, MIN_ROWS), ("The seed", seed, 0)):
-            if not isinstance(value, Integral) or value < least:
-                raise InputError(f"{name} must be a whole number from {least} up, not {value}.")
+        m, n = whole_number("m", m, MIN_ROWS), whole_number("n", n, MIN_ROWS)
+        seed = whole_number("The seed", seed, 0)
         return _sample(p, m, d, seed, side=0), _sample(q, n, d, seed, side=1)
 
     def log_densities(
@@ -95,7 +95,7 @@ class Scenario:
     ) -> float:
         """The Pearson divergence PE(P, Q), or its relative form. It can be infinite."""
         effect = self.check(effect, d)
-        _check_relative(relative)
+        check_relative(relative)
         k = min(d, TELLING_COLUMNS)
         if effect == 0:
             return 0.0
@@ -128,7 +128,7 @@ class Scenario:
 def _sample(shape: Shape, rows: int, d: int, seed: int, side: int) -> FloatArray:
     # One stream for each column, so that no value depends on the size of the sample.
     chooser, *columns = (
-        np.random.default_rng(np.random.SeedSequence(int(seed), spawn_key=(side, stream)))
+        np.random.default_rng(np.random.SeedSequence(seed, spawn_key=(side, stream)))
         for stream in range(d + 1)
     )
     points = np.column_stack([column.standard_normal(rows) for column in columns])
@@ -139,13 +139,8 @@ def _sample(shape: Shape, rows: int, d: int, seed: int, side: int) -> FloatArray
     return points
 
 
-def _check_relative(relative: float) -> None:
-    if not 0 <= relative < 1:
-        raise InputError(f"relative must be at least 0 and below 1, not {relative}.")
-
-
 def _log_ratio(log_p: FloatArray, log_q: FloatArray, relative: float) -> FloatArray:
-    _check_relative(relative)
+    check_relative(relative)
     if relative == 0:
         return log_p - log_q
     return log_p - np.logaddexp(np.log(relative) + log_p, np.log1p(-relative) + log_q)
