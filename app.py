@@ -5,7 +5,7 @@ from pathlib import Path
 import streamlit as st
 from threadpoolctl import threadpool_limits
 
-from pages.ui.feed import FEED_ROUTE
+from pages.ui.player.feed import FEED_ROUTE
 
 PAGES = Path(__file__).parent / "pages"
 
@@ -13,8 +13,8 @@ PAGES = Path(__file__).parent / "pages"
 def main() -> None:
     # An emoji, because a Material icon here would be fetched from a font host.
     st.set_page_config(page_icon="⚖️", layout="wide", initial_sidebar_state=340)
-    st.html(PAGES / "ui" / "app.css")
-    st.logo(PAGES / "ui" / "logo.svg")
+    st.html(PAGES / "ui" / "common" / "app.css")
+    st.logo(PAGES / "ui" / "common" / "logo.svg")
     screens = [
         st.Page(PAGES / "workbench.py", title="Workbench", default=True),
         st.Page(PAGES / "compare.py", title="Compare tables"),

@@ -24,9 +24,9 @@ from websockets.sync.client import ClientConnection, connect
 
 from lstt_core import lstt
 from lstt_core.scenarios import SCENARIOS
-from lstt_core.views.link import write_link
-from lstt_core.views.sources import Generated
-from lstt_core.views.view import Settings, View
+from lstt_core.workbench.link import write_link
+from lstt_core.workbench.sources import Generated
+from lstt_core.workbench.view import Settings, View
 from tests.browser.driver import Server, chromium, serve
 
 # The later waves are there to show the memory, and need no long runs.

@@ -15,16 +15,16 @@ from numpy.typing import ArrayLike
 
 from benchmarks.problems import Sampler, correlated, mapped, normal
 from benchmarks.rates import print_header, print_row
-from lstt_core.comparison.crossfit import FOLDS, CrossFit
-from lstt_core.comparison.effect import Effect, measure_effect
-from lstt_core.comparison.findings import Finding, Search
+from lstt_core.base.samples import Samples
+from lstt_core.comparison.effect.crossfit import FOLDS, CrossFit
+from lstt_core.comparison.effect.size import Effect, measure_effect
 from lstt_core.comparison.sampling import Rows
+from lstt_core.comparison.search.findings import Finding, Search
 from lstt_core.comparison.variables import Variable
-from lstt_core.samples import Samples
 from lstt_core.scenarios import SCENARIOS
 from lstt_core.tables.encode import encode
-from lstt_core.tables.pair import TablePair
 from lstt_core.tables.plan import plan_columns
+from lstt_core.tables.two_tables import TwoTables
 
 LEVEL, SHUFFLES = 0.05, 199
 Draw = Callable[[Generator], tuple[ArrayLike, ArrayLike]]
@@ -32,7 +32,7 @@ Draw = Callable[[Generator], tuple[ArrayLike, ArrayLike]]
 
 def _samples(tables: tuple[ArrayLike, ArrayLike]) -> tuple[Samples, list[Variable]]:
     a, b = (pd.DataFrame(table).rename(columns=str) for table in tables)
-    plan = plan_columns(TablePair(a, b))
+    plan = plan_columns(TwoTables(a, b))
     return encode(plan), [Variable.of(column, plan.m) for column in plan.used]
 
 

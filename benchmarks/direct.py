@@ -4,7 +4,7 @@ import numpy as np
 from scipy import linalg
 from scipy.spatial.distance import cdist
 
-from lstt_core.arrays import FloatArray
+from lstt_core.base.arrays import FloatArray
 
 FOLDS = 5
 

@@ -9,8 +9,8 @@ import numpy as np
 import psutil
 from threadpoolctl import threadpool_limits
 
-from lstt_core.methods import start_run
-from lstt_core.samples import pool
+from lstt_core.base.samples import as_samples
+from lstt_core.stats.methods import start_run
 
 
 def footprint(method: str, rows: int, d: int, shuffles: int, workers: int) -> tuple[float, int]:
@@ -30,7 +30,7 @@ def _run(method: str, rows: int, d: int, shuffles: int, workers: int) -> float:
     x, y = np.random.default_rng(0).normal(size=(2, rows // 2, d))
     started = time.perf_counter()
     with threadpool_limits(1):
-        start_run(method, pool(x, y), 0).extend_to(shuffles, workers)
+        start_run(method, as_samples(x, y), 0).extend_to(shuffles, workers)
     return time.perf_counter() - started
 
 

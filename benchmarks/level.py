@@ -11,11 +11,11 @@ from numpy.random import Generator
 
 from benchmarks.rates import Draw, Test, Trials, print_header, print_row
 from lstt_core import fit_ratio
-from lstt_core.methods import METHODS
-from lstt_core.samples import Samples, pool
+from lstt_core.base.samples import Samples, as_samples
+from lstt_core.stats.methods import METHODS
 from lstt_core.tables.encode import encode
-from lstt_core.tables.pair import TablePair
 from lstt_core.tables.plan import plan_columns
+from lstt_core.tables.two_tables import TwoTables
 
 VARIANTS = (
     {"direction": "q/p"},
@@ -26,12 +26,12 @@ VARIANTS = (
 
 
 def _normal(m: int, n: int, rng: Generator, shift: float = 0.0) -> Samples:
-    return pool(rng.normal([shift, 0], 1, (m, 2)), rng.normal(size=(n, 2)))
+    return as_samples(rng.normal([shift, 0], 1, (m, 2)), rng.normal(size=(n, 2)))
 
 
 def _sorted(rng: Generator) -> Samples:
     x, y = rng.normal(size=(2, 50, 2))
-    return pool(x[x[:, 0].argsort()], y[y[:, 0].argsort()])
+    return as_samples(x[x[:, 0].argsort()], y[y[:, 0].argsort()])
 
 
 def _table(rng: Generator) -> Samples:
@@ -44,20 +44,20 @@ def _table(rng: Generator) -> Samples:
             "member": rng.choice(["yes", "no"], rows),
         }
     )
-    return encode(plan_columns(TablePair(frame[:40], frame[40:], ("A", "B"), ())))
+    return encode(plan_columns(TwoTables(frame[:40], frame[40:], ("A", "B"), ())))
 
 
 def _from_rows(rows: np.ndarray, rng: Generator) -> Samples:
     drawn = rng.permutation(rows)
-    return pool(drawn[:60], drawn[60:110])
+    return as_samples(drawn[:60], drawn[60:110])
 
 
 NULLS: dict[str, Draw] = {
     "normal, 50 a side": partial(_normal, 50, 50),
     "normal, 30 against 120": partial(_normal, 30, 120),
     "sorted rows": _sorted,
-    "Cauchy": lambda rng: pool(*rng.standard_cauchy((2, 50, 2))),
-    "ratings of 1 to 5": lambda rng: pool(*rng.integers(1, 6, (2, 50))),
+    "Cauchy": lambda rng: as_samples(*rng.standard_cauchy((2, 50, 2))),
+    "ratings of 1 to 5": lambda rng: as_samples(*rng.integers(1, 6, (2, 50))),
     "categories and missing values": _table,
 }
 

@@ -7,14 +7,14 @@ import numpy as np
 
 from benchmarks.problems import FRESH, MAIN, PUBLISHED, Problem
 from benchmarks.rates import Test, Trials, print_header, print_row
-from lstt_core.methods import METHODS
-from lstt_core.samples import Samples, pool
+from lstt_core.base.samples import Samples, as_samples
+from lstt_core.stats.methods import METHODS
 
 SUITES = {"main": MAIN, "published": PUBLISHED, "fresh": FRESH}
 
 
 def _draw(problem: Problem, rng: np.random.Generator) -> Samples:
-    return pool(*problem.draw(rng))
+    return as_samples(*problem.draw(rng))
 
 
 @click.command(help=__doc__)

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.random import Generator
 
-from lstt_core.arrays import FloatArray
+from lstt_core.base.arrays import FloatArray
 
 Sampler = Callable[[Generator, int], FloatArray]
 

@@ -10,8 +10,8 @@ import joblib
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from lstt_core.methods import start_run
-from lstt_core.samples import Samples
+from lstt_core.base.samples import Samples
+from lstt_core.stats.methods import start_run
 
 LEVEL = 0.05
 Draw = Callable[[np.random.Generator], Samples]

@@ -17,7 +17,7 @@ from benchmarks.footprint import footprint
 from benchmarks.rates import print_header, print_row
 from benchmarks.timing import seconds_in_turns
 from lstt_core import aggregated_lstt, lstt, mmd_test
-from lstt_core.arrays import FloatArray
+from lstt_core.base.arrays import FloatArray
 
 RESAMPLES = 999
 ROUNDS = 3

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from lstt_core.arrays import FloatArray
+from lstt_core.base.arrays import FloatArray
 
 
 def seconds_in_turns(jobs: Sequence[Callable[[], object]], rounds: int) -> FloatArray:

@@ -4,14 +4,14 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from lstt_core.api import aggregated_lstt, energy_test, fit_ratio, lstt, mmd_test
-from lstt_core.errors import InputError
+from lstt_core.base.errors import InputError
 from lstt_core.permutation.result import TwoSampleResult
 from lstt_core.ratio.density_ratio import DensityRatio
 from lstt_core.version import __version__
 
 if TYPE_CHECKING:
     from lstt_core.comparison.compare import compare
-    from lstt_core.tables.read import read_table
+    from lstt_core.reading.read import read_table
 
 __all__ = [
     "DensityRatio",
@@ -28,7 +28,7 @@ __all__ = [
 ]
 
 # These need pandas, which the tests on arrays should not have to wait for.
-_ON_FIRST_USE = {"compare": "lstt_core.comparison.compare", "read_table": "lstt_core.tables.read"}
+_ON_FIRST_USE = {"compare": "lstt_core.comparison.compare", "read_table": "lstt_core.reading.read"}
 
 
 def __getattr__(name: str) -> Any:

@@ -4,14 +4,14 @@ from typing import Any, cast
 
 from numpy.typing import ArrayLike
 
-from lstt_core.methods import start_run
+from lstt_core.base.samples import as_samples
+from lstt_core.base.seeds import RandomSource
 from lstt_core.permutation.result import TwoSampleResult
 from lstt_core.permutation.run import Progress, check_resamples
-from lstt_core.permutation.seeds import RandomSource
 from lstt_core.ratio.density_ratio import DensityRatio, fit_samples
 from lstt_core.ratio.settings import Grid, warn_if_tuned
-from lstt_core.samples import pool
 from lstt_core.stats.classic import LsttResult
+from lstt_core.stats.methods import start_run
 
 
 def fit_ratio(
@@ -38,7 +38,7 @@ def fit_ratio(
     [False, True]
     """
     return fit_samples(
-        pool(x, y),
+        as_samples(x, y),
         rng,
         sigma=sigma,
         sigma_scale=sigma_scale,
@@ -165,6 +165,6 @@ def _test(
     **options: Any,
 ) -> TwoSampleResult:
     total = check_resamples(n_resamples)
-    run = start_run(method, pool(x, y), rng, **options)
+    run = start_run(method, as_samples(x, y), rng, **options)
     run.extend_to(total, workers, progress)
     return run.result()

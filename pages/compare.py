@@ -4,19 +4,19 @@ from pathlib import Path
 
 import streamlit as st
 
-from lstt_core.comparison.report import render_part
-from lstt_core.comparison.story import Story
-from lstt_core.errors import InputError
-from lstt_core.views.sources import Generated
-from pages.ui import compare_results as show
-from pages.ui.compare_run import choose_test, run_comparison
-from pages.ui.data_source import choose_data
-from pages.ui.plan_editor import current_plan, plan_editor
-from pages.ui.text import show_error
-from pages.ui.toolbar import credit
+from lstt_core.base.errors import InputError
+from lstt_core.comparison.report.page import render_part
+from lstt_core.comparison.report.story import Story
+from lstt_core.workbench.sources import Generated
+from pages.ui.common.text import show_error
+from pages.ui.compare import results as show
+from pages.ui.compare.run import choose_test, run_comparison
+from pages.ui.data.chooser import choose_data
+from pages.ui.data.plan_editor import current_plan, plan_editor
+from pages.ui.workbench.toolbar import credit
 
 st.html(render_part("style"))
-st.html(Path(__file__).parent / "ui" / "compare.css")
+st.html(Path(__file__).parent / "ui" / "compare" / "compare.css")
 data = choose_data()
 test = choose_test()
 if data is None:
@@ -28,9 +28,9 @@ if isinstance(data.spec, Generated):
 # Both places are emptied before the run, so an old result never stands beside new settings.
 top, editor, body = st.empty(), st.container(), st.empty()
 try:
-    plan = current_plan(data.pair, data.columns)
+    plan = current_plan(data.tables, data.columns)
     with editor.expander("Columns: which are compared, and as what", key="compare-plan"):
-        plan_editor(data.pair, data.columns)
+        plan_editor(data.tables, data.columns)
     result = run_comparison(plan, test, top)
 except InputError as error:
     with top:

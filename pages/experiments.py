@@ -2,17 +2,17 @@
 
 import streamlit as st
 
-from lstt_core.errors import InputError
-from pages.ui import experiments_views as views
-from pages.ui.state import kept
-from pages.ui.text import show_error
+from lstt_core.base.errors import InputError
+from pages.ui.common.state import kept
+from pages.ui.common.text import show_error
+from pages.ui.experiments import tabs
 
 VIEWS = {
-    "paper": ("The paper's benchmark", views.paper),
-    "table": ("Your table", views.table),
-    "power": ("Power curves", views.power),
-    "rows": ("Rows needed", views.rows),
-    "null": ("p under H₀", views.null),
+    "paper": ("The paper's benchmark", tabs.paper),
+    "table": ("Your table", tabs.table),
+    "power": ("Power curves", tabs.power),
+    "rows": ("Rows needed", tabs.rows),
+    "null": ("p under H₀", tabs.null),
 }
 
 view = st.segmented_control(

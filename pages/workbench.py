@@ -2,19 +2,19 @@
 
 import streamlit as st
 
-from lstt_core.errors import InputError
-from lstt_core.views.sources import Drawn, Generated
-from lstt_core.views.view import View
-from pages.ui import pictures
-from pages.ui.bench import choose_columns, set_up
-from pages.ui.data_source import choose_data, chosen_kind
-from pages.ui.display import choose_display, talk_bar, talking
-from pages.ui.layout import Layout
-from pages.ui.player import player, unpick
-from pages.ui.share import leave_link, open_link
-from pages.ui.text import show_error
-from pages.ui.toolbar import credit, toolbar
-from pages.ui.tuning import choose_settings
+from lstt_core.base.errors import InputError
+from lstt_core.workbench.sources import Drawn, Generated
+from lstt_core.workbench.view import View
+from pages.ui.common.text import show_error
+from pages.ui.data.chooser import choose_data, chosen_kind
+from pages.ui.player.player import player, unpick
+from pages.ui.workbench import pictures
+from pages.ui.workbench.bench import choose_columns, set_up
+from pages.ui.workbench.display import choose_display, talk_bar, talking
+from pages.ui.workbench.layout import Layout
+from pages.ui.workbench.share import leave_link, open_link
+from pages.ui.workbench.toolbar import credit, toolbar
+from pages.ui.workbench.tuning import choose_settings
 
 link_notes = open_link()
 screen = Layout(drawing=chosen_kind() == Drawn.kind, talk=talking())

@@ -7,17 +7,17 @@ from typing import Any
 
 import click
 
-from lstt_core.checks import check_level
+from lstt_core.base.checks import check_level
+from lstt_core.base.errors import InputError
+from lstt_core.cli.flags import group_flags, load_tables, plan_flags, reading_flags
 from lstt_core.cli.progress import progress_bar
-from lstt_core.cli.reading import group_flags, load_pair, plan_flags, reading_flags
-from lstt_core.comparison.crossfit import MIN_ROWS
+from lstt_core.comparison.effect.crossfit import MIN_ROWS
+from lstt_core.comparison.effect.rows import weights_csv
 from lstt_core.comparison.job import Job
-from lstt_core.comparison.rows import weights_csv
-from lstt_core.errors import InputError
-from lstt_core.methods import METHODS
 from lstt_core.permutation.pvalue import rejection_rank
 from lstt_core.permutation.run import MAX_RESAMPLES
 from lstt_core.permutation.verdict import too_few_shuffles
+from lstt_core.stats.methods import METHODS
 from lstt_core.tables.plan import plan_columns
 
 EXIT_DIFFERENCE = 3
@@ -76,7 +76,7 @@ def command(
         raise InputError(f"{too_few_shuffles(level, permutations)} Raise --permutations.")
     check_level(level)
     _check_outputs([path for path in (report, weights) if path], paths)
-    plan = plan_columns(load_pair(paths, reading, group, values), **planning)
+    plan = plan_columns(load_tables(paths, reading, group, values), **planning)
     if weights and min(plan.m, plan.n) < MIN_ROWS:
         raise InputError(f"--weights needs at least {MIN_ROWS} rows in each table.")
     job = Job(plan, method, permutations, seed)

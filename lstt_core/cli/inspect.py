@@ -4,10 +4,10 @@ from typing import Any
 
 import click
 
-from lstt_core.cli.reading import load_table, reading_flags
+from lstt_core.base.wording import printable
+from lstt_core.cli.flags import load_table, reading_flags
 from lstt_core.tables.plan import Column
 from lstt_core.tables.summary import describe_values, how_read, size, survey
-from lstt_core.tables.wording import printable
 
 
 @click.command("inspect")

@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from lstt_core.errors import InputError
+from lstt_core.base.errors import InputError
 from lstt_core.version import __version__
 
 EXIT_INTERRUPTED = 130

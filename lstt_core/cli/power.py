@@ -7,16 +7,16 @@ from typing import Any
 
 import click
 
+from lstt_core.base.errors import InputError
+from lstt_core.cli.flags import group_flags, load_tables, plan_flags, reading_flags
 from lstt_core.cli.progress import progress_bar
-from lstt_core.cli.reading import group_flags, load_pair, plan_flags, reading_flags
-from lstt_core.errors import InputError
 from lstt_core.experiments.contenders import CONTENDERS
-from lstt_core.experiments.designs import Design, ScenarioDesign, TableDesign
 from lstt_core.experiments.figure_file import figure_html, may_replace
 from lstt_core.experiments.panels import study_sheet
 from lstt_core.experiments.pools import dask_pool, local_pool
 from lstt_core.experiments.rows_needed import SEARCH_SIZES
 from lstt_core.experiments.run import StudyRun
+from lstt_core.experiments.samplers import Sampler, ScenarioSampler, TableSampler
 from lstt_core.experiments.study import PVALUE_LEVELS, Study
 from lstt_core.experiments.study_file import finish, resume
 from lstt_core.experiments.wording import how_made, summary
@@ -87,7 +87,7 @@ def command(out: Path, workers: int, scheduler: str | None, **flags: Any) -> Non
     _check_usage(flags)
     figure = _figure_path(out)
     study = Study(
-        _design(flags),
+        _sampler(flags),
         flags["methods"],
         trials=flags["trials"],
         n_resamples=flags["permutations"],
@@ -132,19 +132,19 @@ def _check_usage(flags: dict[str, Any]) -> None:
             raise click.UsageError(f"{given[one]} does not go with {given[other]}.")
 
 
-def _design(flags: dict[str, Any]) -> Design:
+def _sampler(flags: dict[str, Any]) -> Sampler:
     if flags["scenario"]:
         sizes = flags["sizes"] or tuple(m for m in SEARCH_SIZES if m * flags["size_ratio"] >= 2)
-        return ScenarioDesign(
+        return ScenarioSampler(
             flags["scenario"], sizes, flags["effects"], flags["dimension"], flags["size_ratio"]
         )
-    pair = load_pair(flags["paths"], flags["reading"], flags["group"], flags["values"])
-    plan = plan_columns(pair, **flags["planning"])
-    click.echo(f"P is {pair.names[0]} ({plan.m:,} rows), Q is {pair.names[1]} ({plan.n:,}).")
+    tables = load_tables(flags["paths"], flags["reading"], flags["group"], flags["values"])
+    plan = plan_columns(tables, **flags["planning"])
+    click.echo(f"P is {tables.names[0]} ({plan.m:,} rows), Q is {tables.names[1]} ({plan.n:,}).")
     left_out = [f"Left out '{one.name}': {one.reason}" for one in plan.columns if not one.used]
     for note in (*left_out, *plan.notes):
         click.echo(note)
-    return TableDesign(Path(flags["paths"][0]).stem, encode(plan), flags["eta"])
+    return TableSampler(Path(flags["paths"][0]).stem, encode(plan), flags["eta"])
 
 
 def _figure_path(out: Path) -> Path:

@@ -11,7 +11,7 @@ LINE_LENGTH = 88
 
 def python_code(result: Comparison, reading: Sequence[str] = ()) -> str:
     """`reading` are lines that define `a` and `b`, for tables that came from no file."""
-    origin = result.details.plan.pair.origin
+    origin = result.details.plan.tables.origin
     if origin is not None:
         opening = ["from lstt_core import compare, read_table", "", *reading_code(origin)]
     else:

@@ -7,16 +7,16 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from lstt_core.checks import check_level
+from lstt_core.base.checks import check_level
+from lstt_core.base.errors import InputError
+from lstt_core.base.seeds import RandomSource
 from lstt_core.comparison.job import Job
 from lstt_core.comparison.result import Comparison
-from lstt_core.errors import InputError
 from lstt_core.permutation.run import Progress
-from lstt_core.permutation.seeds import RandomSource
-from lstt_core.tables.pair import TablePair
-from lstt_core.tables.pairing import pair_tables
+from lstt_core.reading.read import Table
+from lstt_core.tables.from_files import two_tables_of
 from lstt_core.tables.plan import plan_columns
-from lstt_core.tables.read import Table
+from lstt_core.tables.two_tables import TwoTables
 
 
 def compare(
@@ -60,17 +60,17 @@ def compare(
     (True, "more 'tea' in B (100% vs 50%)")
     """
     level = check_level(level)
-    pair = _named(_pair(a, b), names)
-    plan = plan_columns(pair, columns, include=include, exclude=exclude, kinds=kinds)
+    tables = _named(_two_tables(a, b), names)
+    plan = plan_columns(tables, columns, include=include, exclude=exclude, kinds=kinds)
     job = Job(plan, method, n_resamples, rng, **options)
     job.finish(workers, progress)
     return job.result(level)
 
 
-def _pair(a: Any, b: Any) -> TablePair:
+def _two_tables(a: Any, b: Any) -> TwoTables:
     first, second = _table("a", a), _table("b", b)
-    pair = pair_tables(first, second)
-    return pair if first.name and second.name else replace(pair, origin=None)
+    tables = two_tables_of(first, second)
+    return tables if first.name and second.name else replace(tables, origin=None)
 
 
 def _table(name: str, given: Any) -> Table:
@@ -92,9 +92,9 @@ def _table(name: str, given: Any) -> Table:
     return Table(frame, (), "")
 
 
-def _named(pair: TablePair, names: Sequence[str] | None) -> TablePair:
+def _named(tables: TwoTables, names: Sequence[str] | None) -> TwoTables:
     if names is None:
-        return pair
+        return tables
     if np.ndim(names) != 1 or len(names) != 2 or str(names[0]) == str(names[1]):
         raise InputError(f"names must be two different names, not {names!r}.")
-    return replace(pair, names=(str(names[0]), str(names[1])))
+    return replace(tables, names=(str(names[0]), str(names[1])))

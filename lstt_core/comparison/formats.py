@@ -6,9 +6,9 @@ import re
 import numpy as np
 import pandas as pd
 
-from lstt_core.comparison.model import MAX_RATIO
-from lstt_core.tables.pair import TablePair
-from lstt_core.tables.wording import printable
+from lstt_core.base.wording import printable
+from lstt_core.comparison.effect.model import MAX_RATIO
+from lstt_core.tables.two_tables import TwoTables
 
 NAME_WIDTH = 24
 # "Higher in 1" or "higher in no" would not be understood without the group's column.
@@ -85,13 +85,13 @@ def cell(value: object) -> str:
     return printable(value, 40).removesuffix(" 00:00:00")
 
 
-def short_names(pair: TablePair) -> tuple[str, str]:
+def short_names(tables: TwoTables) -> tuple[str, str]:
     """The tables' names, short enough to stand in every sentence and legend."""
-    choices = [list(pair.names), [re.sub(r"\s*\(.*\)$", "", name) for name in pair.names]]
-    group = pair.origin.group if pair.origin else None
-    if group is not None and all(map(_BARE_VALUE.fullmatch, pair.names)):
+    choices = [list(tables.names), [re.sub(r"\s*\(.*\)$", "", name) for name in tables.names]]
+    group = tables.origin.group if tables.origin else None
+    if group is not None and all(map(_BARE_VALUE.fullmatch, tables.names)):
         choices[:0] = [
-            [f"{word} {name}" for name in pair.names] for word in (f"{group} =", "group")
+            [f"{word} {name}" for name in tables.names] for word in (f"{group} =", "group")
         ]
     for candidates in choices:
         first, second = (printable(name, 2 * NAME_WIDTH) for name in candidates)

@@ -3,16 +3,16 @@
 from functools import cached_property
 from typing import Any
 
-from lstt_core.checks import check_level
-from lstt_core.comparison.crossfit import MIN_ROWS
-from lstt_core.comparison.effect import measure_effect
+from lstt_core.base.checks import check_level
+from lstt_core.base.seeds import RandomSource, resolve_seed
+from lstt_core.comparison.effect.crossfit import MIN_ROWS
+from lstt_core.comparison.effect.size import measure_effect
+from lstt_core.comparison.effect.surface import fit_surface
 from lstt_core.comparison.formats import short_names
 from lstt_core.comparison.result import Comparison, Details
 from lstt_core.comparison.stages import Stages, forecast, pilot_size
-from lstt_core.comparison.surface import fit_surface
 from lstt_core.comparison.variables import Variable
 from lstt_core.permutation.run import Progress, check_resamples
-from lstt_core.permutation.seeds import RandomSource, resolve_seed
 from lstt_core.tables.encode import encode
 from lstt_core.tables.plan import ColumnPlan
 
@@ -50,7 +50,7 @@ class Job:
         self.finish()
         stages = self._started()
         test, search, ratio = stages.run.result(self.n_resamples), stages.search, stages.ratio
-        findings = search.findings(level, short_names(self.plan.pair))
+        findings = search.findings(level, short_names(self.plan.tables))
         notes = *self.plan.notes, *test.notes, *search.notes, *(ratio.notes if ratio else [TOO_FEW])
         return Comparison(
             test=test,

@@ -7,11 +7,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from lstt_core.arrays import FloatArray
-from lstt_core.comparison.effect import Effect
-from lstt_core.comparison.findings import Finding
-from lstt_core.comparison.rows import typical_table, weight_table
-from lstt_core.comparison.surface import Surface
+from lstt_core.base.arrays import FloatArray
+from lstt_core.comparison.effect.rows import typical_table, weight_table
+from lstt_core.comparison.effect.size import Effect
+from lstt_core.comparison.effect.surface import Surface
+from lstt_core.comparison.search.findings import Finding
 from lstt_core.permutation.result import TwoSampleResult
 from lstt_core.tables.plan import ColumnPlan
 
@@ -63,7 +63,7 @@ class Comparison:
 
     @property
     def names(self) -> tuple[str, str]:
-        return self.details.plan.pair.names
+        return self.details.plan.tables.names
 
     @property
     def settings(self) -> dict[str, Any]:
@@ -116,19 +116,19 @@ class Comparison:
 
     def to_dict(self) -> dict[str, Any]:
         """Plain values for strict JSON, with every resolved setting."""
-        from lstt_core.comparison.record import to_record
+        from lstt_core.comparison.report.record import to_record
 
         return to_record(self)
 
     def to_html(self) -> str:
         """The report: one page that needs no other file and no network. Save it as UTF-8."""
         # Imported here, so that a comparison without a report does not wait for Plotly.
-        from lstt_core.comparison.report import render_report
+        from lstt_core.comparison.report.page import render_report
 
         return render_report(self)
 
     def __str__(self) -> str:
-        from lstt_core.comparison.text import to_text
+        from lstt_core.comparison.report.text import to_text
 
         return to_text(self)
 

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from lstt_core.arrays import IntArray
-from lstt_core.permutation.splits import Splits
+from lstt_core.base.arrays import IntArray
+from lstt_core.base.splits import Splits
 
 
 @dataclass(frozen=True, eq=False)

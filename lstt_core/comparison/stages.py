@@ -6,15 +6,15 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from lstt_core.comparison.crossfit import FOLDS, MIN_ROWS, CrossFit
-from lstt_core.comparison.findings import Search
-from lstt_core.comparison.pairs import affordable_rows
+from lstt_core.base.samples import Samples
+from lstt_core.base.seeds import RandomSource
+from lstt_core.comparison.effect.crossfit import FOLDS, MIN_ROWS, CrossFit
 from lstt_core.comparison.sampling import Rows
+from lstt_core.comparison.search.findings import Search
+from lstt_core.comparison.search.pairs import affordable_rows
 from lstt_core.comparison.variables import Variable
-from lstt_core.methods import start_run
 from lstt_core.permutation.run import Progress
-from lstt_core.permutation.seeds import RandomSource
-from lstt_core.samples import Samples
+from lstt_core.stats.methods import start_run
 from lstt_core.stats.pairwise import PairwiseStatistic
 
 # A forecast tries out this many cells, in at least this many rows.

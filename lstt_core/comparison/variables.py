@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from lstt_core.arrays import FloatArray, IntArray
+from lstt_core.base.arrays import FloatArray, IntArray
 from lstt_core.tables.plan import Column
 
 MISSING = "(missing)"

@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from lstt_core.methods import METHODS
 from lstt_core.ratio.settings import fit_settings
+from lstt_core.stats.methods import METHODS
 
 
 @dataclass(frozen=True)

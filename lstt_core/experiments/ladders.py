@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from lstt_core.errors import InputError
-from lstt_core.experiments.designs import share_of
-from lstt_core.samples import MIN_ROWS
+from lstt_core.base.errors import InputError
+from lstt_core.base.samples import MIN_ROWS
+from lstt_core.experiments.samplers import share_of
 from lstt_core.scenarios import Effect
 
 CURVE_POINTS = 6

@@ -21,7 +21,7 @@ class StudyMemory:
     def run_of(self, study: Study) -> StudyRun:
         held = self._run
         if held is not None:
-            same_name = held.study.design.name == study.design.name
+            same_name = held.study.sampler.name == study.sampler.name
             if same_name and held.study.settings == study.settings:
                 return held
             self._keep(held)

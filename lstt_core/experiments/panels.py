@@ -6,18 +6,18 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from lstt_core.experiments.contenders import CONTENDERS
-from lstt_core.experiments.designs import SAME, ScenarioDesign
 from lstt_core.experiments.paper import stored_results
-from lstt_core.experiments.run import StudyRun
-from lstt_core.experiments.study import PVALUE_LEVELS
-from lstt_core.experiments.wording import percent
-from lstt_core.plots.experiments import (
+from lstt_core.experiments.plots import (
     acceptance_figure,
     legend_html,
     power_figure,
     pvalue_figure,
     search_figure,
 )
+from lstt_core.experiments.run import StudyRun
+from lstt_core.experiments.samplers import SAME, ScenarioSampler
+from lstt_core.experiments.study import PVALUE_LEVELS
+from lstt_core.experiments.wording import percent
 from lstt_core.scenarios import SCENARIOS
 
 BANDS = "Bands are 95% intervals at each point."
@@ -41,16 +41,16 @@ class Sheet:
 
 def study_sheet(run: StudyRun) -> Sheet:
     study, table = run.study, run.table()
-    design, level = study.design, study.levels[0]
+    sampler, level = study.sampler, study.levels[0]
     if study.levels == PVALUE_LEVELS:
         return _pvalue_sheet(table)
-    if not isinstance(design, ScenarioDesign):
-        rows = f"{design.table.m:,} and {design.table.n:,} rows"
-        panel = Panel(design.name, acceptance_figure(table), rows)
+    if not isinstance(sampler, ScenarioSampler):
+        rows = f"{sampler.table.m:,} and {sampler.table.n:,} rows"
+        panel = Panel(sampler.name, acceptance_figure(table), rows)
         return Sheet([panel], legend_html(study.options, True), _acceptance_caption(level))
 
-    scenario = SCENARIOS[design.scenario]
-    dimension = f"dimension {design.dimension}"
+    scenario = SCENARIOS[sampler.scenario]
+    dimension = f"dimension {sampler.dimension}"
     caption = f"{BANDS} The dashed line is the level, {level:g}: the rate allowed when P = Q."
     if table["m"].nunique() == 1 < table["effect"].nunique():
         figure = power_figure(table, "effect", scenario.effect.label)

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import pandas as pd
 
+from lstt_core.base.spreadsheet import to_csv
 from lstt_core.experiments.study_file import SavedStudy, read_study
-from lstt_core.spreadsheet import to_csv
 
 STORED = Path(__file__).parent / "stored"
 METHODS = ("classic", "holdout", "aggregated", "mmd")

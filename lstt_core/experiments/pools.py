@@ -11,8 +11,8 @@ from typing import Any
 import joblib
 from threadpoolctl import ThreadpoolController
 
-from lstt_core.checks import whole_number
-from lstt_core.errors import InputError
+from lstt_core.base.checks import whole_number
+from lstt_core.base.errors import InputError
 from lstt_core.experiments.counts import Count
 from lstt_core.experiments.run import Block, Pool, count_block
 from lstt_core.experiments.study import Study

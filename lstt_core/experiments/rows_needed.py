@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from scipy.optimize import isotonic_regression
 
-from lstt_core.arrays import FloatArray
+from lstt_core.base.arrays import FloatArray
 from lstt_core.experiments.counts import Count, rate_interval
 
 # Steps of about √2.

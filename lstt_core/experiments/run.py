@@ -119,7 +119,7 @@ class StudyRun:
                 low, high = rate_interval(hits, trials) if trials else (math.nan, math.nan)
                 rows.append(
                     {
-                        "data": self.study.design.name,
+                        "data": self.study.sampler.name,
                         "method": cell.method,
                         **vars(cell.point),
                         "level": level,

@@ -8,14 +8,14 @@ from typing import Any
 
 import numpy as np
 
-from lstt_core.checks import check_level, one_of, whole_number
-from lstt_core.errors import InputError
+from lstt_core.base.checks import check_level, one_of, whole_number
+from lstt_core.base.errors import InputError
 from lstt_core.experiments.contenders import CONTENDERS
-from lstt_core.experiments.designs import SAME, Design, Point, ScenarioDesign
-from lstt_core.methods import start_run
+from lstt_core.experiments.samplers import SAME, Point, Sampler, ScenarioSampler
 from lstt_core.permutation.pvalue import rejection_rank
 from lstt_core.permutation.run import check_resamples
 from lstt_core.permutation.verdict import too_few_shuffles
+from lstt_core.stats.methods import start_run
 
 MAX_TRIALS = 100_000
 PVALUE_BINS = 20
@@ -35,7 +35,7 @@ class Cell:
 class Study:
     """With `target_power`, the sizes are tried in turn, and only as far as the target needs."""
 
-    design: Design
+    sampler: Sampler
     methods: tuple[str, ...]
     trials: int = 200
     n_resamples: int = 199
@@ -66,19 +66,21 @@ class Study:
     def options(self) -> dict[str, dict[str, Any]]:
         """Each chosen test, in the usual order, with its keywords."""
         return {
-            name: contender.options(self.design.grid)
+            name: contender.options(self.sampler.grid)
             for name, contender in CONTENDERS.items()
             if name in self.methods
         }
 
     @cached_property
     def cells(self) -> tuple[Cell, ...]:
-        return tuple(Cell(point, method) for point in self.design.points for method in self.options)
+        return tuple(
+            Cell(point, method) for point in self.sampler.points for method in self.options
+        )
 
     @property
     def settings(self) -> dict[str, Any]:
         """All that the results depend on, as plain JSON values."""
-        return self.design.settings | {
+        return self.sampler.settings | {
             "methods": list(self.options),
             "options": self.options,
             "trials": self.trials,
@@ -91,14 +93,14 @@ class Study:
     def trial(self, cell: Cell, index: int) -> list[bool]:
         """Whether the test rejects at each level. It shuffles only until that is settled."""
         data_seed, shuffle_seed = trial_seeds(self.seed, cell.point, index)
-        samples = self.design.draw(cell.point, data_seed)
+        samples = self.sampler.draw(cell.point, data_seed)
         method = CONTENDERS[cell.method].method
         run = start_run(method, samples, shuffle_seed, **self.options[cell.method])
         return [run.rejects(level, self.n_resamples) for level in self.levels]
 
     def _check_target(self, target: float) -> None:
-        points = self.design.points
-        if not isinstance(self.design, ScenarioDesign) or len({p.effect for p in points}) > 1:
+        points = self.sampler.points
+        if not isinstance(self.sampler, ScenarioSampler) or len({p.effect for p in points}) > 1:
             raise InputError("The rows needed can be found for one scenario at one effect size.")
         if len(self.levels) > 1:
             raise InputError("The rows needed can be found at one level only.")

@@ -9,12 +9,12 @@ from typing import Any
 
 import pandas as pd
 
-from lstt_core.errors import InputError
+from lstt_core.base.errors import InputError
+from lstt_core.base.spreadsheet import to_csv
 from lstt_core.experiments.counts import Count
 from lstt_core.experiments.run import Pool, StudyRun
 from lstt_core.experiments.study import Cell, Study
 from lstt_core.permutation.run import Progress
-from lstt_core.spreadsheet import to_csv
 from lstt_core.version import __version__
 
 FORMAT_VERSION = 1

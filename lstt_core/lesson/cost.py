@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from lstt_core.arrays import FloatArray
+from lstt_core.base.arrays import FloatArray
 from lstt_core.ratio.settings import fit_settings
 
 _DEFAULTS = fit_settings()

@@ -6,7 +6,7 @@ from functools import lru_cache
 import numpy as np
 from scipy.stats import gaussian_kde
 
-from lstt_core.arrays import FloatArray
+from lstt_core.base.arrays import FloatArray
 from lstt_core.lesson.example import HILL, draw
 from lstt_core.ratio.density_ratio import fit_samples
 

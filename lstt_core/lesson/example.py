@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from lstt_core.arrays import FloatArray
-from lstt_core.samples import Samples, pool
+from lstt_core.base.arrays import FloatArray
+from lstt_core.base.samples import Samples, as_samples
 from lstt_core.scenarios import Effect, Scenario
 from lstt_core.scenarios.shapes import Gaussians, Shape
 
@@ -47,7 +47,7 @@ def truth(effect: float | None = None) -> Truth:
 
 
 def draw(rows: int, seed: int, effect: float | None = None, columns: int = 1) -> Samples:
-    return pool(*HILL.draw(rows, rows, columns, effect, seed))
+    return as_samples(*HILL.draw(rows, rows, columns, effect, seed))
 
 
 def quadrature() -> tuple[FloatArray, FloatArray]:

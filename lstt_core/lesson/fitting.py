@@ -6,10 +6,10 @@ from typing import Literal
 
 import numpy as np
 
-from lstt_core.arrays import FloatArray
+from lstt_core.base.arrays import FloatArray
+from lstt_core.base.samples import Samples
 from lstt_core.lesson.example import AXIS, HILL, draw, quadrature
 from lstt_core.ratio.density_ratio import DensityRatio, fit_samples
-from lstt_core.samples import Samples
 
 ROWS = 100
 BUMPS = 25

@@ -5,9 +5,9 @@ from functools import lru_cache
 
 import numpy as np
 
-from lstt_core.methods import start_run
-from lstt_core.samples import Samples, pool
+from lstt_core.base.samples import Samples, as_samples
 from lstt_core.scenarios import SCENARIOS, Scenario
+from lstt_core.stats.methods import start_run
 
 ROWS = 60
 SHUFFLES = 99
@@ -38,7 +38,7 @@ def puzzle(number: int) -> Puzzle:
     """Round `number`, counted from 0. Everyone gets the same rounds."""
     run, place = divmod(number, len(_CASES))
     key, effect, explanation = _CASES[np.random.default_rng(run).permutation(len(_CASES))[place]]
-    samples = pool(*SCENARIOS[key].draw(ROWS, ROWS, 2, effect, number))
+    samples = as_samples(*SCENARIOS[key].draw(ROWS, ROWS, 2, effect, number))
     return Puzzle(number, SCENARIOS[key], effect, explanation, samples)
 
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from lstt_core.arrays import FloatArray
+from lstt_core.base.arrays import FloatArray
 
 # All simulations take turns, so that they never hold more than one core between them.
 _turn = threading.Lock()

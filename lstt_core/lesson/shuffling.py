@@ -2,13 +2,13 @@
 
 from typing import cast
 
-from lstt_core.arrays import IntArray
-from lstt_core.methods import start_run
+from lstt_core.base.arrays import IntArray
+from lstt_core.base.samples import as_samples
 from lstt_core.permutation.run import PermutationRun
 from lstt_core.ratio.density_ratio import DensityRatio
-from lstt_core.samples import pool
 from lstt_core.scenarios import SCENARIOS
 from lstt_core.stats.classic import ClassicStatistic
+from lstt_core.stats.methods import start_run
 
 ROWS = 50
 # A modest shift, so that a few shuffles reach the observed PE and there is something to count.
@@ -18,7 +18,9 @@ SHUFFLES = 499
 
 
 def start() -> PermutationRun:
-    return start_run("classic", pool(*SCENARIOS["shift"].draw(ROWS, ROWS, 2, SHIFT, SEED)), SEED)
+    return start_run(
+        "classic", as_samples(*SCENARIOS["shift"].draw(ROWS, ROWS, 2, SHIFT, SEED)), SEED
+    )
 
 
 def split(run: PermutationRun, index: int) -> tuple[IntArray, DensityRatio]:

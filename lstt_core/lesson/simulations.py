@@ -6,14 +6,14 @@ from typing import Any, cast
 
 import numpy as np
 
-from lstt_core.arrays import FloatArray
+from lstt_core.base.arrays import FloatArray
+from lstt_core.base.samples import Samples, as_samples
 from lstt_core.lesson.example import AXIS
 from lstt_core.lesson.repeats import Arm, Simulation
-from lstt_core.methods import start_run
 from lstt_core.permutation.result import TwoSampleResult
-from lstt_core.samples import Samples, pool
 from lstt_core.scenarios import SCENARIOS
 from lstt_core.stats.classic import LsttResult
+from lstt_core.stats.methods import start_run
 
 LEVEL = 0.05
 # With 39 shuffles p can be exactly 0.05, and with 99 exactly any of LEVELS.
@@ -39,7 +39,7 @@ NARROW, WIDE = 0.15, 2.0
 
 
 def _draw(key: str, rows: int, d: int, effect: float | None, seed: int) -> Samples:
-    return pool(*SCENARIOS[key].draw(rows, rows, d, effect, seed))
+    return as_samples(*SCENARIOS[key].draw(rows, rows, d, effect, seed))
 
 
 def _test(
@@ -80,7 +80,8 @@ def visits(seed: int) -> FloatArray:
 def _dependent(seed: int) -> list[float]:
     values = visits(seed)
     return [
-        _test(pool(*rows), seed).pvalue for rows in (values.mean(axis=2), values.reshape(2, -1))
+        _test(as_samples(*rows), seed).pvalue
+        for rows in (values.mean(axis=2), values.reshape(2, -1))
     ]
 
 

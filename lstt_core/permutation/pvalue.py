@@ -6,8 +6,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy import special
 
-from lstt_core.arrays import BoolArray, FloatArray
-from lstt_core.checks import check_level
+from lstt_core.base.arrays import BoolArray, FloatArray
+from lstt_core.base.checks import check_level
 
 # Values this close count as ties: splits that are equal in exact arithmetic differ by rounding.
 ABSOLUTE_TOLERANCE = 1e-10

@@ -4,7 +4,7 @@ import copy
 from dataclasses import dataclass
 from typing import Any
 
-from lstt_core.arrays import FloatArray
+from lstt_core.base.arrays import FloatArray
 from lstt_core.permutation import pvalue as pvalues
 from lstt_core.permutation.verdict import verdict
 from lstt_core.version import __version__

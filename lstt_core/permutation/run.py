@@ -6,9 +6,9 @@ from functools import cached_property
 
 import numpy as np
 
-from lstt_core.arrays import FloatArray, IntArray
-from lstt_core.checks import whole_number
-from lstt_core.errors import InputError
+from lstt_core.base.arrays import FloatArray, IntArray
+from lstt_core.base.checks import whole_number
+from lstt_core.base.errors import InputError
 from lstt_core.permutation.pvalue import is_extreme, pvalue, rejection_rank
 from lstt_core.permutation.result import TwoSampleResult
 from lstt_core.permutation.statistic import Statistic

@@ -3,10 +3,10 @@
 from abc import ABC, abstractmethod
 from typing import Any, ClassVar
 
-from lstt_core.arrays import FloatArray
+from lstt_core.base.arrays import FloatArray
+from lstt_core.base.samples import Samples
+from lstt_core.base.splits import Splits
 from lstt_core.permutation.result import TwoSampleResult
-from lstt_core.permutation.splits import Splits
-from lstt_core.samples import Samples
 
 
 class Statistic(ABC):

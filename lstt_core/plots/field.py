@@ -7,10 +7,10 @@ import numpy as np
 from plotly.utils import image_array_to_data_uri
 from scipy import ndimage
 
-from lstt_core.arrays import FloatArray, IntArray
+from lstt_core.base.arrays import FloatArray, IntArray
+from lstt_core.base.samples import Samples
 from lstt_core.plots.plane import FITTED_ROWS, Plane, some_rows
 from lstt_core.plots.style import NEUTRAL, P_COLOR, Q_COLOR, rgb, translucent
-from lstt_core.samples import Samples
 
 Ratio = Callable[[FloatArray], FloatArray]
 Extent = tuple[tuple[float, float], ...]

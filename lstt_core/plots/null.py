@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import plotly.graph_objects as go
 
-from lstt_core.arrays import BoolArray, FloatArray, IntArray
+from lstt_core.base.arrays import BoolArray, FloatArray, IntArray
 from lstt_core.permutation.pvalue import is_extreme, threshold
 from lstt_core.plots.style import ACCENT, NEUTRAL, escape, new_figure, translucent
 

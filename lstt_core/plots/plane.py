@@ -4,8 +4,8 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from lstt_core.arrays import FloatArray, IntArray
-from lstt_core.samples import Samples
+from lstt_core.base.arrays import FloatArray, IntArray
+from lstt_core.base.samples import Samples
 
 FITTED_ROWS = 5000
 

@@ -5,7 +5,8 @@ from typing import Any
 import numpy as np
 import plotly.graph_objects as go
 
-from lstt_core.arrays import FloatArray, IntArray
+from lstt_core.base.arrays import FloatArray, IntArray
+from lstt_core.base.samples import Samples
 from lstt_core.plots.field import (
     LOG_LIMIT,
     SCALE_LABELS,
@@ -29,7 +30,6 @@ from lstt_core.plots.style import (
     new_figure,
     translucent,
 )
-from lstt_core.samples import Samples
 
 NAME_LENGTH = 28
 

@@ -6,23 +6,23 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from lstt_core.arrays import FloatArray, IntArray
-from lstt_core.errors import InputError
-from lstt_core.permutation.seeds import RandomSource, resolve_seed
-from lstt_core.permutation.splits import Splits
-from lstt_core.ratio.features import BLOCK_NUMBERS, KernelFeatures
-from lstt_core.ratio.kernels import kernel
-from lstt_core.ratio.moments import fold_sums
-from lstt_core.ratio.scaling import (
+from lstt_core.base.arrays import FloatArray, IntArray
+from lstt_core.base.errors import InputError
+from lstt_core.base.kernels import kernel
+from lstt_core.base.samples import Samples, as_rows
+from lstt_core.base.scaling import (
     MEDIAN_NOTE,
     MEDIAN_ROWS,
     Scaling,
     median_distance,
     pooled_scaling,
 )
+from lstt_core.base.seeds import RandomSource, resolve_seed
+from lstt_core.base.splits import Splits
+from lstt_core.ratio.features import BLOCK_NUMBERS, KernelFeatures
+from lstt_core.ratio.moments import fold_sums
 from lstt_core.ratio.settings import FitSettings, Tuned, fit_settings
 from lstt_core.ratio.ulsif import Ulsif
-from lstt_core.samples import Samples, as_rows
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -7,7 +7,7 @@ with H reach the precision of a direct solve.
 
 import numpy as np
 
-from lstt_core.arrays import FloatArray
+from lstt_core.base.arrays import FloatArray
 
 # The error allowed in the coefficients, relative to ‖h‖. It is at most the residual over λ.
 TOLERANCE = 3e-7

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from lstt_core.arrays import BoolArray, FloatArray, IntArray
+from lstt_core.base.arrays import BoolArray, FloatArray, IntArray
 from lstt_core.ratio.features import Features
 
 

@@ -7,9 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from lstt_core.arrays import FloatArray
-from lstt_core.checks import check_relative, whole_number
-from lstt_core.errors import InputError
+from lstt_core.base.arrays import FloatArray
+from lstt_core.base.checks import check_relative, whole_number
+from lstt_core.base.errors import InputError
 
 Grid = float | Sequence[float] | FloatArray | None
 

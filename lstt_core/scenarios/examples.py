@@ -16,7 +16,7 @@ PENGUIN_CREDIT = (
 
 @dataclass(frozen=True)
 class Example:
-    """A table, and a comparison to start from: the rows whose `group` is `pair[0]` or `pair[1]`.
+    """A table, and a comparison to start from: the rows whose `group` is one of `groups`.
 
     `columns` are the measurements to compare at first; the leading two make a good picture.
     """
@@ -26,7 +26,7 @@ class Example:
     description: str
     credit: str
     group: str
-    pair: tuple[str, str]
+    groups: tuple[str, str]
     columns: tuple[str, ...]
     load: Callable[[], pd.DataFrame] = field(repr=False)
 

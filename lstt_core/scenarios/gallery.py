@@ -5,8 +5,8 @@ import math
 
 import numpy as np
 
-from lstt_core.arrays import FloatArray
-from lstt_core.errors import InputError
+from lstt_core.base.arrays import FloatArray
+from lstt_core.base.errors import InputError
 from lstt_core.scenarios.scenario import Effect, Scenario
 from lstt_core.scenarios.shapes import Crescent, Gaussians, Shape, Student
 

@@ -7,10 +7,10 @@ from numbers import Integral
 import numpy as np
 from numpy.typing import ArrayLike
 
-from lstt_core.arrays import FloatArray
-from lstt_core.checks import check_relative, whole_number
-from lstt_core.errors import InputError
-from lstt_core.samples import MIN_ROWS, as_rows
+from lstt_core.base.arrays import FloatArray
+from lstt_core.base.checks import check_relative, whole_number
+from lstt_core.base.errors import InputError
+from lstt_core.base.samples import MIN_ROWS, as_rows
 from lstt_core.scenarios.shapes import Shape, log_normal
 
 # P and Q differ in these leading columns only. Any others are standard normal noise.

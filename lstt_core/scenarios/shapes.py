@@ -10,7 +10,7 @@ from typing import Protocol
 import numpy as np
 from scipy import special
 
-from lstt_core.arrays import FloatArray
+from lstt_core.base.arrays import FloatArray
 
 
 class Shape(Protocol):

@@ -6,14 +6,14 @@ from typing import Any
 
 import numpy as np
 
-from lstt_core.arrays import FloatArray, IntArray
-from lstt_core.checks import one_of
+from lstt_core.base.arrays import FloatArray, IntArray
+from lstt_core.base.checks import one_of
+from lstt_core.base.samples import Samples
+from lstt_core.base.splits import Splits
 from lstt_core.permutation.result import TwoSampleResult
-from lstt_core.permutation.splits import Splits
 from lstt_core.permutation.statistic import Statistic
 from lstt_core.ratio.density_ratio import DensityRatio, RatioModel
 from lstt_core.ratio.settings import fit_settings
-from lstt_core.samples import Samples
 
 DIRECTIONS = ("p/q", "q/p", "both")
 ESTIMATORS = ("plugin", "holdout")

@@ -1,10 +1,10 @@
 """A baseline: the unbiased squared maximum mean discrepancy (Gretton et al., 2012)."""
 
-from lstt_core.arrays import FloatArray
-from lstt_core.permutation.splits import Splits
-from lstt_core.ratio.kernels import kernel
-from lstt_core.ratio.scaling import MEDIAN_NOTE, MEDIAN_ROWS, median_distance
-from lstt_core.samples import Samples
+from lstt_core.base.arrays import FloatArray
+from lstt_core.base.kernels import kernel
+from lstt_core.base.samples import Samples
+from lstt_core.base.scaling import MEDIAN_NOTE, MEDIAN_ROWS, median_distance
+from lstt_core.base.splits import Splits
 from lstt_core.stats.pairwise import PairwiseStatistic
 
 

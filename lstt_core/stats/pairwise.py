@@ -5,12 +5,12 @@ from abc import abstractmethod
 
 import numpy as np
 
-from lstt_core.arrays import FloatArray
-from lstt_core.errors import InputError
-from lstt_core.permutation.splits import Splits
+from lstt_core.base.arrays import FloatArray
+from lstt_core.base.errors import InputError
+from lstt_core.base.samples import Samples
+from lstt_core.base.scaling import pooled_scaling
+from lstt_core.base.splits import Splits
 from lstt_core.permutation.statistic import Statistic
-from lstt_core.ratio.scaling import pooled_scaling
-from lstt_core.samples import Samples
 
 # Time grows with the square of the rows: at this many, 999 shuffles take some minutes.
 MAX_ROWS = 100_000

@@ -3,9 +3,9 @@
 import numpy as np
 from scipy import special
 
-from lstt_core.arrays import FloatArray
-from lstt_core.ratio.scaling import midranks
-from lstt_core.samples import Samples
+from lstt_core.base.arrays import FloatArray
+from lstt_core.base.samples import Samples
+from lstt_core.base.scaling import midranks
 
 FALSE_ALARM_RATE = 0.002
 # A weaker correlation barely moves the test's level, however many rows make it significant.

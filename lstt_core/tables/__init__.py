@@ -1,1 +1,1 @@
-"""From files to two arrays: reading, the column plan and encoding."""
+"""From two DataFrames to `Samples`: the column plan and the encoding."""

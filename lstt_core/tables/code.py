@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from lstt_core.tables.pair import Origin
+from lstt_core.tables.two_tables import Origin
 
 
 def reading_code(origin: Origin) -> list[str]:

@@ -5,16 +5,16 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
-from lstt_core.arrays import BoolArray
+from lstt_core.base.arrays import BoolArray
+from lstt_core.base.wording import count, listing, names, printable, quoted
+from lstt_core.tables.joint_column import JointColumn
 from lstt_core.tables.kinds import Kind
-from lstt_core.tables.pooled import Pooled
-from lstt_core.tables.wording import count, listing, names, printable, quoted
 
 _SENTINELS = (-99999, -9999, -999, -999.9, -99, -99.9, -99.99, 999, 9999, 99999)
 
 
 def describe_cells(
-    name: str, kind: Kind, values: pd.Series, cells: Pooled, sides: tuple[str, ...]
+    name: str, kind: Kind, values: pd.Series, cells: JointColumn, sides: tuple[str, ...]
 ) -> Iterator[str]:
     """Notes on a column that is used. `sides` names the tables."""
     name = quoted(name)
@@ -52,7 +52,7 @@ def describe_missing(blanks: dict[str, list[BoolArray]], sides: tuple[str, ...])
     )
 
 
-def describe_ids(name: str, values: pd.Series, cells: Pooled) -> Iterator[str]:
+def describe_ids(name: str, values: pd.Series, cells: JointColumn) -> Iterator[str]:
     codes = pd.factorize(values)[0]
     parts = [part[part >= 0] for part in cells.split(codes)]
     counts = [np.bincount(part, minlength=codes.max() + 1) for part in parts]
@@ -70,7 +70,7 @@ def describe_ids(name: str, values: pd.Series, cells: Pooled) -> Iterator[str]:
         )
 
 
-def _suspect_numbers(name: str, numbers: np.ndarray, cells: Pooled) -> Iterator[str]:
+def _suspect_numbers(name: str, numbers: np.ndarray, cells: JointColumn) -> Iterator[str]:
     known = numbers[~np.isnan(numbers)]
     for extreme in {known.min(), known.max()}.intersection(_SENTINELS) if len(known) else ():
         rest = known[known != extreme]
@@ -85,7 +85,7 @@ def _suspect_numbers(name: str, numbers: np.ndarray, cells: Pooled) -> Iterator[
         yield f"{name} rises from row to row. If it is a row number or a time, leave it out."
 
 
-def _levels(name: str, cells: Pooled, sides: tuple[str, ...]) -> Iterator[str]:
+def _levels(name: str, cells: JointColumn, sides: tuple[str, ...]) -> Iterator[str]:
     texts = cells.written[1]
     if merged := [same for same in cells.spellings if len(same) > 1]:
         example = names(texts[position] for position in merged[0])

@@ -5,12 +5,12 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
-from lstt_core.arrays import BoolArray, FloatArray
-from lstt_core.errors import InputError
-from lstt_core.samples import Samples
-from lstt_core.tables import limits
+from lstt_core.base.arrays import BoolArray, FloatArray
+from lstt_core.base.errors import InputError
+from lstt_core.base.samples import Samples
+from lstt_core.base.wording import listing, quoted
+from lstt_core.reading import limits
 from lstt_core.tables.plan import MAX_ENCODED_LEVELS, Column, ColumnPlan
-from lstt_core.tables.wording import listing, quoted
 
 # A category weighs as much as one standardised number: its 0/1 columns together get a variance
 # of 1. Scaled one by one, fifty levels would weigh like fifty numbers. A lopsided category gets

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from lstt_core.errors import InputError
-from lstt_core.tables.matching import find_name
-from lstt_core.tables.pair import TablePair
-from lstt_core.tables.pooled import Pooled, label
-from lstt_core.tables.wording import count, listing, match_key, names, quoted
+from lstt_core.base.errors import InputError
+from lstt_core.base.matching import find_name
+from lstt_core.base.wording import count, listing, match_key, names, quoted
+from lstt_core.tables.joint_column import JointColumn, label
+from lstt_core.tables.two_tables import TwoTables
 
 MAX_SUGGESTED_GROUPS = 20
 
@@ -34,7 +34,7 @@ def split_by_group(
     frame: pd.DataFrame,
     column: str,
     values: Sequence[object] | None = None,
-) -> TablePair:
+) -> TwoTables:
     """The rows whose `column` is `values[0]`, and those where it is `values[1]`.
 
     `values` may be left out if the column has just two.
@@ -65,7 +65,7 @@ def split_by_group(
         notes.append(f"Left out {rows} of other groups in {name}: {names(others, 5)}.")
     rest = frame.iloc[:, np.arange(frame.shape[1]) != position]
     a, b = (rest[groups == group] for group in chosen)
-    return TablePair(a, b, (chosen[0], chosen[1]), tuple(notes))
+    return TwoTables(a, b, (chosen[0], chosen[1]), tuple(notes))
 
 
 def cells_of_group(frame: pd.DataFrame, column: str, group: str) -> tuple[object, ...]:
@@ -80,7 +80,7 @@ def _position(frame: pd.DataFrame, column: str) -> int:
 
 
 def _groups(frame: pd.DataFrame, position: int) -> pd.Categorical:
-    return Pooled([frame.iloc[:, position]]).levels
+    return JointColumn([frame.iloc[:, position]]).levels
 
 
 def _sizes(groups: pd.Categorical) -> dict[str, int]:

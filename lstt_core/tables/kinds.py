@@ -7,12 +7,12 @@ from typing import Literal, get_args
 import numpy as np
 import pandas as pd
 
-from lstt_core.arrays import FloatArray
-from lstt_core.errors import InputError
-from lstt_core.tables.cells import is_bound
-from lstt_core.tables.pooled import Pooled
-from lstt_core.tables.strings import spread
-from lstt_core.tables.wording import listing, match_key, quoted
+from lstt_core.base.arrays import FloatArray
+from lstt_core.base.errors import InputError
+from lstt_core.base.wording import listing, match_key, quoted
+from lstt_core.reading.values.cells import is_bound
+from lstt_core.reading.values.strings import spread
+from lstt_core.tables.joint_column import JointColumn
 
 Kind = Literal["number", "category", "yes/no", "date", "id", "text", "constant"]
 KINDS: tuple[Kind, ...] = get_args(Kind)
@@ -41,7 +41,7 @@ class Judgement:
     objection: str = ""  # why the column is left out unless the user asks for it
 
 
-def infer_kind(name: str, cells: Pooled) -> Judgement:
+def infer_kind(name: str, cells: JointColumn) -> Judgement:
     words = " ".join(re.findall(r"[^\W_]+", re.sub("(?<=[a-z])(?=[A-Z])", " ", name).lower()))
     filled = int(cells.has_value.sum())
     if cells.is_dated or (cells.is_numeric and _names_a_date(words, cells.numbers)):
@@ -74,7 +74,7 @@ def constant(values: pd.Series) -> Judgement | None:
     return None
 
 
-def values_as(kind: Kind, name: str, cells: Pooled) -> pd.Series:
+def values_as(kind: Kind, name: str, cells: JointColumn) -> pd.Series:
     """The pooled values in the form of their kind: float, datetime, or else categorical."""
     if kind == "number":
         values = pd.Series(cells.forced_numbers)
@@ -100,7 +100,7 @@ def check_kind(kind: str) -> Kind:
     raise InputError(f"{quoted(kind)} is not a kind of column. The kinds are {listing(KINDS)}.")
 
 
-def _mostly_numbers(cells: Pooled, filled: int) -> bool:
+def _mostly_numbers(cells: JointColumn, filled: int) -> bool:
     if cells.is_numeric:
         return True
     is_number = ~np.isnan(cells.numbers)
@@ -114,7 +114,7 @@ def _mostly_numbers(cells: Pooled, filled: int) -> bool:
     return 2 * sum(words) < filled and not varied and not few_levels
 
 
-def _judge_numbers(words: str, cells: Pooled) -> Judgement:
+def _judge_numbers(words: str, cells: JointColumn) -> Judgement:
     known = cells.numbers[~np.isnan(cells.numbers)]
     if (known != np.rint(known)).any():
         return Judgement("number")
@@ -138,7 +138,7 @@ def _named_id(words: str, distinct: int, filled: int, *, numbered: bool) -> Judg
     return Judgement("category")
 
 
-def _is_counter(cells: Pooled, known: FloatArray, distinct: int) -> bool:
+def _is_counter(cells: JointColumn, known: FloatArray, distinct: int) -> bool:
     """Row numbers leave few gaps, and either rise through each table or never repeat."""
     if distinct < 10 or len(known) < cells.size:
         return False
@@ -149,7 +149,7 @@ def _is_counter(cells: Pooled, known: FloatArray, distinct: int) -> bool:
     return bool(rising and density >= (0.5 if distinct >= 40 else 0.9))
 
 
-def _judge_levels(words: str, cells: Pooled) -> Judgement:
+def _judge_levels(words: str, cells: JointColumn) -> Judgement:
     if cells.answers is not None:
         return constant(pd.Series(cells.answers)) or Judgement("yes/no")
     levels, codes = cells.levels.categories, cells.levels.codes

@@ -8,14 +8,14 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from lstt_core.errors import InputError
+from lstt_core.base.errors import InputError
+from lstt_core.base.matching import find_name, match_names
+from lstt_core.base.wording import names, printable, quoted
+from lstt_core.reading.frames import distinct_names
 from lstt_core.tables.column_notes import describe_cells, describe_ids, describe_missing
-from lstt_core.tables.frames import distinct_names
+from lstt_core.tables.joint_column import JointColumn
 from lstt_core.tables.kinds import Judgement, Kind, check_kind, constant, infer_kind, values_as
-from lstt_core.tables.matching import find_name, match_names
-from lstt_core.tables.pair import TablePair
-from lstt_core.tables.pooled import Pooled
-from lstt_core.tables.wording import names, printable, quoted
+from lstt_core.tables.two_tables import TwoTables
 
 MAX_ENCODED_LEVELS = 50
 NOT_CHOSEN = "not chosen"
@@ -38,17 +38,17 @@ class Column:
 
 @dataclass(frozen=True, eq=False)
 class ColumnPlan:
-    pair: TablePair
+    tables: TwoTables
     columns: tuple[Column, ...]
     notes: tuple[str, ...]
 
     @property
     def m(self) -> int:
-        return len(self.pair.a)
+        return len(self.tables.a)
 
     @property
     def n(self) -> int:
-        return len(self.pair.b)
+        return len(self.tables.b)
 
     @property
     def used(self) -> tuple[Column, ...]:
@@ -65,7 +65,7 @@ class ColumnPlan:
     @property
     def fingerprint(self) -> str:
         """Changes whenever the data or the choice of columns does."""
-        return hashlib.sha256(f"{self.pair.fingerprint}{self.settings!a}".encode()).hexdigest()
+        return hashlib.sha256(f"{self.tables.fingerprint}{self.settings!a}".encode()).hexdigest()
 
     def to_records(self) -> list[dict[str, Any]]:
         return [
@@ -82,7 +82,7 @@ class ColumnPlan:
 
 
 def plan_columns(
-    pair: TablePair,
+    tables: TwoTables,
     columns: Sequence[str] | None = None,
     *,
     include: Sequence[str] = (),
@@ -94,8 +94,8 @@ def plan_columns(
     `columns` are the only ones to use. `include` and `exclude` add to and take from that choice,
     or from the default one. `kinds` overrules a column's kind, by name.
     """
-    notes = list(pair.notes)
-    matched, one_sided = _match(pair, notes)
+    notes = list(tables.notes)
+    matched, one_sided = _match(tables, notes)
     known = [*matched, *(column.name for column in one_sided)]
 
     def resolve(given: Sequence[str]) -> list[str]:
@@ -113,18 +113,20 @@ def plan_columns(
             raise InputError(f"{quoted(column.name)} is {column.reason}, so it cannot be compared.")
 
     planned = [
-        plan_column(name, Pooled(sides), pair.names, wanted.get(name), chosen_kinds.get(name))
+        plan_column(
+            name, JointColumn(sides), tables.names, wanted.get(name), chosen_kinds.get(name)
+        )
         for name, sides in matched.items()
     ]
     if not wanted and not chosen_kinds:
-        planned = _with_lone_counter(planned, matched, pair)
+        planned = _with_lone_counter(planned, matched, tables)
     everything = (*planned, *one_sided)
-    return ColumnPlan(pair, everything, (*notes, *_notes(pair, everything)))
+    return ColumnPlan(tables, everything, (*notes, *_notes(tables, everything)))
 
 
 def plan_column(
     name: str,
-    cells: Pooled,
+    cells: JointColumn,
     sides: tuple[str, ...],
     wanted: bool | None = None,
     kind: str | None = None,
@@ -157,17 +159,18 @@ def _as_told(kind: Kind) -> Judgement:
     return Judgement(kind, f"marked as {kind}" if kind in ("id", "text", "constant") else "")
 
 
-def _match(pair: TablePair, notes: list[str]) -> tuple[dict[str, list[pd.Series]], list[Column]]:
-    frames = pair.a, pair.b
+def _match(tables: TwoTables, notes: list[str]) -> tuple[dict[str, list[pd.Series]], list[Column]]:
+    frames = tables.a, tables.b
     first, second = (distinct_names(frame.columns, notes) for frame in frames)
     positions = match_names(first, second)
     if not positions:
         raise InputError(
-            f"The tables share no column. {printable(pair.names[0])} has {names(first, 20)}; "
-            f"{printable(pair.names[1])} has {names(second, 20)}. Give the columns the same names."
+            f"The tables share no column. {printable(tables.names[0])} has {names(first, 20)}; "
+            f"{printable(tables.names[1])} has {names(second, 20)}. "
+            "Give the columns the same names."
         )
     matched = {
-        first[i]: [pair.a.iloc[:, i], pair.b.iloc[:, j]] for i, j in sorted(positions.items())
+        first[i]: [tables.a.iloc[:, i], tables.b.iloc[:, j]] for i, j in sorted(positions.items())
     }
     one_sided = []
     for side, (own, taken) in enumerate(
@@ -176,23 +179,25 @@ def _match(pair: TablePair, notes: list[str]) -> tuple[dict[str, list[pd.Series]
         for position in sorted(set(range(len(own))) - taken):
             sides = [pd.Series(np.full(len(frame), np.nan)) for frame in frames]
             sides[side] = frames[side].iloc[:, position]
-            column = plan_column(own[position], Pooled(sides), pair.names, wanted=False)
-            reason = f"only in {printable(pair.names[side])}"
+            column = plan_column(own[position], JointColumn(sides), tables.names, wanted=False)
+            reason = f"only in {printable(tables.names[side])}"
             one_sided.append(replace(column, reason=reason, shared=False))
     return matched, one_sided
 
 
 def _with_lone_counter(
-    planned: list[Column], matched: dict[str, list[pd.Series]], pair: TablePair
+    planned: list[Column], matched: dict[str, list[pd.Series]], tables: TwoTables
 ) -> list[Column]:
     """A table's only column is what its user means to compare, even if it counts 1, 2, 3."""
     column = planned[0]
     if len(planned) > 1 or column.kind != "id" or column.values.dtype.kind != "f":
         return planned
-    return [plan_column(column.name, Pooled(matched[column.name]), pair.names, kind="number")]
+    return [
+        plan_column(column.name, JointColumn(matched[column.name]), tables.names, kind="number")
+    ]
 
 
-def _notes(pair: TablePair, columns: tuple[Column, ...]) -> Iterator[str]:
+def _notes(tables: TwoTables, columns: tuple[Column, ...]) -> Iterator[str]:
     left_out: dict[str, list[str]] = {}
     for column in columns:
         if column.reason not in ("", NOT_CHOSEN):
@@ -201,13 +206,13 @@ def _notes(pair: TablePair, columns: tuple[Column, ...]) -> Iterator[str]:
         groups = (f"{names(group, 6)} ({reason})" for reason, group in left_out.items())
         yield f"Left out: {'; '.join(groups)}."
     blanks = {
-        column.name: np.split(column.values.isna().to_numpy(), [len(pair.a)])
+        column.name: np.split(column.values.isna().to_numpy(), [len(tables.a)])
         for column in columns
         if column.used
     }
-    yield from describe_missing(blanks, pair.names)
+    yield from describe_missing(blanks, tables.names)
     for column in columns:
         yield from column.notes
-    if pair.a.index.dtype == pair.b.index.dtype == "str":
-        labels = Pooled([pair.a.index.to_series(), pair.b.index.to_series()])
+    if tables.a.index.dtype == tables.b.index.dtype == "str":
+        labels = JointColumn([tables.a.index.to_series(), tables.b.index.to_series()])
         yield from describe_ids("The column of row names", pd.Series(labels.levels), labels)

@@ -2,11 +2,11 @@
 
 import pandas as pd
 
-from lstt_core.tables.options import DATE_ORDERS, DECIMALS, SEPARATORS
+from lstt_core.base.wording import count, listing, printable, quoted
+from lstt_core.reading.options import DATE_ORDERS, DECIMALS, SEPARATORS
+from lstt_core.reading.read import Table
+from lstt_core.tables.joint_column import JointColumn, label
 from lstt_core.tables.plan import Column, plan_column
-from lstt_core.tables.pooled import Pooled, label
-from lstt_core.tables.read import Table
-from lstt_core.tables.wording import count, listing, printable, quoted
 
 _FORMATS = {"text": "text", "workbook": "workbook", "parquet": "Parquet", "npy": "NumPy array"}
 _SEPARATORS = {mark: f"{word}-separated" for word, mark in SEPARATORS.items()} | {
@@ -22,8 +22,8 @@ def size(table: Table) -> str:
 
 def how_read(table: Table) -> str:
     """Such as "text, cp1252, semicolon-separated, decimal comma"."""
-    options = table.findings.options
-    parts = [_FORMATS[table.findings.format]]
+    options = table.trace.options
+    parts = [_FORMATS[table.trace.format]]
     if sheet := options.get("sheet"):
         parts.append(f"sheet {quoted(sheet)}")
     if separator := options.get("separator"):
@@ -40,7 +40,7 @@ def how_read(table: Table) -> str:
 def survey(table: Table) -> list[Column]:
     """Each column as the plan would judge it from this table alone."""
     return [
-        plan_column(str(name), Pooled([cells]), (table.name,))
+        plan_column(str(name), JointColumn([cells]), (table.name,))
         for name, cells in table.frame.items()
     ]
 

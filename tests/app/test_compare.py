@@ -5,9 +5,9 @@ import pytest
 
 from lstt_core import compare
 from lstt_core.comparison.job import Job
-from lstt_core.views.view import OPENING_SOURCE
-from pages.ui.compare_run import duration
-from pages.ui.upload_slot import Slot
+from lstt_core.workbench.view import OPENING_SOURCE
+from pages.ui.compare.run import duration
+from pages.ui.data.upload_slot import Slot
 from tests.comparison.frames import measurements
 
 FEW = {"compare-shuffles": 99}
@@ -37,8 +37,8 @@ def uploads(a, b):
 
 
 def test_it_opens_on_a_whole_result(open_screen):
-    screen, pair = open_screen("compare"), OPENING_SOURCE.pair()
-    expected = compare(pair.a, pair.b, names=pair.names, rng=1)
+    screen, tables = open_screen("compare"), OPENING_SOURCE.tables()
+    expected = compare(tables.a, tables.b, names=tables.names, rng=1)
     assert shown_pvalue(screen) == expected.pvalue
     for part in ("Which columns", "Most typical of Q", f"{expected.effect.size:.2f} on a scale"):
         assert part in page(screen)

@@ -1,7 +1,7 @@
 import pytest
 
 from lstt_core.scenarios import SCENARIOS
-from pages.ui import experiments_live
+from pages.ui.experiments import live as experiments_live
 
 QUICK = {"experiment-tests": ["mmd"], "experiment-trials": 10, "experiment-null-trials": 10}
 

@@ -4,17 +4,17 @@ import json
 import anyio
 from starlette.requests import Request
 
-from lstt_core.methods import start_run
-from lstt_core.samples import pool
+from lstt_core.base.samples import as_samples
 from lstt_core.scenarios import SCENARIOS
-from pages.ui import live as live_module
-from pages.ui.feed import FEED_ROUTE, Feed
-from pages.ui.live import LiveRun
+from lstt_core.stats.methods import start_run
+from pages.ui.player import live as live_module
+from pages.ui.player.feed import FEED_ROUTE, Feed
+from pages.ui.player.live import LiveRun
 
 
 def new_feed(total=999):
     return Feed(
-        LiveRun(start_run("energy", pool(*SCENARIOS["shift"].draw(15, 15)), 2)), total, 0.05
+        LiveRun(start_run("energy", as_samples(*SCENARIOS["shift"].draw(15, 15)), 2)), total, 0.05
     )
 
 

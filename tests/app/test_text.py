@@ -1,6 +1,6 @@
 import pytest
 
-from pages.ui.text import literal, plain
+from pages.ui.common.text import literal, plain
 
 
 @pytest.mark.parametrize(

@@ -2,8 +2,8 @@
 
 from streamlit.testing.v1 import AppTest
 
-from pages.ui.upload_slot import Slot
-from tests.tables.helpers import workbook
+from pages.ui.data.upload_slot import Slot
+from tests.reading.helpers import workbook
 
 THREE_GROUPS = b"x,g\n" + b"1.5,a\n2.5,b\n3.5,c\n4.5,a\n" * 2
 
@@ -11,11 +11,11 @@ THREE_GROUPS = b"x,g\n" + b"1.5,a\n2.5,b\n3.5,c\n4.5,a\n" * 2
 def script():
     import streamlit as st
 
-    from pages.ui.plan_editor import plan_editor
-    from pages.ui.upload import upload_tables
+    from pages.ui.data.plan_editor import plan_editor
+    from pages.ui.data.upload import upload_tables
 
-    st.session_state["pair"] = pair = upload_tables()
-    st.session_state["plan"] = pair and plan_editor(pair)
+    st.session_state["tables"] = tables = upload_tables()
+    st.session_state["plan"] = tables and plan_editor(tables)
 
 
 def screen(**files):
@@ -31,11 +31,11 @@ def screen(**files):
 def test_three_groups_ask_which_two():
     app = screen(A=THREE_GROUPS)
     app.selectbox(key="upload-group").select("g").run()
-    assert app.session_state["pair"] is None
+    assert app.session_state["tables"] is None
     app.multiselect(key="upload-values").set_value(["c", "a"]).run()
-    pair = app.session_state["pair"]
-    assert pair.names == ("c", "a")
-    assert app.run().session_state["pair"] is pair
+    tables = app.session_state["tables"]
+    assert tables.names == ("c", "a")
+    assert app.run().session_state["tables"] is tables
 
 
 def test_one_group_says_so():

@@ -6,9 +6,9 @@ import pytest
 from lstt_core import aggregated_lstt, lstt
 from lstt_core.scenarios import SCENARIOS
 from lstt_core.scenarios.examples import EXAMPLES
-from lstt_core.views.link import read_link
-from pages.ui.upload_slot import Slot
-from tests.views.test_link import VERSION_1
+from lstt_core.workbench.link import read_link
+from pages.ui.data.upload_slot import Slot
+from tests.workbench.test_link import VERSION_1
 
 
 def running(screen):

@@ -2,9 +2,9 @@ from pathlib import Path
 
 from playwright.sync_api import expect
 
-from lstt_core.experiments.designs import ScenarioDesign
 from lstt_core.experiments.figure_file import figure_html
 from lstt_core.experiments.panels import paper_sheet
+from lstt_core.experiments.samplers import ScenarioSampler
 from lstt_core.experiments.study import Study
 from lstt_core.experiments.study_file import study_csv
 from tests.experiments.studies import completed
@@ -25,7 +25,7 @@ def test_a_study_fills_in_stops_continues_and_equals_the_librarys(visit):
     expect(page.locator(".js-plotly-plot .point")).to_have_count(6)
     with page.expect_download() as download:
         page.get_by_role("button", name="CSV").click()
-    study = Study(ScenarioDesign("shift", (10, 16, 25, 40, 63, 100)), ("mmd",), 100, 99)
+    study = Study(ScenarioSampler("shift", (10, 16, 25, 40, 63, 100)), ("mmd",), 100, 99)
     assert Path(download.value.path()).read_bytes() == study_csv(completed(study))
 
     # A slower test, added to the finished study, leaves time to stop it.

@@ -3,7 +3,7 @@ import re
 from playwright.sync_api import expect
 
 from tests.browser.driver import settle
-from tests.tables.helpers import FILES
+from tests.reading.helpers import FILES
 
 HOSTILE = ["<script>x</script>", "**a**", "![i](u)", "=1+1"]
 

@@ -1,7 +1,7 @@
 from click.testing import CliRunner
 
 from lstt_core.cli.main import main
-from tests.tables.helpers import FILES
+from tests.reading.helpers import FILES
 
 
 def inspect(*arguments, **options):

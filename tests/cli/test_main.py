@@ -10,7 +10,7 @@ from click.testing import CliRunner
 
 from lstt_core.cli import app, progress
 from lstt_core.cli.main import COMMANDS, main
-from tests.tables.helpers import FILES
+from tests.reading.helpers import FILES
 
 
 @pytest.mark.parametrize("name", COMMANDS)

@@ -2,9 +2,9 @@ import click
 import pytest
 from click.testing import CliRunner
 
-from lstt_core.cli.reading import group_flags, load_pair, plan_flags, reading_flags
+from lstt_core.cli.flags import group_flags, load_tables, plan_flags, reading_flags
 from lstt_core.tables.plan import plan_columns
-from tests.tables.helpers import workbook
+from tests.reading.helpers import workbook
 
 
 @click.command()
@@ -13,7 +13,7 @@ from tests.tables.helpers import workbook
 @plan_flags
 @reading_flags
 def planner(paths, group, values, planning, reading):
-    return plan_columns(load_pair(paths, reading, group, values), **planning)
+    return plan_columns(load_tables(paths, reading, group, values), **planning)
 
 
 def plan(*arguments):
@@ -32,7 +32,7 @@ def files(tmp_path, monkeypatch):
 
 def test_a_flag_given_twice_is_for_a_then_b():
     planned = plan("book.xlsx", "book.xlsx", "--sheet", "old", "--sheet", "new")
-    assert planned.pair.names == ("old", "new")
+    assert planned.tables.names == ("old", "new")
     assert planned.used[0].values.tolist() == [1.5, 2.5, 3.5, 4.5]
 
 
@@ -43,7 +43,7 @@ def test_two_files_are_read_with_one_decimal_mark():
 def test_groups_and_columns():
     flags = ["--columns", 'k, "y, z"', "--kind", "k=category"]
     planned = plan("t.csv", "--group", "g", "--values", "c", "a", *flags)
-    assert planned.pair.names == ("c", "a")
+    assert planned.tables.names == ("c", "a")
     assert planned.settings["kinds"] == {"y, z": "number", "k": "category"}
 
 

@@ -10,11 +10,11 @@ from hypothesis import strategies as st
 from lstt_core import InputError, compare, lstt, read_table
 from lstt_core.comparison import stages
 from lstt_core.comparison.job import Job
-from lstt_core.methods import METHODS, start_run
-from lstt_core.plots.comparison import finding_figure, map_figure
+from lstt_core.comparison.report.plots.figures import finding_figure, map_figure
+from lstt_core.stats.methods import METHODS, start_run
 from lstt_core.tables.encode import encode
-from lstt_core.tables.pair import TablePair
 from lstt_core.tables.plan import plan_columns
+from lstt_core.tables.two_tables import TwoTables
 from tests.comparison.frames import measurements, notes, quick
 
 A, B = measurements(1), measurements(2) + np.array([3, 0])
@@ -24,7 +24,7 @@ HERE = Path(__file__).parent
 @pytest.mark.parametrize("method", METHODS)
 def test_p_is_the_joint_tests_and_the_settings_repeat_the_run(method):
     result = compare(A, B, method=method, n_resamples=39, rng=np.random.default_rng(5))
-    run = start_run(method, encode(plan_columns(TablePair(A, B))), result.seed)
+    run = start_run(method, encode(plan_columns(TwoTables(A, B))), result.seed)
     assert result.pvalue == run.result(39).pvalue
     assert result.test.statistic == pytest.approx(run.observed)
     stored = json.loads(json.dumps(result.to_dict(), allow_nan=False))
@@ -54,7 +54,7 @@ def test_a_version_1_record_still_means_the_same():
 
 
 def test_an_interrupted_job_goes_on_to_the_same_result():
-    job, seen = Job(plan_columns(TablePair(A, B)), n_resamples=600, rng=1), []
+    job, seen = Job(plan_columns(TwoTables(A, B)), n_resamples=600, rng=1), []
 
     def interrupt(done, total):
         seen.append((done, total))
@@ -77,7 +77,7 @@ def test_large_tables_are_forecast_from_a_pilot_that_leaves_the_result_alone(mon
     monkeypatch.setattr(stages, "PILOT_ROWS", 30)
     sizes = []
     monkeypatch.setattr(stages, "start_run", lambda *a: sizes.append(a[1].m) or start_run(*a))
-    job = Job(plan_columns(TablePair(A, B)), n_resamples=199, rng=1)
+    job = Job(plan_columns(TwoTables(A, B)), n_resamples=199, rng=1)
     assert job.seconds_left() > 0
     assert sizes == [15]
     assert job.result().to_dict() == quick(A, B).to_dict()

@@ -1,14 +1,14 @@
 """Small studies, and a way to run them."""
 
-from lstt_core.experiments.designs import ScenarioDesign
 from lstt_core.experiments.pools import local_pool
 from lstt_core.experiments.run import StudyRun
+from lstt_core.experiments.samplers import ScenarioSampler
 from lstt_core.experiments.study import Study
 
 
 def small_study(sizes=(10, 30), methods=("mmd", "energy"), **changes):
     settings = {"trials": 25, "n_resamples": 19, "seed": 3} | changes
-    return Study(ScenarioDesign("shift", sizes), methods, **settings)
+    return Study(ScenarioSampler("shift", sizes), methods, **settings)
 
 
 def completed(study, pool=None, counts=None):

@@ -1,19 +1,19 @@
 import numpy as np
 import pytest
 
-from lstt_core.experiments.designs import ScenarioDesign, TableDesign
+from lstt_core.base.samples import as_samples
 from lstt_core.experiments.figure_file import figure_html
 from lstt_core.experiments.panels import paper_sheet, study_sheet
 from lstt_core.experiments.run import StudyRun
+from lstt_core.experiments.samplers import ScenarioSampler, TableSampler
 from lstt_core.experiments.study import PVALUE_LEVELS, Study
-from lstt_core.samples import pool
 from tests.experiments.studies import completed, small_study
 
-TABLE = pool(np.arange(30), np.arange(30) + 12)
+TABLE = as_samples(np.arange(30), np.arange(30) + 12)
 
 
 def test_the_papers_picture_shows_the_rate_of_not_rejecting():
-    run = completed(Study(TableDesign("t", TABLE, (0.2, 1)), ("mmd",), 20, 19))
+    run = completed(Study(TableSampler("t", TABLE, (0.2, 1)), ("mmd",), 20, 19))
     band, same, different = study_sheet(run).panels[0].figure.data
     rejected = run.table()["rejection_rate"]
     assert [*different.y, *same.y] == pytest.approx(list(1 - rejected))
@@ -32,7 +32,7 @@ def test_the_axes_hold_still_while_a_study_fills_in():
     [((5, 9), (0.5,), 1, [5, 9]), ((5,), (0, 1), 1, [0, 1]), ((5, 9), (0, 1), 2, [5, 9])],
 )
 def test_power_is_drawn_against_what_varies(sizes, effects, panels, x):
-    sheet = study_sheet(StudyRun(Study(ScenarioDesign("shift", sizes, effects), ("mmd",))))
+    sheet = study_sheet(StudyRun(Study(ScenarioSampler("shift", sizes, effects), ("mmd",))))
     assert [list(panel.figure.data[0].x) for panel in sheet.panels] == [x] * panels
 
 
@@ -50,7 +50,7 @@ def test_the_stored_sheet_has_six_panels():
 def test_a_tables_name_stays_text_in_the_figure_file():
     name = "<script>steal()</script>"
     page = figure_html(
-        "t", study_sheet(StudyRun(Study(TableDesign(name, TABLE, (1,)), ("mmd",)))), ""
+        "t", study_sheet(StudyRun(Study(TableSampler(name, TABLE, (1,)), ("mmd",)))), ""
     )
     assert name not in page
     assert "&lt;script&gt;steal()" in page

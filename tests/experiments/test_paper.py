@@ -5,7 +5,7 @@ from click.testing import CliRunner
 
 from lstt_core.cli.main import main
 from lstt_core.experiments import paper
-from lstt_core.experiments.designs import DIFFERENT, SAME, share_of
+from lstt_core.experiments.samplers import DIFFERENT, SAME, share_of
 from lstt_core.experiments.study_file import read_study
 from tests.binomial import at_most
 

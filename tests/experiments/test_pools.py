@@ -11,15 +11,15 @@ import pytest
 from click.testing import CliRunner
 from joblib.externals.loky import get_reusable_executor
 
+from lstt_core.base.errors import InputError
 from lstt_core.cli.main import main
-from lstt_core.errors import InputError
 from lstt_core.experiments import pools
-from lstt_core.experiments.designs import ScenarioDesign
 from lstt_core.experiments.run import StudyRun
+from lstt_core.experiments.samplers import ScenarioSampler
 from lstt_core.experiments.study import Study
 from lstt_core.experiments.study_file import finish, resume
 
-STUDY = Study(ScenarioDesign("shift", (8, 12, 16)), ("classic", "mmd"), 25, 19, seed=5)
+STUDY = Study(ScenarioSampler("shift", (8, 12, 16)), ("classic", "mmd"), 25, 19, seed=5)
 COMMAND = ["power", "--scenario", "shift", "--sizes", "8,12,16", "--method", "classic,mmd"]
 COMMAND += ["--trials", "25", "--permutations", "19", "--seed", "5"]
 ON_LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]

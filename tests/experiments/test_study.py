@@ -4,11 +4,11 @@ import numpy as np
 import pytest
 
 from lstt_core import aggregated_lstt, energy_test, lstt, mmd_test
-from lstt_core.errors import InputError
+from lstt_core.base.errors import InputError
 from lstt_core.experiments.contenders import CONTENDERS
-from lstt_core.experiments.designs import ScenarioDesign
 from lstt_core.experiments.memory import StudyMemory
 from lstt_core.experiments.run import StudyRun, count_block
+from lstt_core.experiments.samplers import ScenarioSampler
 from lstt_core.experiments.study import PVALUE_LEVELS, Study, trial_seeds
 from lstt_core.scenarios import SCENARIOS
 from tests.binomial import at_least, at_most
@@ -26,7 +26,7 @@ PUBLIC = {
 
 @pytest.mark.parametrize("method", CONTENDERS)
 def test_a_trial_decides_as_the_public_test_does(method):
-    study = Study(ScenarioDesign("blobs", (15,)), (method,), n_resamples=39, levels=PVALUE_LEVELS)
+    study = Study(ScenarioSampler("blobs", (15,)), (method,), n_resamples=39, levels=PVALUE_LEVELS)
     (cell,) = study.cells
     for index in range(4):
         data_seed, shuffle_seed = trial_seeds(study.seed, cell.point, index)
@@ -36,8 +36,8 @@ def test_a_trial_decides_as_the_public_test_does(method):
 
 
 def test_p_is_uniform_when_nothing_differs():
-    design = ScenarioDesign("none", (10,), size_ratio=2)
-    table = completed(Study(design, ("mmd",), 400, 19, PVALUE_LEVELS)).table()
+    sampler = ScenarioSampler("none", (10,), size_ratio=2)
+    table = completed(Study(sampler, ("mmd",), 400, 19, PVALUE_LEVELS)).table()
     assert list(table["level"]) == list(PVALUE_LEVELS)
     for level, rejections in zip(table["level"], table["rejections"], strict=True):
         assert at_least(400, level) <= rejections <= at_most(400, level)
@@ -84,7 +84,9 @@ def test_memory_reuses_only_trials_that_would_come_out_the_same():
     memory.run_of(first).extend_for(60)
     for change in ({"seed": 9}, {"n_resamples": 39}, {"levels": (0.1,)}, {"trials": 5}):
         assert memory.run_of(replace(first, **change)).done == 0
-    assert memory.run_of(replace(first, design=ScenarioDesign("scale", (10, 30), (0.7,)))).done == 0
+    assert (
+        memory.run_of(replace(first, sampler=ScenarioSampler("scale", (10, 30), (0.7,)))).done == 0
+    )
     assert memory.run_of(first).finished
     wider = memory.run_of(small_study())
     assert wider.done == 20
@@ -104,8 +106,8 @@ def test_memory_reuses_only_trials_that_would_come_out_the_same():
         ({"levels": PVALUE_LEVELS, "n_resamples": 50}, "such as 99"),
         ({"target_power": 80.0}, "target power must lie"),
         ({"target_power": 0.8, "levels": PVALUE_LEVELS}, "one level"),
-        ({"target_power": 0.8, "design": ScenarioDesign("none", (9,))}, "P equals Q"),
-        ({"target_power": 0.8, "design": ScenarioDesign("shift", (9,), (1, 2))}, "one effect"),
+        ({"target_power": 0.8, "sampler": ScenarioSampler("none", (9,))}, "P equals Q"),
+        ({"target_power": 0.8, "sampler": ScenarioSampler("shift", (9,), (1, 2))}, "one effect"),
     ],
 )
 def test_bad_studies_are_refused(changes, cause):

@@ -6,21 +6,21 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from lstt_core.errors import InputError
-from lstt_core.experiments.designs import ScenarioDesign, TableDesign
+from lstt_core.base.errors import InputError
+from lstt_core.base.samples import as_samples
 from lstt_core.experiments.pools import local_pool
 from lstt_core.experiments.run import StudyRun
+from lstt_core.experiments.samplers import ScenarioSampler, TableSampler
 from lstt_core.experiments.study import PVALUE_LEVELS, Study
 from lstt_core.experiments.study_file import finish, read_study, resume, study_csv
-from lstt_core.samples import pool
 from tests.experiments.studies import completed, small_study
 
 HERE = Path(__file__).parent
-TABLE = pool(np.arange(40) % 17, np.arange(60) % 23)
+TABLE = as_samples(np.arange(40) % 17, np.arange(60) % 23)
 # Stopped halfway by version 1. These files are never to be rewritten.
 FROZEN = {
-    "scenario": Study(ScenarioDesign("shift", (10, 20)), ("classic", "mmd"), 16, 19, seed=1),
-    "table": Study(TableDesign("table", TABLE, (0.2, 0.5)), ("energy",), 40, 19, (0.3,), seed=1),
+    "scenario": Study(ScenarioSampler("shift", (10, 20)), ("classic", "mmd"), 16, 19, seed=1),
+    "table": Study(TableSampler("table", TABLE, (0.2, 0.5)), ("energy",), 40, 19, (0.3,), seed=1),
 }
 
 
@@ -46,8 +46,8 @@ def test_a_version_1_file_resumes_to_the_table_of_an_unbroken_run(name, tmp_path
     [
         small_study(levels=PVALUE_LEVELS),
         small_study(target_power=0.5),
-        Study(ScenarioDesign("shift", (5,), (0.1 + 0.2, 1e-7)), ("mmd",), 3, 19, seed=2**70),
-        Study(TableDesign('=1+1,"\n', TABLE, (1 / 3, 1)), ("mmd",), 3, 19),
+        Study(ScenarioSampler("shift", (5,), (0.1 + 0.2, 1e-7)), ("mmd",), 3, 19, seed=2**70),
+        Study(TableSampler('=1+1,"\n', TABLE, (1 / 3, 1)), ("mmd",), 3, 19),
     ],
 )
 def test_any_unfinished_study_comes_back_as_it_was(study, tmp_path):
@@ -83,9 +83,9 @@ def test_finished_cells_are_on_disk_at_once_and_the_rest_after_an_interruption(t
         ({"n_resamples": 39}, "n_resamples"),
         ({"levels": (0.1,)}, "levels"),
         ({"methods": ("mmd",)}, "methods"),
-        ({"design": ScenarioDesign("shift", (10, 30), dimension=3)}, "dimension"),
-        ({"design": ScenarioDesign("shift", (10, 40))}, "sizes"),
-        ({"design": FROZEN["table"].design}, "it is of a scenario"),
+        ({"design": ScenarioSampler("shift", (10, 30), dimension=3)}, "dimension"),
+        ({"design": ScenarioSampler("shift", (10, 40))}, "sizes"),
+        ({"design": FROZEN["table"].sampler}, "it is of a scenario"),
     ],
 )
 def test_other_settings_are_refused(saved, changes, cause):
@@ -97,9 +97,9 @@ def test_other_settings_are_refused(saved, changes, cause):
     "change", [{"pooled": TABLE.pooled + np.eye(100, 1)}, {"scale": np.array([2.0])}]
 )
 def test_one_changed_cell_or_weight_makes_another_table(change):
-    design = TableDesign("table", replace(TABLE, **change), (0.2, 0.5))
+    sampler = TableSampler("table", replace(TABLE, **change), (0.2, 0.5))
     with pytest.raises(InputError, match="its table, groups or columns differ"):
-        resume(replace(FROZEN["table"], design=design), HERE / "version-1-table.csv")
+        resume(replace(FROZEN["table"], sampler=sampler), HERE / "version-1-table.csv")
 
 
 @pytest.mark.parametrize(

@@ -5,10 +5,10 @@ import pytest
 from scipy import stats
 
 from lstt_core import InputError
+from lstt_core.base.samples import as_samples
+from lstt_core.base.splits import Splits
 from lstt_core.permutation.run import PermutationRun
-from lstt_core.permutation.splits import Splits
 from lstt_core.permutation.statistic import Statistic
-from lstt_core.samples import pool
 
 
 class SumOfX(Statistic):
@@ -21,7 +21,7 @@ class SumOfX(Statistic):
 
 def new_run(seed=0, shift=0.0):
     rng = np.random.default_rng(seed)
-    return PermutationRun(SumOfX(pool(rng.normal(shift, 1, 13), rng.normal(0, 1, 20)), seed))
+    return PermutationRun(SumOfX(as_samples(rng.normal(shift, 1, 13), rng.normal(0, 1, 20)), seed))
 
 
 def test_splits_are_pinned():

@@ -6,17 +6,17 @@ import pytest
 from PIL import Image
 
 from lstt_core import fit_ratio
+from lstt_core.base.samples import Samples, as_samples
 from lstt_core.plots.cv import cv_figure, loss_table
 from lstt_core.plots.field import SHOWN_ROWS, image_uri, ratio_field
 from lstt_core.plots.plane import column_plane, principal_plane
 from lstt_core.plots.ratio import ratio_figure, surface_figure
 from lstt_core.plots.style import P_COLOR, Q_COLOR, rgb
-from lstt_core.samples import Samples, pool
 
 
 def normal_samples(d, rows=40):
     rng = np.random.default_rng(0)
-    return pool(rng.normal(1, 1, (rows, d)), rng.normal(0, 1, (rows, d)))
+    return as_samples(rng.normal(1, 1, (rows, d)), rng.normal(0, 1, (rows, d)))
 
 
 def first_column(points):
@@ -30,7 +30,7 @@ def decode(uri):
 @pytest.mark.parametrize("make", [principal_plane, lambda samples: column_plane(samples, 2, 0)])
 def test_flat_data_lie_in_their_plane(make):
     flat = np.random.default_rng(1).normal(size=(60, 2)) @ [[1, 200, 3, 0], [4, -5, 0.1, 0]] + 7
-    plane = make(pool(flat[:30], flat[30:]))
+    plane = make(as_samples(flat[:30], flat[30:]))
     np.testing.assert_allclose(plane.lift(plane.project(flat)), flat, atol=1e-8)
     assert "slice" in plane.description
 
@@ -44,7 +44,7 @@ def test_the_field_has_the_first_shown_column_across():
 
 def test_the_picture_is_upright_and_fades_where_there_are_no_data():
     corners = np.array([[0.0, 10.0]] * 5), np.array([[0.0, 0.0]] * 5 + [[10.0, 0.0]] * 5)
-    figure = ratio_figure(lambda points: points[:, 1], pool(*corners))
+    figure = ratio_figure(lambda points: points[:, 1], as_samples(*corners))
     pixels = decode(figure.layout.images[0].source)
     top_left, bottom_left, top_right = pixels[5, 5], pixels[-5, 5], pixels[5, -5]
     assert tuple(top_left[:3]) == rgb(P_COLOR)

@@ -8,9 +8,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from lstt_core import InputError, fit_ratio, lstt
-from lstt_core.methods import start_run
+from lstt_core.base.samples import as_samples
 from lstt_core.ratio import features
-from lstt_core.samples import pool
+from lstt_core.stats.methods import start_run
 from tests.ratio import slow
 
 REFERENCE = json.loads(Path(__file__).with_name("reference-values.json").read_text())["cases"]
@@ -29,7 +29,7 @@ def test_reference_values(case):
 
 
 def check_against_formulas(x, y, **options):
-    run = start_run("classic", pool(x, y), 3, **options)
+    run = start_run("classic", as_samples(x, y), 3, **options)
     run.extend_to(2)
     used = run.statistic.settings
     for index, value in [(0, run.observed), (2, run.null[1])]:
@@ -137,7 +137,7 @@ def test_points_are_matched_by_name_and_checked(pair):
 
 
 def test_a_preview_is_the_fit_at_that_cell_alone(pair):
-    run = start_run("classic", pool(*pair), 5)
+    run = start_run("classic", as_samples(*pair), 5)
     preview = run.statistic.ratio(run.order(0), cell=(0, 1))
     alone = fit_ratio(*pair, sigma=float(preview.sigma), lam=float(preview.lam), rng=5)
     assert preview.divergence == pytest.approx(alone.divergence, abs=1e-6)

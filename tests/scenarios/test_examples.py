@@ -8,5 +8,5 @@ from lstt_core.scenarios.examples import EXAMPLES
 def test_each_example_holds_its_starting_comparison(example):
     frame = example.load()
     counts = frame[example.group].value_counts()
-    assert min(counts[value] for value in example.pair) >= 25
+    assert min(counts[value] for value in example.groups) >= 25
     assert all(pd.api.types.is_numeric_dtype(frame[column]) for column in example.columns)

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from lstt_core.errors import InputError
+from lstt_core.base.errors import InputError
 from lstt_core.scenarios import SCENARIOS, find_scenario
 from lstt_core.scenarios.scenario import _integrate
 

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 from lstt_core import InputError, fit_ratio, lstt
-from lstt_core.methods import start_run
-from lstt_core.samples import pool
+from lstt_core.base.samples import as_samples
+from lstt_core.stats.methods import start_run
 from tests.binomial import at_least, at_most
 from tests.ratio import slow
 
@@ -37,7 +37,9 @@ def test_the_defaults_find_a_shift():
     trials, rng = 60, np.random.default_rng(3)
     found = sum(
         start_run(
-            "classic", pool(rng.normal([0.5, 0], 1, (100, 2)), rng.normal(size=(100, 2))), seed
+            "classic",
+            as_samples(rng.normal([0.5, 0], 1, (100, 2)), rng.normal(size=(100, 2))),
+            seed,
         ).rejects(0.05, 39)
         for seed in range(trials)
     )
@@ -66,7 +68,7 @@ def test_the_held_out_estimator_always_uses_folds(pair, grid):
 
 
 def test_every_shuffle_is_tuned_anew(pair):
-    run = start_run("classic", pool(*pair), 0)
+    run = start_run("classic", as_samples(*pair), 0)
     run.extend_to(12)
     ratios = [run.statistic.ratio(run.order(index)) for index in range(1, 13)]
     assert len({ratio.cell for ratio in ratios}) > 1
@@ -133,4 +135,4 @@ def test_bad_settings(pair, options, message):
 
 def test_other_tests_refuse_the_classic_settings(pair):
     with pytest.raises(InputError, match="no setting lam"):
-        start_run("mmd", pool(*pair), lam=1)
+        start_run("mmd", as_samples(*pair), lam=1)

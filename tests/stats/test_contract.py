@@ -8,8 +8,8 @@ import pandas as pd
 import pytest
 
 from lstt_core import InputError, aggregated_lstt, energy_test, lstt, mmd_test
-from lstt_core.methods import METHODS, start_run
-from lstt_core.samples import pool
+from lstt_core.base.samples import as_samples
+from lstt_core.stats.methods import METHODS, start_run
 from tests.binomial import at_least, at_most
 
 TESTS = {"classic": lstt, "aggregated": aggregated_lstt, "mmd": mmd_test, "energy": energy_test}
@@ -45,7 +45,7 @@ def test_the_level_holds(method, null):
     trials, level = 150, 0.2
     rng = np.random.default_rng(1)
     rejections = sum(
-        start_run(method, pool(*NULLS[null](rng)), seed).result(9).pvalue <= level
+        start_run(method, as_samples(*NULLS[null](rng)), seed).result(9).pvalue <= level
         for seed in range(trials)
     )
     assert rejections <= at_most(trials, level)
@@ -55,7 +55,7 @@ def test_the_level_holds(method, null):
 
 def test_steps_and_batches_change_nothing(method, run_test, pair):
     whole = run_test(*pair, n_resamples=100, rng=7)
-    run = start_run(method, pool(*pair), 7)
+    run = start_run(method, as_samples(*pair), 7)
     run.statistic.batch_size = 3
     for total in range(10, 101, 10):
         run.extend_to(total)
@@ -66,7 +66,7 @@ def test_steps_and_batches_change_nothing(method, run_test, pair):
 
 
 def test_two_workers_give_the_same_values(method, pair):
-    runs = [start_run(method, pool(*pair), 7) for _ in range(2)]
+    runs = [start_run(method, as_samples(*pair), 7) for _ in range(2)]
     for workers, run in enumerate(runs, 1):
         run.statistic.batch_size = 16
         run.extend_to(60, workers)

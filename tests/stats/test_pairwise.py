@@ -3,10 +3,10 @@ import pytest
 from scipy.spatial.distance import cdist, pdist
 
 from lstt_core import InputError, mmd_test
-from lstt_core.methods import start_run
-from lstt_core.ratio.scaling import median_distance
-from lstt_core.samples import pool
+from lstt_core.base.samples import as_samples
+from lstt_core.base.scaling import median_distance
 from lstt_core.stats import pairwise
+from lstt_core.stats.methods import start_run
 
 
 def mmd(x, y):
@@ -27,7 +27,7 @@ def energy(x, y):
 def test_the_blocks_add_up_to_the_formula(monkeypatch, method, formula, m, n, kept):
     monkeypatch.setattr(pairwise, "KEPT_PAIRS", kept)
     rng = np.random.default_rng(0)
-    samples = pool(rng.normal(1, 3, (m, 5)), rng.normal(0, 2, (n, 5)))
+    samples = as_samples(rng.normal(1, 3, (m, 5)), rng.normal(0, 2, (n, 5)))
     run = start_run(method, samples, 0)
     standard = samples.pooled / samples.pooled.std(axis=0)
     values = [run.observed, *run.result(2).null_distribution]

@@ -3,7 +3,7 @@ import pytest
 from scipy.signal import lfilter
 
 from lstt_core import energy_test
-from lstt_core.samples import Samples, pool
+from lstt_core.base.samples import Samples, as_samples
 from lstt_core.stats.serial import serial_notes
 from tests.binomial import at_most
 
@@ -19,7 +19,7 @@ def test_a_time_series_gets_a_note_that_names_the_column():
 def test_repeated_measurements_get_a_note():
     rng = np.random.default_rng(0)
     x, y = np.repeat(rng.normal(size=(2, 30)), 3, axis=1) + rng.normal(0, 0.3, (2, 90))
-    assert serial_notes(pool(x, y))
+    assert serial_notes(as_samples(x, y))
 
 
 def test_a_sorted_category_is_named_once():
@@ -32,5 +32,5 @@ def test_a_sorted_category_is_named_once():
 def test_independent_rows_seldom_get_one(share):
     rng = np.random.default_rng(1)
     draws = rng.random((300, 2, 100, 5))
-    noted = sum(bool(serial_notes(pool(*(d if share is None else d < share)))) for d in draws)
+    noted = sum(bool(serial_notes(as_samples(*(d if share is None else d < share)))) for d in draws)
     assert noted <= at_most(300, 0.01)

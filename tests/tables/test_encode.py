@@ -4,10 +4,10 @@ import pytest
 from scipy.spatial.distance import pdist
 
 from lstt_core import InputError, lstt
-from lstt_core.tables import limits
+from lstt_core.reading import limits
 from lstt_core.tables.encode import encode
 from tests.binomial import at_least
-from tests.tables.helpers import measurements, plan, pvalue
+from tests.reading.helpers import measurements, plan, pvalue
 
 
 def mixed(seed, rows):

@@ -3,9 +3,9 @@ import pytest
 
 from lstt_core import InputError, read_table
 from lstt_core.tables.code import reading_code
+from lstt_core.tables.from_files import split_table, two_tables_of
 from lstt_core.tables.groups import group_candidates, group_sizes, split_by_group
-from lstt_core.tables.pairing import pair_tables, split_table
-from tests.tables.helpers import noted
+from tests.reading.helpers import noted
 
 FRAME = pd.DataFrame(
     {
@@ -19,18 +19,18 @@ FRAME = pd.DataFrame(
 
 
 def test_two_values_need_no_choice():
-    pair = split_by_group(FRAME, " ARM")
-    assert pair.names == ("drug", "placebo")
-    assert pair.b["x"].tolist() == [1, 2, 4]
-    assert "arm" not in pair.a
+    tables = split_by_group(FRAME, " ARM")
+    assert tables.names == ("drug", "placebo")
+    assert tables.b["x"].tolist() == [1, 2, 4]
+    assert "arm" not in tables.a
 
 
 @pytest.mark.parametrize("values", [("2009", "2007"), (2009, 2007.0)])
 def test_chosen_values_keep_their_order_and_other_rows_are_counted(values):
-    pair = split_by_group(FRAME, "year", values)
-    assert (pair.names, pair.a["x"].tolist()) == (("2009", "2007"), [0, 1])
-    assert noted(pair, "1 row with no value")
-    assert noted(pair, "2 rows of other groups", "2008")
+    tables = split_by_group(FRAME, "year", values)
+    assert (tables.names, tables.a["x"].tolist()) == (("2009", "2007"), [0, 1])
+    assert noted(tables, "1 row with no value")
+    assert noted(tables, "2 rows of other groups", "2008")
 
 
 @pytest.mark.parametrize(
@@ -61,8 +61,8 @@ def test_the_printed_code_gives_the_pair_again(group, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     FRAME.to_csv("it's.csv", index=False)
     table = read_table("it's.csv", missing=["0"])
-    pair = split_table(table, *group) if group else pair_tables(table, table)
+    tables = split_table(table, *group) if group else two_tables_of(table, table)
     scope = {"read_table": read_table}
-    exec("\n".join(reading_code(pair.origin)), scope)
-    pd.testing.assert_frame_equal(scope["a"], pair.a)
-    pd.testing.assert_frame_equal(scope["b"], pair.b)
+    exec("\n".join(reading_code(tables.origin)), scope)
+    pd.testing.assert_frame_equal(scope["a"], tables.a)
+    pd.testing.assert_frame_equal(scope["b"], tables.b)

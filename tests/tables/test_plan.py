@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 
 from lstt_core import InputError
-from tests.tables.helpers import measurements, noted, plan, pvalue
+from tests.reading.helpers import measurements, noted, plan, pvalue
 
 A, B = measurements(1), measurements(2)
 SMALLEST = 1 / 40

@@ -3,13 +3,13 @@
 import streamlit as st
 
 from lstt_core.lesson import cost
+from lstt_core.lesson.plots.clouds import clouds_figure
+from lstt_core.lesson.plots.cost import cost_figure
 from lstt_core.lesson.simulations import choice_samples
-from lstt_core.plots.lesson.clouds import clouds_figure
-from lstt_core.plots.lesson.cost import cost_figure
+from pages.ui.common.state import kept
+from pages.ui.common.widgets import ladder
 from pages.ui.lesson.frame import finding, lay_out, picture
 from pages.ui.lesson.tally import latest_trial, run_buttons, tally
-from pages.ui.state import kept
-from pages.ui.widgets import ladder
 
 SIZES = (100, 200, 500, 1000, 2000, 5000, 10_000, 20_000, 50_000, 100_000)
 DIFFERENCES = {"shift": "A broad shift", "blobs": "Fine detail"}

@@ -5,12 +5,12 @@ import streamlit as st
 from lstt_core.lesson import shuffling, simulations
 from lstt_core.plots.field import ratio_field
 from lstt_core.plots.plane import column_plane
+from pages.ui.common.widgets import ladder
 from pages.ui.lesson.frame import lay_out, number
 from pages.ui.lesson.tally import run_buttons, tally
-from pages.ui.live import LiveRun, live_run
-from pages.ui.player import player
-from pages.ui.sketch import contour_data, show_contour
-from pages.ui.widgets import ladder
+from pages.ui.player.live import LiveRun, live_run
+from pages.ui.player.player import player
+from pages.ui.workbench.sketch import contour_data, show_contour
 
 
 def _experiment() -> LiveRun:

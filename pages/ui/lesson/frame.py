@@ -6,8 +6,8 @@ import plotly.graph_objects as go
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from pages.ui.chart import chart
-from pages.ui.widgets import next_seed
+from pages.ui.common.chart import chart
+from pages.ui.common.widgets import next_seed
 
 
 def lay_out(

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from lstt_core.lesson.guessing import LEVEL, ROWS, Puzzle, puzzle, puzzle_pvalue
-from lstt_core.plots.lesson.clouds import puzzle_figure
+from lstt_core.lesson.plots.clouds import puzzle_figure
 from pages.ui.lesson.frame import finding, lay_out, picture
 
 ANSWERS = {False: "Same", True: "Different"}

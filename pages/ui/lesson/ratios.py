@@ -4,9 +4,9 @@ import streamlit as st
 
 from lstt_core.lesson.dividing import MAX_COLUMNS, NEW_ROWS, ROWS, contest
 from lstt_core.lesson.example import AXIS, HILL, truth
-from lstt_core.plots.lesson.curves import estimate_figure, ratio_idea_figure
+from lstt_core.lesson.plots.curves import estimate_figure, ratio_idea_figure
+from pages.ui.common.state import kept
 from pages.ui.lesson.frame import finding, lay_out, new_samples, number, picture
-from pages.ui.state import kept
 
 
 def effect_slider(key: str) -> float:

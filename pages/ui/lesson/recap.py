@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
+from pages.ui.common.state import kept
 from pages.ui.lesson.frame import lay_out
-from pages.ui.state import kept
 
 CODE = """
 import numpy as np

@@ -4,7 +4,7 @@ import html
 
 import streamlit as st
 
-from lstt_core.arrays import FloatArray
+from lstt_core.base.arrays import FloatArray
 from lstt_core.lesson.repeats import Arm
 from lstt_core.lesson.simulations import LEVEL, SIMULATIONS
 from lstt_core.permutation.pvalue import pvalue_interval

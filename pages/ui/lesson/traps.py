@@ -1,7 +1,7 @@
 """Step 8: four ways to be misled, each shown by simulation."""
 
 from lstt_core.lesson import simulations as sim
-from lstt_core.plots.lesson.traps import (
+from lstt_core.lesson.plots.traps import (
     densities_figure,
     direction_figure,
     nulls_figure,

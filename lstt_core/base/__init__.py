@@ -1,0 +1,1 @@
+"""What every layer builds on: errors, checks, words, samples and their design."""

@@ -1,0 +1,137 @@
+"""The flags that say how to read files and which columns to use, for every sub-command."""
+
+import csv
+import functools
+import sys
+from collections.abc import Callable, Sequence
+from dataclasses import fields, replace
+from pathlib import Path
+from typing import Any
+
+import click
+
+from lstt_core.reading.options import DATE_ORDERS, QUOTES, SEPARATORS, ReadOptions
+from lstt_core.reading.read import Table, read_named
+from lstt_core.reading.source import Source, raw_bytes
+from lstt_core.tables.from_files import settle, split_table, two_tables_of
+from lstt_core.tables.kinds import KINDS
+from lstt_core.tables.two_tables import TwoTables
+
+Command = Callable[..., Any]
+STDIN = "-"
+
+
+def _flag(name: str, text: str, **settings: Any) -> Callable[[Command], Command]:
+    return click.option(name, multiple=True, help=text, **settings)
+
+
+# Each may be given twice: first for A, then for B.
+_READING = (
+    _flag("--sheet", "A workbook's sheet, by name or by number from 1.", metavar="NAME"),
+    _flag("--encoding", "Such as utf-8 or cp1252.", metavar="NAME"),
+    _flag("--separator", f"One character, or: {', '.join(SEPARATORS)}.", metavar="SEP"),
+    _flag("--quote", "The quote around cells.", type=click.Choice(list(QUOTES))),
+    _flag("--decimal", "point or comma; the other then marks thousands.", metavar="MARK"),
+    _flag("--date-order", "For dates such as 01/02/2024.", type=click.Choice(list(DATE_ORDERS))),
+    _flag("--header/--no-header", "Whether the first row holds the columns' names.", default=()),
+    _flag("--row-names/--no-row-names", "Whether the first column names the rows.", default=()),
+    _flag("--skip-rows", "Lines above the table.", type=click.IntRange(0), metavar="N"),
+    _flag("--skip-footer", "Lines below the table.", type=click.IntRange(0), metavar="N"),
+    _flag("--pad-rows/--no-pad-rows", "Fill short rows with missing values.", default=()),
+    _flag("--missing", "A further spelling of a missing value. Repeatable.", metavar="TEXT"),
+)
+_GROUPS = (
+    click.option("--group", metavar="COLUMN", help="The column that splits one table in two."),
+    click.option("--values", nargs=2, metavar="A B", help="Which two of its values to compare."),
+)
+_PLAN = (
+    _flag("--columns", "Use only these columns.", metavar="NAMES"),
+    _flag("--include", "Also use these columns, such as a date.", metavar="NAMES"),
+    _flag("--exclude", "Leave these columns out.", metavar="NAMES"),
+    _flag("--kind", f"Set a column's kind: {', '.join(KINDS[:-1])}.", metavar="NAME=KIND"),
+)
+
+
+def _with_flags(command: Command, flags: Sequence[Callable[[Command], Command]]) -> Command:
+    return functools.reduce(lambda inner, flag: flag(inner), reversed(flags), command)
+
+
+def reading_flags(command: Command) -> Command:
+    """Passes `reading`, for `load_table` and `load_tables`."""
+
+    @functools.wraps(command)
+    def run(**given: Any) -> Any:
+        reading = {field.name: given.pop(field.name) for field in fields(ReadOptions)}
+        return command(reading=reading, **given)
+
+    return _with_flags(run, _READING)
+
+
+def group_flags(command: Command) -> Command:
+    """Passes `group` and `values`."""
+    return _with_flags(command, _GROUPS)
+
+
+def plan_flags(command: Command) -> Command:
+    """Passes `planning`, the keywords of `plan_columns`."""
+
+    @functools.wraps(command)
+    def run(*, kind: Sequence[str], **given: Any) -> Any:
+        planning: dict[str, Any] = {
+            flag: _split_names(given.pop(flag)) for flag in ("columns", "include", "exclude")
+        }
+        if any("=" not in setting for setting in kind):
+            raise click.BadParameter("write NAME=KIND, as in zip=category.", param_hint="--kind")
+        planning["kinds"] = dict(setting.rsplit("=", 1) for setting in kind)
+        return command(planning={key: value for key, value in planning.items() if value}, **given)
+
+    return _with_flags(run, _PLAN)
+
+
+def _split_names(lists: Sequence[str]) -> list[str]:
+    """Names with commas between them; one that holds a comma stands in double quotes."""
+    rows = csv.reader((" ".join(text.split()) for text in lists), skipinitialspace=True)
+    return [name for row in rows for name in row if name]
+
+
+def load_table(path: str, reading: dict[str, Any]) -> Table:
+    return read_named(*_open(path), _options(reading, 0, 1))
+
+
+def load_tables(
+    paths: Sequence[str], reading: dict[str, Any], group: str | None, values: Sequence[str] | None
+) -> TwoTables:
+    if len(paths) != (2 if group is None else 1):
+        raise click.UsageError("Give two files, or one file with --group COLUMN.")
+    if group is not None:
+        return split_table(load_table(paths[0], reading), group, values or None)
+    if values:
+        raise click.UsageError("--values needs --group COLUMN.")
+
+    def read(side: int, settled: dict[str, Any]) -> Table:
+        return read_named(*sources[side], replace(_options(reading, side, 2), **settled))
+
+    sources = [_open(path) for path in paths]
+    a, b = read(0, {}), read(1, {})
+    a, b = settle(a, b, functools.partial(read, 0)), settle(b, a, functools.partial(read, 1))
+    if a.name == b.name and paths[0] != paths[1]:
+        a, b = replace(a, name=str(paths[0])), replace(b, name=str(paths[1]))
+    return two_tables_of(a, b)
+
+
+def _open(path: str) -> tuple[Source, str]:
+    """A pipe can be read only once, so its bytes are kept."""
+    if path == STDIN:
+        return raw_bytes(sys.stdin.buffer), "stdin"
+    return raw_bytes(path) if Path(path).is_fifo() else path, Path(path).name or str(path)
+
+
+def _options(reading: dict[str, Any], side: int, files: int) -> ReadOptions:
+    chosen = {}
+    for name, given in reading.items():
+        if name != "missing" and len(given) > files:
+            times = "once" if files == 1 else "once for both files, or twice for A and B"
+            raise click.UsageError(f"Give --{name.replace('_', '-')} {times}.")
+        if given:
+            chosen[name] = given if name == "missing" else given[min(side, len(given) - 1)]
+    return ReadOptions(**chosen)

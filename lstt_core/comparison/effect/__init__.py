@@ -1,0 +1,1 @@
+"""How much the tables differ, and in which rows."""

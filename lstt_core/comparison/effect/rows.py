@@ -1,0 +1,67 @@
+"""What the out-of-fold ratios say about single rows: their weights, and the most typical ones."""
+
+import numpy as np
+import pandas as pd
+
+from lstt_core.base.arrays import FloatArray, IntArray
+from lstt_core.base.spreadsheet import to_csv
+from lstt_core.comparison.effect.model import MAX_RATIO, clipped_ratio
+from lstt_core.tables.plan import ColumnPlan
+
+TYPICAL_ROWS = 5
+# A row with a ratio nearer to 1 is not typical of either table.
+LEAST_RATIO = 1.02
+
+
+def row_labels(plan: ColumnPlan) -> pd.Index:
+    """Each pooled row's label in its own table's index."""
+    return plan.tables.a.index.to_flat_index().append(plan.tables.b.index.to_flat_index())
+
+
+def weight_table(plan: ColumnPlan, log_ratio: FloatArray) -> pd.DataFrame:
+    sizes = [plan.m, plan.n]
+    return pd.DataFrame(
+        {
+            "table": pd.Categorical.from_codes(np.repeat([0, 1], sizes), list(plan.tables.names)),
+            "row": row_labels(plan),
+            "ratio": clipped_ratio(log_ratio),
+            "weight": clipped_ratio(log_ratio * np.repeat([-1, 1], sizes)),
+        }
+    )
+
+
+def weights_csv(weights: pd.DataFrame) -> bytes:
+    """The headers say what was done to the values, since the file travels without its manual."""
+    a, b = weights["table"].cat.categories
+    clipped = f"out of fold; clipped at 0 and {MAX_RATIO:g}"
+    headers = {
+        "ratio": f"density ratio {a} / {b} ({clipped})",
+        "weight": f"importance weight toward the other table ({clipped})",
+    }
+    return to_csv(weights.round({"ratio": 6, "weight": 6}).rename(columns=headers))
+
+
+def typical_positions(log_ratio: FloatArray, m: int) -> IntArray:
+    """The pooled rows whose ratio leans most to their own table: A's first, the strongest first."""
+    chosen = []
+    for start, leaning in ((0, log_ratio[:m]), (m, -log_ratio[m:])):
+        strongest = np.argsort(-leaning, kind="stable")[:TYPICAL_ROWS]
+        chosen.append(start + strongest[leaning[strongest] > np.log(LEAST_RATIO)])
+    return np.concatenate(chosen)
+
+
+def typical_table(plan: ColumnPlan, log_ratio: FloatArray, ranked: list[str]) -> pd.DataFrame:
+    """An ID, then the ranked columns. Our own labels are in the index, so no name clashes."""
+    positions = typical_positions(log_ratio, plan.m)
+    shared = {column.name: column for column in plan.columns if column.shared}
+    ids = [name for name, column in shared.items() if column.kind == "id"][:1]
+    table = pd.DataFrame({name: shared[name].values.array[positions] for name in ids + ranked})
+    table.index = pd.MultiIndex.from_arrays(
+        [
+            [plan.tables.names[int(position >= plan.m)] for position in positions],
+            row_labels(plan)[positions],
+            clipped_ratio(log_ratio[positions]),
+        ],
+        names=["table", "row", "ratio"],
+    )
+    return table

@@ -1,0 +1,1 @@
+"""A comparison as sentences, terminal text, JSON and HTML."""

@@ -1,0 +1,96 @@
+"""A comparison as plain values: the JSON format, which docs/compare.md describes."""
+
+import math
+from dataclasses import asdict
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from lstt_core.comparison.effect.size import CONFIDENCE
+from lstt_core.comparison.result import Comparison
+from lstt_core.comparison.search.findings import Finding
+
+FORMAT_VERSION = 1
+FROM_THE_TEST = (
+    "lstt_version",
+    "method",
+    "statistic",
+    "pvalue",
+    "pvalue_interval",
+    "n_resamples",
+    "n_extreme",
+    "seed",
+    "sizes",
+)
+
+
+def to_record(result: Comparison) -> dict[str, Any]:
+    test, details, effect = result.test.to_dict(), result.details, result.effect
+    origin, surface = details.plan.tables.origin, details.surface
+    return {
+        "format_version": FORMAT_VERSION,
+        **{key: test[key] for key in FROM_THE_TEST},
+        "names": list(result.names),
+        "level": result.level,
+        "differs": result.differs,
+        "verdict": result.verdict(),
+        "effect": effect and {**asdict(effect), "confidence": CONFIDENCE},
+        "columns": [
+            {"name": finding.names[0], **_finding(finding), "distance": finding.distance}
+            for finding in details.columns
+        ],
+        "pairs": [
+            {
+                "names": list(finding.names),
+                **_finding(finding),
+                "correlations": _plain(finding.pair.correlations),
+            }
+            for finding in details.pairs
+            if finding.pair
+        ],
+        "most_telling": [axis.name for axis in surface.axes] if surface else [],
+        "typical_rows": _typical(result.typical_rows),
+        "plan": details.plan.to_records(),
+        "settings": result.settings,
+        "source": origin
+        and {
+            "files": [{"name": name, "options": _plain(given)} for name, given in origin.files],
+            "group": origin.group,
+            "values": _plain(origin.values),
+        },
+        "notes": list(result.notes),
+    }
+
+
+def _finding(finding: Finding) -> dict[str, Any]:
+    return {
+        "pvalue": finding.pvalue,
+        "differs": finding.differs,
+        "change": list(finding.change.aspects),
+        "description": finding.change.words,
+    }
+
+
+def _typical(table: pd.DataFrame | None) -> list[dict[str, Any]]:
+    if table is None:
+        return []
+    return [
+        _plain({"table": name, "row": row, "ratio": ratio, "values": values})
+        for (name, row, ratio), values in zip(table.index, table.to_dict("records"), strict=True)
+    ]
+
+
+def _plain(value: Any) -> Any:
+    """A missing value becomes None, and whatever else JSON lacks becomes text."""
+    if isinstance(value, dict):
+        return {str(key): _plain(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [_plain(item) for item in value]
+    if isinstance(value, np.generic):
+        value = value.item()
+    if pd.isna(value) or (isinstance(value, float) and math.isinf(value)):
+        return None
+    if isinstance(value, pd.Timestamp):
+        return value.isoformat()
+    return value if isinstance(value, str | int | float) else str(value)

@@ -1,0 +1,226 @@
+"""A comparison in sentences, which the screen, the report and the terminal all tell alike."""
+
+import numpy as np
+
+from lstt_core.base.wording import count, listing, printable, quoted
+from lstt_core.comparison import formats
+from lstt_core.comparison.effect.size import Effect
+from lstt_core.comparison.result import Comparison
+from lstt_core.comparison.search.findings import Finding
+from lstt_core.permutation.pvalue import rejection_rank
+from lstt_core.permutation.verdict import format_pvalue
+from lstt_core.stats.methods import METHODS
+
+# Each word's upper end. The first three are shifts of about 0.2, 0.5 and 0.8 standard deviations.
+SIZES = {"tiny": 0.01, "small": 0.05, "moderate": 0.14, "large": 0.5, "very large": np.inf}
+NAMED_FINDINGS = 3
+FEWEST_PICTURED = 3
+NEAREST_PAIRS = 5
+TYPICAL_COLUMNS = 4
+INDEPENDENCE = (
+    "The test assumes independent rows. Time series, repeated measurements of one subject, or the "
+    "same subjects in both tables can make p misleading. A difference does not tell its cause."
+)
+
+
+class Story:
+    """All text is plain, and may hold a user's words: escape it where it is shown."""
+
+    caution = "There are signs that the rows are not independent, which can make p too small."
+    gap = (
+        "The gap is the largest difference between the tables in the share of rows that are below "
+        "some value, have one of some levels, or are missing."
+    )
+
+    def __init__(self, result: Comparison) -> None:
+        self.result, self.details = result, result.details
+        self.names = formats.short_names(result.details.plan.tables)
+        self.flagged = [finding for finding in self.details.findings if finding.differs]
+        self.decided = rejection_rank(result.level, result.test.n_resamples) > 0
+        self.method = METHODS[result.test.method].title
+
+    @property
+    def labels(self) -> list[str]:
+        """The tables' full names, with the short ones where those are not evident."""
+        if self.names == ("A", "B") != self.result.names:
+            return [f"{side} = {name}" for side, name in zip("AB", self.result.names, strict=True)]
+        return [max(both, key=len) for both in zip(self.names, self.result.names, strict=True)]
+
+    @property
+    def headline(self) -> str:
+        both = " and ".join(self.names)
+        if not self.decided:
+            return f"Too few shuffles to judge {both}"
+        return f"{both} differ" if self.result.differs else f"No difference found between {both}"
+
+    @property
+    def summary(self) -> list[str]:
+        """What a reader who goes no further should know."""
+        sentences = [self.result.verdict()]
+        if not self.decided:
+            return sentences
+        places = [
+            quoted(f.names[0]) if f.pair is None else f"how {listing(map(quoted, f.names))} relate"
+            for f in sorted(self.flagged[:NAMED_FINDINGS], key=lambda f: len(f.names))
+        ]
+        if self.result.differs and places:
+            clearest = " most clearly" * (len(self.flagged) > NAMED_FINDINGS)
+            sentences.append(f"The difference shows{clearest} in {listing(places)}.")
+        elif self.result.differs:
+            sentences.append(
+                "No single column or pair accounts for it: it may be spread thinly over many, or "
+                "lie in a small region."
+            )
+        elif places:
+            sentences.append(
+                f"Looked at one by one, there is a change in {listing(places)}. Treat that as a "
+                "lead to check on fresh rows."
+            )
+        return sentences
+
+    @property
+    def cautions(self) -> list[str]:
+        """The notes that put the verdict itself in doubt."""
+        return [note for note in self.result.notes if "assumes independent rows" in note]
+
+    def pvalue(self, finding: Finding | None = None) -> str:
+        return format_pvalue((finding or self.result).pvalue, self.result.level)
+
+    @property
+    def pvalue_remark(self) -> str:
+        test = self.result.test
+        return f"{test.n_extreme:,} of {count(test.n_resamples, 'shuffle')} differed as much"
+
+    @property
+    def column_tally(self) -> str:
+        columns = self.details.columns
+        return f"{sum(finding.differs for finding in columns):,} of {len(columns):,}"
+
+    @property
+    def tally_remark(self) -> str:
+        pairs = sum(finding.differs for finding in self.details.pairs)
+        plan = self.details.plan
+        left_out = len(plan.columns) - len(plan.used)
+        parts = [f"and {count(pairs, 'pair')}"] * bool(pairs)
+        parts += [f"{left_out:,} more left out"] * bool(left_out)
+        return "; ".join(parts) or "allowing for chance among them all"
+
+    @property
+    def which(self) -> str:
+        return (
+            "Columns and pairs of columns, the strongest evidence first. Each p is adjusted for "
+            "looking at them all: if the tables did not differ, the chance that any would be "
+            f"marked is at most {100 * self.result.level:g}%."
+        )
+
+    def pictured(self, most: int) -> list[Finding]:
+        """What differs, filled up with the next columns so that there is something to see."""
+        others = [finding for finding in self.details.columns if not finding.differs]
+        return [*self.flagged, *others[: max(FEWEST_PICTURED - len(self.flagged), 0)]][:most]
+
+    def ranking(self) -> list[Finding]:
+        """Every column, and the pairs that differ or come nearest to it."""
+        nearest = [finding for finding in self.details.pairs if not finding.differs][:NEAREST_PAIRS]
+        return [f for f in self.details.findings if f.differs or f.pair is None or f in nearest]
+
+    def title(self, finding: Finding) -> str:
+        return " × ".join(printable(name, 120) for name in finding.names)
+
+    def words(self, finding: Finding) -> str:
+        text = finding.change.words
+        return text[0].upper() + text[1:]
+
+    @property
+    def where(self) -> str:
+        surface, (a, b) = self.details.surface, self.names
+        if surface is None:
+            return ""
+        columns = listing(quoted(axis.name) for axis in surface.axes)
+        text = (
+            f"The density ratio on {columns} alone. Above 1, rows are more common in {a}; below 1, "
+            f"in {b}. The tables' sizes are evened out."
+        )
+        if surface.incomplete:
+            text += f" Not shown, for a missing value: {count(surface.incomplete, 'row')}."
+        if not self.result.differs:
+            text += " Since no difference was found, any pattern here may be chance."
+        return text
+
+    @property
+    def typical(self) -> str:
+        a, b = self.names
+        text = (
+            f"The rows whose values point most to their own table. The ratio says how many times "
+            f"more common such rows are in {a} than in {b}, by a model that did not see the row."
+        )
+        pair = self.details.plan.tables
+        if pair.origin is not None and pair.a.index.dtype.kind == "i":
+            text += " Rows are counted from 0, below the header."
+        return text
+
+    def typical_cells(self) -> tuple[list[str], list[tuple[int, list[str]]]]:
+        """A header, and each row's side and cells. There are no rows if they would show chance."""
+        table, effect = self.result.typical_rows, self.result.effect
+        if table is None or effect is None or not (self.result.differs and effect.size):
+            return [], []
+        shown = table.iloc[:, :TYPICAL_COLUMNS]
+        rows = [
+            (
+                self.result.names.index(name),
+                [printable(row, 30), formats.ratio(ratio), *map(formats.cell, cells)],
+            )
+            for (name, row, ratio), *cells in shown.itertuples(name=None)
+        ]
+        return ["Row", "Ratio", *(printable(name, 40) for name in shown.columns)], rows
+
+    @property
+    def size(self) -> str:
+        effect = self.result.effect
+        if effect is None:
+            return "–"
+        text = formats.size(effect.size)
+        return "about 0" if text == "0" else text
+
+    @property
+    def size_remark(self) -> str:
+        effect = self.result.effect
+        if effect is None:
+            return "too few rows to measure"
+        return f"{self._size_words(effect)}; 95% interval {self._interval(effect)}"
+
+    @property
+    def how_much(self) -> list[str]:
+        effect = self.result.effect
+        if effect is None:
+            return ["There are too few rows to measure the size of a difference."]
+        words = self._size_words(effect)
+        opening = "The difference is" if self.result.differs else "Any difference is"
+        if effect.accuracy < 0.505:
+            guess = "about as often as a coin toss would"
+        else:
+            guess = f"{formats.share(effect.accuracy)} of the time, where a coin toss gives 50%"
+        sentences = [
+            f"{opening} {words}: {self.size} on a scale from 0 to 1, with a 95% interval from "
+            f"{self._interval(effect)}.",
+            f"Given a row that it has not seen, a model names the right table {guess}.",
+            "The size is the share of the doubt about a row's table that its values remove: 0 if "
+            "the tables are alike, 1 if they do not overlap. Unlike the evidence, it does not grow "
+            "with the number of rows.",
+        ]
+        if self.result.differs and effect.high < SIZES["tiny"]:
+            sentences.insert(1, "With this many rows, the test finds even a difference so slight.")
+        return sentences
+
+    def _interval(self, effect: Effect) -> str:
+        return f"{formats.size(effect.low)} to {formats.size(effect.high)}"
+
+    def _size_words(self, effect: Effect) -> str:
+        low, middle, high = (
+            next(word for word, end in SIZES.items() if value < end)
+            for value in (effect.low, effect.size, effect.high)
+        )
+        if low == high:
+            return high
+        if self.result.differs and effect.low > 0:
+            return f"probably {middle}"
+        return "of uncertain size" if effect.high >= SIZES["large"] else f"at most {high}"

@@ -1,0 +1,68 @@
+"""A comparison for a terminal."""
+
+import textwrap
+from collections.abc import Iterator
+
+from lstt_core.base.wording import count, printable
+from lstt_core.comparison.report.story import Story
+from lstt_core.comparison.result import Comparison
+
+WIDTH = 96
+MOST_FINDINGS = 20
+NAME_WIDTH = 32
+
+
+def to_text(result: Comparison) -> str:
+    story = Story(result)
+    sections = [
+        _whether(story),
+        _which(story),
+        _where(story),
+        ["How much", _wrapped(" ".join(story.how_much))],
+        ["Notes", *(_wrapped(note, "  - ") for note in result.notes)],
+    ]
+    return "\n\n".join("\n".join(lines) for lines in map(list, sections) if len(lines) > 1)
+
+
+def _wrapped(text: str, first: str = "  ") -> str:
+    wrapper = textwrap.TextWrapper(WIDTH, first, " " * len(first), break_on_hyphens=False)
+    return wrapper.fill(printable(text, len(text)))
+
+
+def _whether(story: Story) -> Iterator[str]:
+    result = story.result
+    yield story.headline
+    yield _wrapped(" ".join(story.summary))
+    if story.cautions:
+        yield _wrapped(f"{story.caution} See the notes.", "  ! ")
+    for label, rows in zip(story.labels, result.test.sizes, strict=True):
+        yield f"  {printable(label, WIDTH)}: {count(rows, 'row')}"
+    yield f"  {story.method}, {count(result.test.n_resamples, 'shuffle')}, seed {result.seed}"
+
+
+def _which(story: Story) -> Iterator[str]:
+    yield f"Which ({story.column_tally} columns differ; p is adjusted for all columns and pairs)"
+    shown = story.pictured(MOST_FINDINGS)
+    titles = [printable(" & ".join(f.names), NAME_WIDTH * len(f.names)) for f in shown]
+    width = min(max(map(len, titles)), NAME_WIDTH)
+    for title, finding in zip(titles, shown, strict=True):
+        mark = "*" if finding.differs else " "
+        if len(title) > width:
+            yield f"  {mark} {title}"
+            mark, title = " ", ""
+        start = f"  {mark} {title:<{width}}  p = {story.pvalue(finding):<6} "
+        yield _wrapped(finding.change.words, start)
+    if (more := len(story.flagged) - len(shown)) > 0:
+        yield f"  and {more:,} more that differ, which the JSON lists"
+
+
+def _where(story: Story) -> Iterator[str]:
+    header, rows = story.typical_cells()
+    if not rows:
+        return
+    yield f"Where (each table's most typical rows; the density ratio is {' / '.join(story.names)})"
+    lines = [["Table", *header], *([story.names[side], *cells] for side, cells in rows)]
+    widths = [min(max(map(len, column)), 20) for column in zip(*lines, strict=True)]
+    for cells in lines:
+        fitted = (printable(c, w).ljust(w) for c, w in zip(cells, widths, strict=True))
+        yield "  " + "  ".join(fitted).rstrip()

@@ -1,0 +1,1 @@
+"""Which columns and pairs of columns differ, and how."""

@@ -1,0 +1,53 @@
+"""A file's cells as text, before anything is known about titles, headers or types."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pyarrow.compute as pc
+
+from lstt_core.base.arrays import BoolArray, IntArray
+from lstt_core.base.wording import listing
+from lstt_core.reading.values.strings import Strings, mask, pick
+
+
+@dataclass(frozen=True, eq=False)
+class Grid:
+    """Cells are trimmed, and blank ones are null. Short rows are filled up with blanks."""
+
+    columns: Sequence[Strings]
+    lines: IntArray  # where each row begins in the file, from 1
+    # Text only: how many cells each row really had.
+    widths: IntArray | None = None
+    # Workbooks only: for each column, the cells that are stored as numbers, not as text.
+    stored_numbers: Sequence[BoolArray] | None = None
+
+    @cached_property
+    def filled(self) -> IntArray:
+        """How many cells of each row are not blank."""
+        filled = np.full(len(self.lines), len(self.columns), dtype=np.intp)
+        for column in self.columns:
+            if column.null_count:
+                filled -= mask(column.is_null())
+        return filled
+
+    def row(self, index: int) -> list[str]:
+        return [column[int(index)].as_py() or "" for column in self.columns]
+
+    def cells(self, column: int, rows: IntArray) -> list[str]:
+        return [cell or "" for cell in pick(self.columns[column], rows).to_pylist()]
+
+    def place(self, rows: Iterable[int]) -> str:
+        """Such as "line 7" or "rows 1–3 and 9"."""
+        lines = self.lines[np.fromiter(rows, np.intp)]
+        runs = np.split(lines, np.flatnonzero(np.diff(lines) != 1) + 1)
+        spans = (f"{run[0]}–{run[-1]}" if len(run) > 1 else f"{run[0]}" for run in runs)
+        noun = "row" if self.widths is None else "line"
+        return f"{noun}{'s' if len(lines) > 1 else ''} {listing(spans, 5)}"
+
+
+def tidy(cells: Strings) -> Strings:
+    trimmed = pc.utf8_trim_whitespace(cells)
+    blank = pc.equal(pc.binary_length(trimmed), 0)
+    return pc.if_else(blank, None, trimmed) if pc.any(blank).as_py() else trimmed

@@ -1,0 +1,120 @@
+"""The one way from a file to a table."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+import pandas as pd
+
+from lstt_core.base.errors import InputError
+from lstt_core.base.wording import count, printable
+from lstt_core.reading.clean_csv import read_clean_csv
+from lstt_core.reading.delimited import read_delimited, split_packed_rows
+from lstt_core.reading.frames import distinct_names, grid_to_frame
+from lstt_core.reading.options import ReadOptions
+from lstt_core.reading.source import Source, detect_format, load_bytes, source_name
+from lstt_core.reading.stored import read_npy, read_parquet
+from lstt_core.reading.trace import Trace
+from lstt_core.reading.workbook import read_sheet
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Table:
+    """A file's table. `notes` say what was skipped, and how anything ambiguous was read."""
+
+    frame: pd.DataFrame
+    notes: tuple[str, ...]
+    name: str  # of the file; blank for bytes
+    trace: Trace = field(default_factory=Trace)  # for the app and the command; not public
+
+    def __repr__(self) -> str:
+        rows, columns = self.frame.shape
+        return f"Table({count(rows, 'row')}, {count(columns, 'column')}, notes={self.notes!r})"
+
+
+def read_table(
+    source: Source,
+    *,
+    sheet: str | int | None = None,
+    encoding: str | None = None,
+    separator: str | None = None,
+    quote: str | None = None,
+    decimal: str | None = None,
+    date_order: str | None = None,
+    header: bool | None = None,
+    row_names: bool | None = None,
+    skip_rows: int | None = None,
+    skip_footer: int | None = None,
+    pad_rows: bool | None = None,
+    missing: Sequence[str] = (),
+) -> Table:
+    """Read delimited text, an Excel or ODS sheet, Parquet or .npy from a path, bytes or a file.
+
+    Whatever is left at None is worked out from the file. The result has the DataFrame as `.frame`,
+    and `.notes` on what was skipped or ambiguous. A file that cannot be read raises `InputError`.
+
+    Args:
+        sheet: A sheet's name, or its number from 1.
+        encoding: Such as "utf-8" or "cp1252".
+        separator: One character, or "whitespace", "aligned" (two or more blanks) or "none".
+        quote: '"', "'" or "none".
+        decimal: "." or ",". The other is then the thousands mark.
+        date_order: "dmy" or "mdy", for dates such as 01/02/2024.
+        header: Whether the table's first row holds the columns' names.
+        row_names: Whether the first column holds the rows' names, which become the index.
+        skip_rows: How many lines stand above the table.
+        skip_footer: How many lines stand below it.
+        pad_rows: Whether rows with too few cells are filled up with missing values.
+        missing: Further spellings of a missing value, such as "-999".
+
+    >>> read_table(b"height;weight\\n164,8;83,3\\n168,6;n/a\\n").frame
+       height  weight
+    0   164.8    83.3
+    1   168.6     NaN
+    """
+    options = ReadOptions(
+        sheet=sheet,
+        encoding=encoding,
+        separator=separator,
+        quote=quote,
+        decimal=decimal,
+        date_order=date_order,
+        header=header,
+        row_names=row_names,
+        skip_rows=skip_rows,
+        skip_footer=skip_footer,
+        pad_rows=pad_rows,
+        missing=missing,
+    )
+    return read_named(source, source_name(source), options)
+
+
+def read_named(
+    source: Source, name: str, options: ReadOptions, found: Trace | None = None
+) -> Table:
+    """`read_table`, with the name that errors begin with. `found` outlasts an error."""
+    found = found or Trace()
+    found.given = options.given()
+    try:
+        frame = None if found.given else read_clean_csv(source, found)
+        if frame is None:
+            frame = _read(load_bytes(source), options, found)
+    except InputError as error:
+        raise InputError(f"{printable(name)}: {error}" if name else str(error)) from None
+    return Table(frame, tuple(found.notes), name, found)
+
+
+def _read(data: bytes, options: ReadOptions, found: Trace) -> pd.DataFrame:
+    found.format = detect_format(data)
+    if found.format in ("text", "workbook"):
+        grid = (read_delimited if found.format == "text" else read_sheet)(data, options, found)
+        return grid_to_frame(split_packed_rows(grid, options, found), options, found)
+    frame = read_parquet(data, found) if found.format == "parquet" else read_npy(data)
+    if frame.empty:
+        raise InputError("The table is empty.")
+    frame.columns = distinct_names(frame.columns, found.notes)
+    return _without_values(frame, options.missing) if options.missing else frame
+
+
+def _without_values(frame: pd.DataFrame, spellings: Sequence[str]) -> pd.DataFrame:
+    numbers = pd.to_numeric(pd.Series(spellings), errors="coerce").dropna()
+    return frame.mask(frame.isin([*spellings, *numbers]))

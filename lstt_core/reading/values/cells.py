@@ -1,0 +1,78 @@
+"""What the text of one cell looks like: blank, missing, a number, a date, yes or no, or text."""
+
+import functools
+import re
+from typing import Literal
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from lstt_core.base.arrays import BoolArray
+from lstt_core.reading.values.dates import DATE, TIME
+from lstt_core.reading.values.numbers import number_unit
+from lstt_core.reading.values.strings import Strings, mask, matches, sample
+
+Shape = Literal["blank", "missing", "number", "quantity", "date", "yes/no", "text"]
+
+# Missing wherever they stand. Case counts: "Na" is sodium and "Nan" a name.
+MISSING = (
+    *("NA", "N/A", "n/a", "N/a", "n.a.", "N.A.", "NaN", "nan", "NAN", "NaT", "<NA>"),
+    *("NULL", "null", "Null", "(null)", "\\N", "?", ".", '""'),
+    *("#N/A", "#NA", "#DIV/0!", "#VALUE!", "#REF!", "#NUM!", "#NAME?", "#NULL!", "#NV", "#WERT!"),
+)
+# Missing among numbers and dates, in any case. Among words, "none" and "-" can be real answers.
+NO_VALUE = (
+    r"(?i)^([-–—−.*?_/#]+|-?nan|n[./]?a\.?|none|null|nil|missing|unknown|\(?blank\)?|k\.\s?a\."
+    r"|not available|no data|[$€£]\s*-)$"
+)
+YES = frozenset({"yes", "y", "true", "t", "ja", "oui", "si", "sí", "wahr", "vrai"})
+NO = frozenset({"no", "n", "false", "f", "nein", "non", "falsch", "faux"})
+
+_UNIT = re.compile(
+    r"[(\[{].*[)\]}]|[%‰°$€£].?|[kcmµμnd]?[gmlLsVAWNJ][²³23]?|(\w{1,5}/\w{1,5})"
+    r"|h|min|sec|K|Hz|[khM]?Pa|bar|ppm|mmHg|lbs?|in|ft|years?|days?|deg ?[CF]?|USD|EUR"
+)
+_simple = re.compile(r"-?[0-9]+([.,][0-9]+)?").fullmatch
+_bound = re.compile(r"[<>≤≥~≈]=?\s*[-\d.]").match
+_no_value = re.compile(NO_VALUE).match
+_date = re.compile(f"(?i)^(?:{DATE}(?:[T ,]+{TIME})?|{TIME})$").match
+
+
+@functools.lru_cache(maxsize=4096)
+def shape(cell: str) -> Shape:
+    if not cell:
+        return "blank"
+    if cell in MISSING or _no_value(cell):
+        return "missing"
+    if _simple(cell):
+        return "number"
+    if len(cell) > 64:
+        return "text"
+    if _date(cell):
+        return "date"
+    if (unit := number_unit(cell)) is not None:
+        # "24h" is a value among its like, and a heading above plain numbers.
+        return "quantity" if unit else "number"
+    return "yes/no" if cell.casefold() in ("yes", "no", "true", "false") else "text"
+
+
+def is_value(cell: str) -> bool:
+    return shape(cell) in ("number", "quantity", "date")
+
+
+def missing_marks(cells: Strings) -> BoolArray:
+    """The cells that spell "missing" in a column of any type."""
+    probe = pc.unique(sample(cells))
+    # Among codes such as DE and EMEA, NA is Namibia or North America.
+    codes = len(probe) > 2 and matches(probe, "^([A-Z]{2}|EMEA|APAC|LATAM)$").all()
+    spellings = [text for text in MISSING if not (codes and text == "NA")]
+    return mask(pc.is_in(cells, pa.array(spellings)))
+
+
+def is_unit(cell: str) -> bool:
+    return _UNIT.fullmatch(cell) is not None
+
+
+def is_bound(cell: str) -> bool:
+    """Such as "<0.5": no number, but a sign that the column holds numbers."""
+    return _bound(cell) is not None

@@ -1,0 +1,132 @@
+"""Dates and times as people write them."""
+
+import contextlib
+import datetime
+import re
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+from lstt_core.reading.values.strings import Strings, matches, sample
+
+DateArray = NDArray[np.datetime64]
+
+_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
+_MONTH = rf"(?:{'|'.join(_MONTHS)})(?:uary|ruary|ch|il|e|y|ust|t|tember|ober|ember)?\.?"
+_DAY = "[0-9]{1,2}(?:st|nd|rd|th)?"
+_YEAR = "(?:[0-9]{4}|[0-9]{2})"
+DATE = (
+    r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?"
+    r"(?:[0-9]{4}[-/.][0-9]{1,2}[-/.][0-9]{1,2}|(?:19|20)[0-9]{2}[-/][01][0-9]"
+    rf"|[0-9]{{1,2}}[-/][0-9]{{1,2}}[-/]{_YEAR}"
+    r"|[0-9]{1,2}\. ?[0-9]{1,2}\. ?[0-9]{4}|[0-9]{2}\.[0-9]{2}\.[0-9]{2}"
+    rf"|{_DAY}[-/ .]*{_MONTH}[-/ ,]*{_YEAR}|{_MONTH}[- ]{_DAY}[-, ]+{_YEAR}|{_MONTH}[- ][0-9]{{4}})"
+)
+TIME = (
+    "[0-9]{1,3}:[0-9]{2}(?::[0-9]{2})?(?:[.,][0-9]+)?(?:[ \u202f]?[ap]m)?"
+    r"(?: ?(?:Z|UTC|GMT|[-+][0-9]{2}(?::?[0-9]{2})?))?"
+)
+_STAMP = rf"(?i)^(?P<date>{DATE})(?:[T ,]+(?P<time>{TIME}))?$"
+_CLOCK = (
+    r"(?i)^(?P<hour>\d+):(?P<minute>\d+)(?::(?P<second>\d+))?(?:[.,](?P<fraction>\d+))?"
+    r"\W?(?:(?P<half>[ap])m)? ?(?:Z|UTC|GMT|(?P<zone>[-+]\d\d):?(?P<zone_minute>\d\d)?)?$"
+)
+_UNIT = "datetime64[us]"
+
+
+@dataclass(frozen=True, eq=False)
+class Dates:
+    """A column read day first ("dmy") and month first ("mdy"); NaT where a cell is no date."""
+
+    readings: dict[str, DateArray]
+
+    @property
+    def order(self) -> str | None:
+        """The order under which more cells are dates, if there is one."""
+        failures = {order: int(np.isnat(dates).sum()) for order, dates in self.readings.items()}
+        return None if len(set(failures.values())) == 1 else min(failures, key=failures.__getitem__)
+
+    @property
+    def ambiguous(self) -> NDArray[np.bool_]:
+        first, second = self.readings.values()
+        return (first < second) | (first > second)
+
+
+def iso_dates(cells: Strings, probe: Strings) -> Dates | None:
+    """The quick way, for a column in which every cell is written as in 2024-01-31T12:00."""
+    for zone in (None, "UTC") if len(probe) else ():
+        with contextlib.suppress(pa.ArrowInvalid):
+            probe.cast(pa.timestamp("us", zone))
+            dates = cells.cast(pa.timestamp("us", zone)).to_numpy(zero_copy_only=False)
+            return Dates({"dmy": dates, "mdy": dates})
+    return None
+
+
+def parse_dates(cells: Strings) -> Dates | None:
+    """None unless most cells look like dates. Times with a zone become UTC."""
+    probe = sample(cells)
+    if not len(probe) or matches(probe, _STAMP).mean() <= 0.5:
+        return None
+    if (iso := iso_dates(cells, probe)) is not None:
+        return iso
+    parts = pc.extract_regex(cells, _STAMP)
+    codes, days = pd.factorize(pc.struct_field(parts, "date").to_pandas())
+    time = _seconds(pc.struct_field(parts, "time"))
+    offset = np.round(np.nan_to_num(time) * 1e6).astype("timedelta64[us]")
+    return Dates(
+        {
+            order: np.array([*(_day(text, order) for text in days), None], _UNIT)[codes] + offset
+            for order in ("dmy", "mdy")
+        }
+    )
+
+
+def parse_times(cells: Strings) -> NDArray[np.float64] | None:
+    """Times of day and durations in seconds; None unless most cells look like 12:30 or 1:02:03."""
+    probe = sample(cells)
+    if not len(probe) or matches(probe, f"(?i)^{TIME}$").mean() <= 0.5:
+        return None
+    return _seconds(cells)
+
+
+def _seconds(cells: Strings) -> NDArray[np.float64]:
+    codes, texts = pd.factorize(cells.to_pandas())
+    return np.array([*map(_clock, texts), np.nan])[codes]
+
+
+def _clock(text: str) -> float:
+    found = re.match(_CLOCK, text)
+    if found is None:
+        return np.nan
+    hour, minute, second = (float(found[part] or 0) for part in ("hour", "minute", "second"))
+    if found["fraction"] and not found["second"]:  # a lap time, 1:23.4
+        hour, minute, second = 0, hour, minute
+    if found["half"]:
+        hour = hour % 12 + 12 * (found["half"].lower() == "p")
+    if found["zone"]:
+        hour -= float(found["zone"])
+        minute -= float(found["zone"][0] + (found["zone_minute"] or "0"))
+    return 3600 * hour + 60 * minute + second + float(f"0.{found['fraction'] or 0}")
+
+
+def _day(text: str, order: str) -> datetime.date | None:
+    fields = re.findall("[0-9]+", text)
+    named = re.search("|".join(_MONTHS), text.lower())
+    if named:
+        year, month, day = fields[-1], str(_MONTHS.index(named[0]) + 1), [*fields[:-1], "1"][0]
+    elif len(fields[0]) == 4:
+        year, month, day = [*fields, "1"][:3]
+    elif order == "dmy" or "." in text:  # nobody writes the month first with dots
+        day, month, year = fields
+    else:
+        month, day, year = fields
+    # Two-digit years turn at 1969, as in POSIX.
+    century = 0 if len(year) == 4 else 1900 if int(year) >= 69 else 2000
+    try:
+        return datetime.date(century + int(year), int(month), int(day))
+    except ValueError:
+        return None

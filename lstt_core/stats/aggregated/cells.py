@@ -1,0 +1,189 @@
+"""Cells: small tests whose value, for any labels, follows from sums of label-free features.
+
+With s the labels, centred and scaled to variance 1, a linear cell is fᵀs for one feature f. A
+spectral cell is Σ wⱼ·(uⱼᵀs)², which is the Pearson divergence of a uLSIF fit at one σ and λ. Each
+value becomes evidence, log(1/p), with an approximate p. The approximation only weighs the cells
+against each other: the test's own p comes from permuting the whole.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
+from typing import Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy import special
+
+from lstt_core.base.arrays import FloatArray, IntArray
+from lstt_core.stats.aggregated.pool import Pool
+
+Rows = slice | IntArray
+# Pooled rows -> (groups, features, rows). A group is one column, one pair, one cluster, and so on.
+FeatureMap = Callable[[Rows], FloatArray]
+
+# Eigenfeatures are dropped while they hold less than this share of each cell's variance.
+DROPPED_VARIANCE = 0.003
+_SKEW_ROWS = 200
+
+
+class Cells(ABC):
+    """The same few cells for each of several groups."""
+
+    # Whether each cell, (groups, cells), can vary with the labels at all.
+    alive: FloatArray
+    size: int
+    # Each cell's say in the average of 1/p: (groups, cells).
+    weights: FloatArray
+
+    def weighted(self, per_cell: ArrayLike, per_group: FloatArray | None = None) -> Self:
+        """Divide each cell's weight evenly among its groups, unless their shares are given."""
+        if per_group is None:
+            shares = self.alive / np.maximum(self.alive.sum(axis=0), 1)
+        else:
+            shares = self.alive * per_group[:, None]
+        self.weights = shares * np.asarray(per_cell)
+        return self
+
+    @abstractmethod
+    def features(self, rows: Rows) -> FloatArray:
+        """(size, rows)."""
+
+    @abstractmethod
+    def evidence(self, sums: FloatArray, totals: FloatArray) -> FloatArray:
+        """From Σ f·s, (splits, size), and Σ f, (size,), to log(1/p): (splits, groups, cells)."""
+
+
+class LinearCells(Cells):
+    """One two-sided cell for each feature."""
+
+    def __init__(self, pool: Pool, feature_map: FeatureMap) -> None:
+        self._map = feature_map
+        origin = feature_map(pool.sample[:1])
+        powers = np.zeros((3, *origin.shape[:2]))
+        for rows in pool.chunks(origin.size):
+            values = feature_map(rows) - origin
+            squares = values * values
+            powers += [values.sum(2), squares.sum(2), np.einsum("gfr,gfr->gf", squares, values)]
+        mean, second, third = powers / pool.rows
+        variance = second - mean**2
+        self.alive = (variance > 1e-14).astype(np.float64)
+        self.size = mean.size
+        spread = np.sqrt(np.where(self.alive, variance, 1.0))
+        self._origin = origin
+        self._scale = self.alive / spread * np.sqrt(pool.rows - 1) / pool.rows
+        skew = (third - 3 * mean * second + 2 * mean**3) / spread**3
+        self._skew = pool.label_skew * skew / np.sqrt(pool.rows)
+
+    def features(self, rows: Rows) -> FloatArray:
+        return (self._map(rows) - self._origin).reshape(self.size, -1)
+
+    def evidence(self, sums: FloatArray, totals: FloatArray) -> FloatArray:
+        z = sums.reshape(len(sums), *self._scale.shape) * self._scale
+        magnitude = np.abs(z)
+        if self._skew.any():
+            # Unequal samples make one tail long. The short one is left as it is.
+            long_tail = np.maximum(np.sign(z) * self._skew, 0.0)
+            magnitude = np.minimum(magnitude, _normal_score(magnitude, long_tail))
+        return -np.log(2) - special.log_ndtr(-magnitude)
+
+
+class SpectralCells(Cells):
+    """One cell for each λ, given as a multiple of the largest eigenvalue.
+
+    The map's inner products are the kernel, or become it through `whiten`, (groups, r, features).
+    """
+
+    def __init__(
+        self,
+        pool: Pool,
+        feature_map: FeatureMap,
+        lams: Sequence[float],
+        whiten: FloatArray | None = None,
+    ) -> None:
+        self._map, self._pool = feature_map, pool
+        raw = feature_map(pool.sample)
+        self._mean = raw.mean(axis=2, keepdims=True)
+        centred = raw - self._mean if whiten is None else whiten @ (raw - self._mean)
+        eigenvalues, vectors = np.linalg.eigh(centred @ centred.mT)
+        eigenvalues, vectors = eigenvalues[:, ::-1], vectors[:, :, ::-1].mT
+        largest = eigenvalues[:, :1]
+        usable = eigenvalues > np.maximum(1e-6 * largest, 1e-12)
+        eigenvalues = np.where(usable, eigenvalues, 1.0)
+        shares = (eigenvalues / np.where(usable, largest, 1.0))[:, None, :]
+        weights = usable[:, None, :] * shares / (shares + np.array(lams)[:, None])
+        remaining = np.cumsum(weights[:, :, ::-1] ** 2, axis=2)[:, :, ::-1]
+        kept = max((remaining > DROPPED_VARIANCE * remaining[:, :, :1]).sum(axis=2).max(), 1)
+        self._filter = weights[:, :, :kept]  # (groups, cells, kept)
+        # Scaled so that each eigenfeature has norm 1 over all pooled rows.
+        share = len(pool.sample) / pool.rows
+        rotation = (vectors * (usable * np.sqrt(share / eigenvalues))[:, :, None])[:, :kept]
+        self._rotation = rotation if whiten is None else rotation @ whiten
+        self._match_moments(rotation @ centred, share)
+        self.size = len(raw) * (kept + len(lams))
+
+    def _match_moments(self, u: FloatArray, share: float) -> None:
+        """The variance and skewness of each form without its diagonal D."""
+        w, squares = self._filter, u * u
+        diagonal = w @ squares
+        t2 = (w**2).sum(2) - (diagonal**2).sum(2) / share
+        t3 = (w**3).sum(2) + (diagonal * (2 * diagonal**2 - 3 * w**2 @ squares)).sum(2) / share
+        if self._pool.label_skew:
+            few = u[:, None, :, :_SKEW_ROWS]
+            form = (few * w[..., None]).mT @ few
+            cubes = np.einsum("gcij,gcij->gc", form * form, form)
+            cubes -= (diagonal[:, :, :_SKEW_ROWS] ** 3).sum(2)
+            t3 += self._pool.label_skew**2 / 2 * cubes * (self._pool.rows / few.shape[-1]) ** 2
+        self.alive = (t2 > 1e-9 * np.maximum((w**2).sum(2), 1e-9)).astype(np.float64)
+        t2 = np.where(self.alive, t2, 1.0)
+        self._scale = self.alive / np.sqrt(2 * t2)
+        self._skew = np.clip(np.sqrt(8) * t3 / t2**1.5, 0.03, 10.0)
+
+    def features(self, rows: Rows) -> FloatArray:
+        u = self._rotation @ (self._map(rows) - self._mean)
+        return np.concatenate([u, self._filter @ (u * u)], axis=1).reshape(self.size, -1)
+
+    def evidence(self, sums: FloatArray, totals: FloatArray) -> FloatArray:
+        groups, _, kept = self._filter.shape
+        sums, totals = sums.reshape(len(sums), groups, -1), totals.reshape(groups, -1)
+        form = (self._filter @ (sums[:, :, :kept] ** 2).transpose(1, 2, 0)).transpose(2, 0, 1)
+        rows = self._pool.rows
+        expected = totals[:, kept:] * rows / (rows - 1) + self._pool.label_skew * sums[:, :, kept:]
+        z = (form - expected) * self._scale
+        return -special.log_ndtr(-_normal_score(z, self._skew))
+
+
+class CombinedCells(Cells):
+    """Spectral and linear cells, and then each linear one joined with the first spectral one.
+
+    Under P = Q the two are nearly independent, so Fisher's rule adds up their evidence.
+    """
+
+    def __init__(self, spectral: SpectralCells, linear: LinearCells) -> None:
+        self._spectral, self._linear = spectral, linear
+        self.size = spectral.size + linear.size
+        self.alive = np.hstack([spectral.alive, linear.alive, spectral.alive[:, :1] * linear.alive])
+
+    def features(self, rows: Rows) -> FloatArray:
+        return np.concatenate([self._spectral.features(rows), self._linear.features(rows)])
+
+    def evidence(self, sums: FloatArray, totals: FloatArray) -> FloatArray:
+        cut = self._spectral.size
+        spectral = self._spectral.evidence(sums[:, :cut], totals[:cut])
+        linear = self._linear.evidence(sums[:, cut:], totals[cut:])
+        both = spectral[:, :, :1] + linear
+        return np.concatenate([spectral, linear, both - np.log1p(both)], axis=2)
+
+
+def bumps(exponent: FloatArray) -> FloatArray:
+    """exp(), in single precision: it is several times faster, and a basis need not be exact."""
+    values = exponent.astype(np.float32)
+    np.maximum(values, -40.0, out=values)
+    return np.exp(values, out=values).astype(np.float64)
+
+
+def _normal_score(z: FloatArray, skew: FloatArray) -> FloatArray:
+    """The normal value with the tail of a standardised χ² of this skewness (Wilson–Hilferty)."""
+    # The cube root is infinitely steep at the χ²'s lower end, and would magnify rounding there.
+    z = np.maximum(z, -1.9 / np.maximum(skew, 1e-9))
+    root = np.cbrt(1 + skew * z / 2)
+    return 3 * z / (root * root + root + 1) + skew / 6

@@ -1,0 +1,63 @@
+"""Each column by itself, through its normal scores g."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from lstt_core.base.arrays import FloatArray, IntArray
+from lstt_core.stats.aggregated.cells import Cells, LinearCells, Rows, SpectralCells, bumps
+from lstt_core.stats.aggregated.pool import Pool
+
+# The weights of g (location), g² (spread), and the upper and lower tails.
+MOMENT_WEIGHTS = (3.0, 1.5, 0.5, 0.5)
+# Kernel cells for the shape, as (σ, centres, λ, weight). The centres span ±REACH.
+SHAPES = ((0.7, 9, 0.1, 2.0), (0.2, 24, 1.0, 0.7))
+REACH = 2.6
+# Among more columns than this, the narrow kernel's evidence would be too diluted to pay for.
+MAX_FINE_COLUMNS = 50
+BLOCK_COLUMNS = 32
+
+
+def column_cells(pool: Pool) -> Iterator[tuple[IntArray, Cells]]:
+    """Blocks of cells, each with the columns of the pool that its groups stand for."""
+    # Every table column has the same say, however many array columns encode it.
+    _, source, widths = np.unique(pool.sources, return_inverse=True, return_counts=True)
+    shares = 1 / (widths[source] * len(widths))
+    shapes = SHAPES if (~pool.two_valued).sum() <= MAX_FINE_COLUMNS else SHAPES[:1]
+    for two_valued in (True, False):
+        chosen = np.flatnonzero(pool.two_valued == two_valued)
+        for start in range(0, len(chosen), BLOCK_COLUMNS):
+            columns = chosen[start : start + BLOCK_COLUMNS]
+            view = _Columns(pool, columns)
+            if two_valued:
+                whole = sum(MOMENT_WEIGHTS) + sum(shape[-1] for shape in shapes)
+                yield columns, LinearCells(pool, view.scores).weighted(whole, shares[columns])
+                continue
+            yield columns, LinearCells(pool, view.moments).weighted(MOMENT_WEIGHTS, shares[columns])
+            for sigma, centres, lam, weight in shapes:
+                basis = _Bumps(view, sigma, np.linspace(-REACH, REACH, centres))
+                yield columns, SpectralCells(pool, basis, [lam]).weighted(weight, shares[columns])
+
+
+class _Columns:
+    def __init__(self, pool: Pool, columns: IntArray) -> None:
+        self._scores, self._columns = pool.scores, columns
+
+    def scores(self, rows: Rows) -> FloatArray:
+        return self._scores[:, rows][self._columns, None]
+
+    def moments(self, rows: Rows) -> FloatArray:
+        g = self.scores(rows)
+        return np.hstack([g, g * g, np.maximum(g - 1, 0), np.maximum(-g - 1, 0)])
+
+
+class _Bumps:
+    """Bumps σ/√2 wide, whose inner products form a Gaussian kernel σ wide."""
+
+    def __init__(self, columns: _Columns, sigma: float, centres: FloatArray) -> None:
+        self._columns, self._sigma, self._centres = columns, sigma, centres[:, None] / sigma
+
+    def __call__(self, rows: Rows) -> FloatArray:
+        offsets = self._columns.scores(rows) / self._sigma - self._centres
+        offsets *= offsets
+        return bumps(np.negative(offsets, out=offsets))

@@ -1,0 +1,68 @@
+"""The pooled rows as the views know them: the two sizes, but not which row is whose."""
+
+from collections.abc import Iterator
+
+import numpy as np
+from scipy import special
+
+from lstt_core.base.arrays import FloatArray
+from lstt_core.base.samples import Samples
+from lstt_core.base.scaling import midranks, pooled_scaling
+from lstt_core.base.seeds import random_rows
+
+# Bases are fitted on at most this many random rows, and then applied to all rows.
+FIT_ROWS = 10_000
+CHUNK_NUMBERS = 2**21
+# A column counts as heavy-tailed above this kurtosis, if it also departs from its normal scores.
+HEAVY_KURTOSIS = 6.0
+HEAVY_CORRELATION = 0.9
+
+
+class Pool:
+    """Constant columns are dropped. `kept` holds the positions of the others in the samples."""
+
+    def __init__(self, samples: Samples, seed: int) -> None:
+        self.m, self.n, self.rows, self.seed = samples.m, samples.n, len(samples.pooled), seed
+        self.sample = random_rows(seed, self.rows, FIT_ROWS)
+        low, high = samples.pooled.min(axis=0), samples.pooled.max(axis=0)
+        self.kept = np.flatnonzero(high > low)
+        self.d = len(self.kept)
+        self.sources = np.array(samples.sources or range(samples.d))[self.kept]
+        self.two_valued = ((samples.pooled == low) | (samples.pooled == high)).all(0)[self.kept]
+        # (rows, d): the geometry that the joint kernels see.
+        self.points = pooled_scaling(samples)(samples.pooled).take(self.kept, axis=1)
+        # (d, rows): normal scores, which no outlier or skew can distort.
+        self.scores = np.empty((self.d, self.rows))
+        for j, column in enumerate(self.kept):
+            self.scores[j] = normal_scores(samples.pooled[:, column])
+            if not self.two_valued[j] and _heavy(self.points[:, j], self.scores[j]):
+                self.points[:, j] = self.scores[j]
+
+    @property
+    def label_skew(self) -> float:
+        """γ, with which the labels s, scaled to mean 0 and variance 1, have s² = 1 + γs."""
+        return float((self.n - self.m) / np.sqrt(self.m * self.n))
+
+    def chunks(self, features: int) -> Iterator[slice]:
+        """All rows, in pieces small enough to hold this many features of each."""
+        step = int(np.clip(CHUNK_NUMBERS // max(features, 1), 128, 2048))
+        return (slice(start, start + step) for start in range(0, self.rows, step))
+
+
+def normal_scores(values: FloatArray) -> FloatArray:
+    """Φ⁻¹ of the midranks, with mean 0 and variance 1."""
+    return standardized(special.ndtri(midranks(values[:, None])[:, 0]))
+
+
+def standardized(values: FloatArray) -> FloatArray:
+    """Mean 0 and variance 1; or all zeros, for values of order 1 that differ only by rounding."""
+    spread = values.std()
+    return (values - values.mean()) / spread if spread > 1e-9 else np.zeros_like(values)
+
+
+def _heavy(values: FloatArray, scores: FloatArray) -> bool:
+    z = standardized(values)
+    squares = z * z
+    return bool(
+        squares @ squares > HEAVY_KURTOSIS * len(z) and z @ scores < HEAVY_CORRELATION * len(z)
+    )

@@ -1,0 +1,65 @@
+"""Scoring many cells for many splits, in one pass over the rows."""
+
+import time
+from collections.abc import Sequence
+
+import numpy as np
+
+from lstt_core.base.arrays import FloatArray
+from lstt_core.base.splits import Splits
+from lstt_core.stats.aggregated.cells import Cells
+from lstt_core.stats.aggregated.pool import Pool
+
+# Features are kept between batches while they are no more numbers than this.
+KEPT_NUMBERS = 2**23
+
+
+class Scorer:
+    def __init__(self, pool: Pool, cells: Sequence[Cells]) -> None:
+        self.pool, self.cells = pool, list(cells)
+        self._bounds = np.cumsum([0] + [block.size for block in cells])
+        self.size = int(self._bounds[-1])
+        self.keeps_features = self.size * pool.rows <= KEPT_NUMBERS
+        self._kept: dict[int, FloatArray] = {}
+
+    def __call__(self, splits: Splits) -> list[FloatArray]:
+        """The evidence, (splits, groups, cells), of each block of cells."""
+        if not self.cells:
+            return []
+        labels = splits.labels()
+        sums, totals = np.zeros((len(splits), self.size)), np.zeros(self.size)
+        for rows in self.pool.chunks(self.size):
+            features = self._features(rows)
+            sums += labels.of(rows) @ features.T
+            totals += features.sum(axis=1)
+        # From labels of 0 and 1 to labels with mean 0 and variance 1.
+        share = self.pool.m / self.pool.rows
+        sums = (sums - share * totals) / np.sqrt(share * (1 - share))
+        return [
+            block.evidence(sums[:, start:stop], totals[start:stop])
+            for block, start, stop in zip(self.cells, self._bounds, self._bounds[1:], strict=False)
+        ]
+
+    def seconds_for(self, splits: int) -> float:
+        """The time of one pass for this many splits, scaled up from that of its first rows."""
+        rows = next(self.pool.chunks(self.size))
+        started = time.perf_counter()
+        features = self._features(rows)
+        np.ones((splits, features.shape[1])) @ features.T
+        return (time.perf_counter() - started) * self.pool.rows / features.shape[1]
+
+    def _features(self, rows: slice) -> FloatArray:
+        if rows.start in self._kept:
+            return self._kept[rows.start]
+        features = np.concatenate([block.features(rows) for block in self.cells])
+        if self.keeps_features:
+            self._kept[rows.start] = features
+        return features
+
+
+def pooled_evidence(evidence: FloatArray, weights: FloatArray) -> FloatArray:
+    """log Σ weight/p over the last axis; −∞ where no cell has weight."""
+    with np.errstate(divide="ignore"):
+        terms = evidence + np.log(weights)
+        top = np.maximum(terms.max(axis=-1), -1e300)
+        return np.asarray(top + np.log(np.exp(terms - top[..., None]).sum(axis=-1)))

@@ -1,0 +1,50 @@
+"""The aggregated statistic: the log of a weighted mean of 1/p over every cell of every view."""
+
+import numpy as np
+
+from lstt_core.base.arrays import FloatArray
+from lstt_core.base.samples import Samples
+from lstt_core.base.splits import Splits
+from lstt_core.permutation.statistic import Statistic
+from lstt_core.stats.aggregated.clusters import cluster_cells
+from lstt_core.stats.aggregated.columns import column_cells
+from lstt_core.stats.aggregated.dependence import dependence_cells
+from lstt_core.stats.aggregated.joint import joint_cells
+from lstt_core.stats.aggregated.pool import FIT_ROWS, Pool
+from lstt_core.stats.aggregated.scoring import Scorer, pooled_evidence
+
+# The most label bits, and the most sums of features, that a batch holds.
+BATCH_BITS = 2**30
+BATCH_SUMS = 2**22
+
+
+class AggregatedStatistic(Statistic):
+    method = "aggregated"
+    title = "Aggregated LSTT"
+    statistic_name = "Evidence"
+
+    def __init__(self, samples: Samples, seed: int) -> None:
+        super().__init__(samples, seed)
+        pool = Pool(samples, seed)
+        cells = [block for _, block in column_cells(pool)]
+        cells += [*dependence_cells(pool), *joint_cells(pool), *cluster_cells(pool)]
+        self.scorer = Scorer(pool, cells)
+        # Features that are computed anew for each batch call for large batches.
+        wanted = 250 if self.scorer.keeps_features else 500
+        room = min(BATCH_BITS // pool.rows, BATCH_SUMS // max(self.scorer.size, 1))
+        self.batch_size = max(min(wanted, room), 1)
+        if pool.rows > FIT_ROWS:
+            self.notes.append(
+                f"Every row is used in the test. Its kernel bases were fitted on {FIT_ROWS:,} "
+                "random rows, drawn from the seed."
+            )
+
+    def __call__(self, splits: Splits) -> FloatArray:
+        if not self.scorer.cells:
+            return np.zeros(len(splits))
+        weights = np.concatenate([block.weights.ravel() for block in self.scorer.cells])
+        evidence = np.hstack([values.reshape(len(splits), -1) for values in self.scorer(splits)])
+        return pooled_evidence(evidence, weights / weights.sum())
+
+    def seconds_per_batch(self) -> float | None:
+        return None if self.scorer.keeps_features else self.scorer.seconds_for(self.batch_size)

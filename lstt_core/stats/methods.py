@@ -1,0 +1,37 @@
+"""The tests by name, and the one way to start a run of any of them."""
+
+from typing import Any
+
+import numpy as np
+
+from lstt_core.base.checks import one_of
+from lstt_core.base.errors import InputError
+from lstt_core.base.samples import Samples
+from lstt_core.base.seeds import RandomSource, resolve_seed
+from lstt_core.permutation.run import PermutationRun
+from lstt_core.permutation.statistic import Statistic
+from lstt_core.stats.aggregated.statistic import AggregatedStatistic
+from lstt_core.stats.classic import ClassicStatistic
+from lstt_core.stats.energy import EnergyStatistic
+from lstt_core.stats.mmd import MmdStatistic
+from lstt_core.stats.serial import serial_notes
+
+METHODS: dict[str, type[Statistic]] = {
+    statistic.method: statistic
+    for statistic in (ClassicStatistic, AggregatedStatistic, MmdStatistic, EnergyStatistic)
+}
+
+
+def start_run(
+    method: str, samples: Samples, rng: RandomSource = None, **options: Any
+) -> PermutationRun:
+    """A run with no shuffles yet. Only the classic test has options: those of `lstt`."""
+    if one_of("method", method, METHODS) != "classic" and options:
+        raise InputError(
+            f"The {method} test has no setting {', '.join(options)}. Only the classic test has."
+        )
+    statistic = METHODS[method](samples, resolve_seed(rng), **options)
+    if not np.ptp(samples.pooled, axis=0).any():
+        statistic.notes.append("Every row is the same, so there is nothing to test and p is 1.")
+    statistic.notes += serial_notes(samples)
+    return PermutationRun(statistic)

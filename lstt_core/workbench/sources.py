@@ -1,0 +1,132 @@
+"""Where the two samples come from."""
+
+from dataclasses import dataclass
+from functools import cache
+from typing import ClassVar
+
+import numpy as np
+import pandas as pd
+
+from lstt_core.base.arrays import FloatArray
+from lstt_core.base.errors import InputError
+from lstt_core.base.samples import MIN_ROWS
+from lstt_core.scenarios import SCENARIOS
+from lstt_core.scenarios.examples import EXAMPLES
+from lstt_core.tables.groups import group_sizes, split_by_group
+from lstt_core.tables.two_tables import TwoTables
+
+MAX_ROWS = 2000
+MAX_DIMENSION = 20
+MAX_SEED = 2**32 - 1
+MAX_GROUPS = 12
+# Drawn points are whole numbers of hundredths on a pad of 10 by 10, which keeps links short.
+PAD_SIZE = 10
+PAD_STEPS = 1000
+MAX_DRAWN = 400
+
+Points = tuple[tuple[int, int], ...]
+
+
+@dataclass(frozen=True)
+class Generated:
+    kind: ClassVar[str] = "generate"
+
+    scenario: str
+    m: int
+    n: int
+    d: int
+    effect: float
+    seed: int
+
+    @property
+    def title(self) -> str:
+        return SCENARIOS[self.scenario].title
+
+    def tables(self) -> TwoTables:
+        return _two_tables(
+            *SCENARIOS[self.scenario].draw(self.m, self.n, self.d, self.effect, self.seed)
+        )
+
+    def true_ratio(self, points: FloatArray, relative: float, reverse: bool) -> FloatArray:
+        """What the estimate aims at: p/q, or q/p with `reverse`, in its relative form."""
+        scenario = SCENARIOS[self.scenario]
+        if not reverse:
+            return scenario.true_ratio(points, self.effect, relative)
+        forward = np.maximum(scenario.true_ratio(points, self.effect), np.finfo(float).tiny)
+        return 1 / (relative + (1 - relative) * forward)
+
+
+@dataclass(frozen=True)
+class FromExample:
+    kind: ClassVar[str] = "example"
+
+    example: str
+    group: str
+    values: tuple[str, str]
+    columns: tuple[str, ...]
+
+    @property
+    def title(self) -> str:
+        return EXAMPLES[self.example].title
+
+    def tables(self) -> TwoTables:
+        if self.values[0] == self.values[1]:
+            raise InputError("P and Q are the same group. Choose two different ones.")
+        if not self.columns:
+            raise InputError("No column is chosen. Choose at least one to compare.")
+        return split_by_group(example_table(self.example), self.group, self.values)
+
+
+@dataclass(frozen=True)
+class Drawn:
+    kind: ClassVar[str] = "draw"
+    title: ClassVar[str] = "Your drawing"
+
+    p: Points = ()
+    q: Points = ()
+
+    def __post_init__(self) -> None:
+        for points in (self.p, self.q):
+            if len(points) > MAX_DRAWN or any(not 0 <= v <= PAD_STEPS for xy in points for v in xy):
+                raise InputError(f"A drawing has up to {MAX_DRAWN} points a side, all on the pad.")
+
+    @property
+    def ready(self) -> bool:
+        return min(len(self.p), len(self.q)) >= MIN_ROWS
+
+    def tables(self) -> TwoTables:
+        return _two_tables(*(np.array(side) / (PAD_STEPS / PAD_SIZE) for side in (self.p, self.q)))
+
+
+@dataclass(frozen=True)
+class Uploaded:
+    """Holds nothing, so that nothing of a user's table can reach a link."""
+
+    kind: ClassVar[str] = "upload"
+    title: ClassVar[str] = "Your tables"
+
+
+Source = Generated | FromExample | Drawn | Uploaded
+
+
+@cache
+def example_table(key: str) -> pd.DataFrame:
+    return EXAMPLES[key].load()
+
+
+@cache
+def example_groups(key: str) -> dict[str, tuple[str, ...]]:
+    """The columns by which an example can be split, each with its values."""
+    table = example_table(key)
+    groups = {}
+    for column in table.columns[table.nunique() <= MAX_GROUPS]:
+        sizes = group_sizes(table, column)
+        values = tuple(value for value, rows in sizes.items() if rows >= MIN_ROWS)
+        if len(values) >= 2 and table[column].count() > len(table) / 2:
+            groups[column] = values
+    return groups
+
+
+def _two_tables(x: FloatArray, y: FloatArray) -> TwoTables:
+    names = [f"x{j + 1}" for j in range(x.shape[1])]
+    return TwoTables(pd.DataFrame(x, columns=names), pd.DataFrame(y, columns=names), ("P", "Q"))

@@ -1,0 +1,124 @@
+"""A view of the workbench: the data, the test, and how the picture is drawn."""
+
+import re
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from lstt_core.base.errors import InputError
+from lstt_core.base.samples import Samples
+from lstt_core.permutation.run import PermutationRun
+from lstt_core.ratio.settings import DEFAULT_LAM, DEFAULT_SIGMA_SCALE
+from lstt_core.scenarios import SCENARIOS
+from lstt_core.stats.methods import start_run
+from lstt_core.workbench.sources import Generated, Source
+
+# The app is shared, so it takes less than the library does.
+MAX_GRID = 10
+MAX_FOLDS = 10
+MAX_CENTERS = 500
+MAX_SHUFFLES = 9999
+MAX_LEVEL = 0.5
+MIN_LEVEL = 0.001
+MAX_RELATIVE = 0.95
+
+OPENING_SOURCE = Generated("shift", 100, 100, 2, SCENARIOS["shift"].effect.default, seed=1)
+
+
+@dataclass(frozen=True)
+class Model:
+    """The settings of the classic test. `sigma` is in median distances unless `absolute`."""
+
+    sigma: tuple[float, ...] = DEFAULT_SIGMA_SCALE
+    absolute: bool = False
+    lam: tuple[float, ...] = DEFAULT_LAM
+    n_centers: int | None = 100
+    n_folds: int = 5
+    relative: float = 0.0
+    direction: str = "p/q"
+    estimator: str = "plugin"
+    standardize: bool = True
+
+    def keywords(self) -> dict[str, Any]:
+        """As `lstt` takes them."""
+        rest = {name: v for name, v in vars(self).items() if name not in ("sigma", "absolute")}
+        return {"sigma" if self.absolute else "sigma_scale": self.sigma, **rest}
+
+
+@dataclass(frozen=True)
+class Settings:
+    """`model` is there for the classic test only."""
+
+    method: str = "classic"
+    model: Model | None = Model()
+    shuffles: int = 999
+    level: float = 0.05
+    seed: int = 1
+
+    def keywords(self) -> dict[str, Any]:
+        return self.model.keywords() if self.model else {}
+
+    def start(self, samples: Samples) -> PermutationRun:
+        if self.model and self.model.n_centers is None:
+            sizes = {"p/q": samples.m, "q/p": samples.n, "both": max(samples.m, samples.n)}
+            if (centers := sizes[self.model.direction]) > MAX_CENTERS:
+                raise InputError(
+                    f"Using all rows would make {centers:,} centres, and the app takes at most "
+                    f"{MAX_CENTERS}. Choose 100 centres under More settings, or use the library."
+                )
+        return start_run(self.method, samples, self.seed, **self.keywords())
+
+
+@dataclass(frozen=True)
+class Display:
+    """`axes` holds two column numbers, none to leave the choice to the app, or is None for the
+    leading principal components.
+    """
+
+    axes: tuple[int, ...] | None = ()
+    three_d: bool = False
+    talk: bool = False
+
+
+@dataclass(frozen=True)
+class View:
+    source: Source = OPENING_SOURCE
+    settings: Settings = Settings()
+    display: Display = Display()
+
+
+def log_grid(low: float, high: float, count: int) -> tuple[float, ...]:
+    """Rounded to three digits, so that it can be read and typed."""
+    values = np.geomspace(low, high, count) if count > 1 else [np.sqrt(low * high)]
+    return tuple(sorted({float(f"{value:.3g}") for value in values}))
+
+
+def parse_grid(name: str, text: str) -> tuple[float, ...]:
+    """Numbers separated by commas, semicolons or spaces."""
+    words = text.replace(",", " ").replace(";", " ").split()
+    try:
+        values = sorted({float(word) for word in words})
+    except ValueError:
+        values = []
+    decimal_commas = (
+        re.search(r"\d,\d", text) and re.search(r"\S[\s;]+\S", text) and "." not in text
+    )
+    if decimal_commas or not values or not all(0 < value < np.inf for value in values):
+        raise InputError(
+            f"The {name} values must be numbers above 0, with a point as the decimal mark, "
+            "such as 0.5, 1, 2."
+        )
+    if len(values) > MAX_GRID:
+        raise InputError(f"There are {len(values)} {name} values. Use at most {MAX_GRID}.")
+    return tuple(values)
+
+
+def format_number(value: float) -> str:
+    """The shortest text that reads back as the same number."""
+    return repr(float(value)).removesuffix(".0")
+
+
+def own_grids(source: Source) -> dict[str, tuple[float, ...]]:
+    """The grids that a scenario with fine structure brings; otherwise empty."""
+    return SCENARIOS[source.scenario].grid_options if isinstance(source, Generated) else {}

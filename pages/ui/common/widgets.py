@@ -1,0 +1,37 @@
+"""Small controls that several panels use."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import streamlit as st
+
+from lstt_core.workbench.sources import MAX_SEED
+from pages.ui.common.state import kept
+
+
+def ladder(label: str, steps: Sequence[float], key: str, default: Any, **options: Any) -> Any:
+    """A slider over uneven steps, or a range if `default` is a pair.
+
+    A value from a link that lies between the steps becomes a step itself.
+    """
+    keywords = kept(key, default)
+    current = st.session_state[key]
+    held = current if isinstance(current, tuple | list) else [current]
+    return st.select_slider(
+        label,
+        sorted({*steps, *held}),
+        # Only `value` tells Streamlit that the slider has two handles.
+        value=default if isinstance(default, tuple) else None,
+        format_func="{:,g}".format,
+        **keywords,
+        **options,
+    )
+
+
+def next_seed(key: str) -> None:
+    st.session_state[key] = (st.session_state[key] + 1) % (MAX_SEED + 1)
+
+
+def tidy(value: float) -> float:
+    """Without the rounding error of a widget's steps, which would show in links and code."""
+    return round(float(value), 10)

@@ -1,0 +1,127 @@
+"""The parts of a comparison that need Streamlit: pictures, the ranking and the downloads."""
+
+import json
+from collections.abc import Sequence
+
+import pandas as pd
+import streamlit as st
+
+from lstt_core.comparison.code import python_code
+from lstt_core.comparison.effect.model import MAX_RATIO
+from lstt_core.comparison.effect.rows import weights_csv
+from lstt_core.comparison.report.page import render_part, render_report
+from lstt_core.comparison.report.plots.figures import finding_figure, map_figure
+from lstt_core.comparison.report.story import Story
+from lstt_core.comparison.search.findings import Finding
+from lstt_core.workbench.code import source_code
+from lstt_core.workbench.sources import Drawn, Generated
+from pages.ui.common.chart import chart
+from pages.ui.data.chooser import Data
+
+MOST_CARDS = 9
+
+
+def downloads(story: Story, data: Data) -> None:
+    """Each file is made when it is asked for."""
+    result = story.result
+    arrays = isinstance(data.spec, Generated | Drawn)
+    code = python_code(result, source_code(data.spec) + ["a, b = x, y"] * arrays)
+    row = st.container(horizontal=True, vertical_alignment="center")
+    row.download_button(
+        "Download the report",
+        lambda: render_report(result, code).encode(errors="replace"),
+        "comparison.html",
+        "text/html",
+        icon=":material/description:",
+        type="primary",
+        on_click="ignore",
+    )
+    if result.effect is not None:
+        row.download_button(
+            f"Importance weights (clipped at 0 and {MAX_RATIO:g})",
+            lambda: weights_csv(result.weights),
+            "weights.csv",
+            "text/csv",
+            icon=":material/download:",
+            type="tertiary",
+            on_click="ignore",
+        )
+    row.download_button(
+        "JSON",
+        lambda: json.dumps(result.to_dict(), indent=2, allow_nan=False),
+        "comparison.json",
+        "application/json",
+        icon=":material/download:",
+        type="tertiary",
+        on_click="ignore",
+    )
+    if row.button("Code", icon=":material/code:", type="tertiary"):
+        _code(code)
+
+
+@st.dialog("The code for this comparison", width="medium")
+def _code(code: str) -> None:
+    st.caption("These lines give the same result, wherever LSTT is installed.")
+    st.code(code, language="python", wrap_lines=True)
+
+
+def which(story: Story) -> None:
+    st.html(render_part("section", "Which columns", story.which))
+    leading = story.pictured(MOST_CARDS)
+    _cards(story, leading, "leading")
+    more = sum(finding not in leading for finding in story.flagged)
+    label = "The whole ranking" + (f", with {more:,} more that differ" if more else "")
+    with st.expander(label):
+        _ranking(story)
+
+
+def _cards(story: Story, findings: Sequence[Finding], key: str) -> None:
+    with st.container(key=f"cards-{key}"):
+        for number, finding in enumerate(findings):
+            with st.container(border=True, gap=None):
+                st.html(render_part("finding", story, finding))
+                figure = finding_figure(finding, story.names)
+                alt = f"{story.title(finding)} in both tables"
+                chart(figure, f"finding-{key}-{number}", height=180, alt=alt)
+
+
+@st.fragment
+def _ranking(story: Story) -> None:
+    findings = story.ranking()
+    table = pd.DataFrame(
+        {
+            "Column or pair": [story.title(finding) for finding in findings],
+            "Adjusted p": [finding.pvalue for finding in findings],
+            "Gap": [None if f.pair else 100 * f.distance for f in findings],
+            "What changed": [story.words(finding) for finding in findings],
+        }
+    )
+    config = st.column_config
+    picked = st.dataframe(
+        table,
+        # A new result starts with nothing picked.
+        key=f"ranking-{id(story.result)}",
+        hide_index=True,
+        placeholder="",
+        on_select="rerun",
+        selection_mode="multi-row",
+        column_config={
+            "Adjusted p": config.NumberColumn(format="%.3g"),
+            "Gap": config.NumberColumn(format="%.1f%%"),
+            "What changed": config.TextColumn(width="large"),
+        },
+        alt="Columns and pairs, ranked",
+    ).selection.rows
+    st.caption(f"Tick rows to see their pictures. {story.gap}")
+    _cards(story, [findings[row] for row in picked[:MOST_CARDS] if row < len(findings)], "picked")
+
+
+def where(story: Story) -> None:
+    if story.details.surface is None:
+        return
+    st.html(render_part("section", "Where", story.where))
+    left, right = st.container(key="where").columns(2, gap="medium")
+    with left:
+        figure = map_figure(story.details.surface, story.names)
+        chart(figure, "map", height=430, alt="The density ratio, with both tables' rows")
+    right.html(render_part("typical", story))

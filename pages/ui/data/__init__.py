@@ -1,0 +1,1 @@
+"""The choice of samples, which all screens share."""

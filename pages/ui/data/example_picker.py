@@ -1,0 +1,42 @@
+"""The controls of the example tables."""
+
+import streamlit as st
+
+from lstt_core.scenarios.examples import EXAMPLES
+from lstt_core.workbench.sources import FromExample, example_groups, example_table
+from pages.ui.common.state import kept
+
+
+def pick() -> FromExample:
+    key = st.selectbox(
+        "Table",
+        EXAMPLES,
+        format_func=lambda key: EXAMPLES[key].title,
+        **kept("example", next(iter(EXAMPLES))),
+    )
+    example, groups = EXAMPLES[key], example_groups(key)
+    group = st.selectbox("Group column", groups, **kept(f"group-{key}", example.group))
+    first = example.groups if group == example.group else groups[group]
+    p, q = (
+        place.selectbox(side, groups[group], **kept(f"{side}-{key}-{group}", value))
+        for place, side, value in zip(st.columns(2, wrap=False), "PQ", first, strict=False)
+    )
+    columns = st.multiselect(
+        "Columns to compare",
+        [column for column in example_table(key).columns if column != group],
+        **kept(f"columns-{key}-{group}", [name for name in example.columns if name != group]),
+    )
+    return FromExample(key, group, (p, q), tuple(columns))
+
+
+def restore(spec: FromExample) -> None:
+    split = f"{spec.example}-{spec.group}"
+    st.session_state.update(
+        {
+            "example": spec.example,
+            f"group-{spec.example}": spec.group,
+            f"P-{split}": spec.values[0],
+            f"Q-{split}": spec.values[1],
+            f"columns-{split}": list(spec.columns),
+        }
+    )

@@ -1,0 +1,161 @@
+"""The column plan, shown and changed. The choices are shared by all screens."""
+
+import uuid
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import pandas as pd
+import streamlit as st
+
+from lstt_core.base.errors import InputError
+from lstt_core.base.wording import printable
+from lstt_core.tables.kinds import KINDS
+from lstt_core.tables.plan import ColumnPlan, plan_columns
+from lstt_core.tables.summary import describe_values
+from lstt_core.tables.two_tables import TwoTables
+from pages.ui.common.state import remember
+from pages.ui.common.text import show_error
+from pages.ui.common.user_grid import user_grid
+
+KEPT_PAIRS = 8
+ROW_PIXELS, VISIBLE_ROWS = 30, 12
+
+
+@dataclass
+class Choices:
+    wanted: dict[str, bool] = field(default_factory=dict)
+    kinds: dict[str, str] = field(default_factory=dict)
+    error: str = ""
+    key: str = ""
+
+    def __post_init__(self) -> None:
+        self.forget_edits()
+
+    def forget_edits(self) -> None:
+        """The grid lays its own edits over the data, until it is given a new key."""
+        self.key = f"plan-{uuid.uuid4().hex}"
+
+    def reset(self) -> None:
+        self.wanted, self.kinds = {}, {}
+        self.forget_edits()
+
+
+def current_plan(tables: TwoTables, columns: Sequence[str] | None = None) -> ColumnPlan:
+    """The plan with the user's changes. `columns` are the ones used before any change."""
+    choices = _choices(tables, columns)
+    return _plan(tables, columns, choices.wanted, choices.kinds)
+
+
+def plan_editor(tables: TwoTables, columns: Sequence[str] | None = None) -> ColumnPlan:
+    """Draw the plan as a grid in which "Use" and "Kind" can be changed, and return it."""
+    choices, plan = _choices(tables, columns), current_plan(tables, columns)
+    rows = remember("plan-rows", plan, lambda: _rows(plan))
+    config = st.column_config
+    user_grid("plan").data_editor(
+        rows,
+        key=choices.key,
+        on_change=_apply,
+        args=(plan, columns, choices),
+        hide_index=True,
+        row_height=ROW_PIXELS,
+        height=ROW_PIXELS * min(len(rows), VISIBLE_ROWS) + 38,
+        disabled=["name", "missing_a", "missing_b", "about"],
+        column_config={
+            "used": config.CheckboxColumn("Use", width=48),
+            "name": config.TextColumn("Column"),
+            "kind": config.SelectboxColumn("Kind", options=KINDS, required=True, width=90),
+            "missing_a": _share(tables.names[0]),
+            "missing_b": _share(tables.names[1]),
+            "about": config.TextColumn("Values, or why it is left out", width="large"),
+        },
+        alt="The columns, their kinds, and whether they are compared",
+    )
+    if choices.error:
+        show_error(choices.error)
+        choices.error = ""
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.caption("Tick a column to use it. Double-click a kind to change it.", width="stretch")
+        everything = {column.name: False for column in plan.used}
+        st.button("Untick all", type="tertiary", on_click=_untick, args=(choices, everything))
+        changed = choices.wanted or choices.kinds
+        st.button("Reset", type="tertiary", on_click=choices.reset, disabled=not changed)
+    return plan
+
+
+def _share(side: str) -> Any:
+    return st.column_config.NumberColumn(f"Missing in {printable(side, 14)}", format="%.3g%%")
+
+
+def _rows(plan: ColumnPlan) -> pd.DataFrame:
+    return pd.DataFrame(
+        {
+            "used": column.used,
+            "name": column.name,
+            "kind": column.kind,
+            "missing_a": 100 * column.missing[0],
+            "missing_b": 100 * column.missing[1],
+            "about": f"Left out: {column.reason}" if column.reason else describe_values(column),
+        }
+        for column in plan.columns
+    )
+
+
+def _choices(tables: TwoTables, columns: Sequence[str] | None) -> Choices:
+    kept: dict[Any, Choices] = st.session_state.setdefault("plan-choices", {})
+    identity = (tables.fingerprint, columns and tuple(columns))
+    kept[identity] = kept.pop(identity) if identity in kept else Choices()
+    if len(kept) > KEPT_PAIRS:
+        del kept[next(iter(kept))]
+    return kept[identity]
+
+
+def _plan(
+    tables: TwoTables, columns: Sequence[str] | None, wanted: dict[str, bool], kinds: dict[str, str]
+) -> ColumnPlan:
+    return remember(
+        "plan",
+        (
+            tables.fingerprint,
+            columns and tuple(columns),
+            tuple(wanted.items()),
+            tuple(kinds.items()),
+        ),
+        lambda: plan_columns(
+            tables,
+            columns,
+            include=[name for name, used in wanted.items() if used],
+            exclude=[name for name, used in wanted.items() if not used],
+            kinds=kinds,
+        ),
+    )
+
+
+def _untick(choices: Choices, everything: dict[str, bool]) -> None:
+    choices.wanted |= everything
+    choices.forget_edits()
+
+
+def _apply(plan: ColumnPlan, columns: Sequence[str] | None, choices: Choices) -> None:
+    """Take over the grid's edits, unless they make no plan."""
+    edits = st.session_state[choices.key]["edited_rows"]
+    wanted, kinds = dict(choices.wanted), dict(choices.kinds)
+    for row, cells in edits.items():
+        column = plan.columns[int(row)]
+        if cells.get("used", column.used) != column.used:
+            wanted[column.name] = cells["used"]
+        if cells.get("kind", column.kind) != column.kind:
+            kinds[column.name] = cells["kind"]
+            if cells["kind"] in ("id", "text", "constant"):
+                wanted.pop(column.name, None)
+    try:
+        plan = _plan(plan.tables, columns, wanted, kinds)
+        choices.wanted, choices.kinds = wanted, kinds
+    except InputError as error:
+        choices.error = str(error)
+    if any(
+        getattr(plan.columns[int(row)], name) != value
+        for row, cells in edits.items()
+        for name, value in cells.items()
+    ):
+        choices.forget_edits()

@@ -1,0 +1,80 @@
+"""The controls of the generated scenarios."""
+
+import streamlit as st
+
+from lstt_core.scenarios import SCENARIOS, Scenario
+from lstt_core.workbench.sources import MAX_DIMENSION, MAX_ROWS, MAX_SEED, Generated
+from lstt_core.workbench.view import OPENING_SOURCE
+from pages.ui.common.state import kept
+from pages.ui.common.widgets import ladder, next_seed, tidy
+
+SIZES = (5, 10, 15, 20, 30, 40, 50, 75, 100, 150, 200, 300, 500, 750, 1000, 1500, MAX_ROWS)
+
+
+def pick() -> Generated:
+    scenario = pick_scenario()
+    effect = pick_effect(scenario)
+    left, right = st.columns(2, wrap=False)
+    with left:
+        m = ladder("Rows of P (m)", SIZES, "rows-m", OPENING_SOURCE.m)
+    with right:
+        n = ladder("Rows of Q (n)", SIZES, "rows-n", OPENING_SOURCE.n)
+
+    left, right = st.columns(2, wrap=False)
+    left.button(
+        "New data",
+        icon=":material/casino:",
+        on_click=next_seed,
+        args=("data-seed",),
+        width="stretch",
+    )
+    with right.popover("Dimension", width="stretch"):
+        d = pick_dimension(scenario)
+        st.caption("P and Q differ in the first two columns only. The others are noise.")
+        if scenario.min_dimension > 1:
+            st.caption(f"This scenario needs at least {scenario.min_dimension} columns.")
+        seed = st.number_input("Data seed", 0, MAX_SEED, **kept("data-seed", OPENING_SOURCE.seed))
+    return Generated(scenario.key, m, n, d, effect, seed)
+
+
+def pick_scenario() -> Scenario:
+    key = st.pills(
+        "Scenario",
+        SCENARIOS,
+        format_func=lambda key: SCENARIOS[key].title,
+        required=True,
+        label_visibility="collapsed",
+        size="small",
+        **kept("scenario", OPENING_SOURCE.scenario),
+    )
+    return SCENARIOS[key]
+
+
+def pick_effect(scenario: Scenario) -> float:
+    effect = scenario.effect
+    if not effect.adjustable:
+        return effect.default
+    state = kept(f"effect-{scenario.key}", effect.default)
+    value = st.slider(effect.label, effect.minimum, effect.maximum, step=effect.step, **state)
+    return tidy(value)
+
+
+def pick_dimension(scenario: Scenario) -> int:
+    state = kept("dimension", OPENING_SOURCE.d)
+    if st.session_state["dimension"] < scenario.min_dimension:
+        st.session_state["dimension"] = scenario.min_dimension
+    # The limits stay fixed, because Streamlit resets a slider whose limits change.
+    return st.slider("Dimension (d)", 1, MAX_DIMENSION, **state)
+
+
+def restore(spec: Generated) -> None:
+    st.session_state.update(
+        {
+            "scenario": spec.scenario,
+            f"effect-{spec.scenario}": spec.effect,
+            "rows-m": spec.m,
+            "rows-n": spec.n,
+            "dimension": spec.d,
+            "data-seed": spec.seed,
+        }
+    )

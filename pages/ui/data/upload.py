@@ -1,0 +1,176 @@
+"""The user's own tables: two files, or one with a group column. Made for the sidebar."""
+
+from pathlib import Path
+
+import streamlit as st
+
+from lstt_core.base.errors import InputError
+from lstt_core.base.wording import count, printable
+from lstt_core.reading.read import Table
+from lstt_core.tables.code import reading_code
+from lstt_core.tables.from_files import settle, split_table, two_tables_of
+from lstt_core.tables.groups import group_candidates, group_sizes
+from lstt_core.tables.summary import size
+from lstt_core.tables.two_tables import TwoTables
+from pages.ui.common.state import kept, remember
+from pages.ui.common.text import show_error
+from pages.ui.data.upload_preview import choose_sheet, preview
+from pages.ui.data.upload_slot import Attempt, Slot, slot
+
+GROUP_KEY, VALUES_KEY = "upload-group", "upload-values"
+MAX_OFFERED_GROUPS = 1000
+
+
+def upload_tables() -> TwoTables | None:
+    """Draw the controls. Returns None until they give two tables."""
+    st.html(Path(__file__).with_suffix(".css"))
+    first, second = slot("A"), slot("B")
+    _file(first, "Table")
+    if first.loaded and not second.loaded:
+        _choose_groups(first.loaded)
+    if first.loaded or second.latest:
+        _file(second, "Second table" if second.loaded else "Or compare with a second table")
+    try:
+        return _two_tables()
+    except InputError as error:
+        show_error(error)
+        return None
+
+
+def uploaded_tables() -> TwoTables | None:
+    """What `upload_tables` returns, without drawing anything."""
+    try:
+        return _two_tables()
+    except InputError:
+        return None
+
+
+def upload_code() -> list[str]:
+    """Python lines that read the uploaded tables into `a` and `b`."""
+    tables = uploaded_tables()
+    if tables is None or tables.origin is None:
+        return []
+    return ["from lstt_core import read_table", "", *reading_code(tables.origin)]
+
+
+def _file(place: Slot, label: str) -> None:
+    # A fresh key after each upload empties the uploader, so the card alone says what is loaded.
+    key = f"upload-{place.side}-file-{place.uploads}"
+
+    def take() -> None:
+        if (file := st.session_state.get(key)) is not None:
+            place.uploads += 1
+            place.load(file.name, file.getvalue())
+
+    with st.container(border=True, gap="xsmall", key=f"upload-card-{place.side}"):
+        if place.table is not None:
+            _loaded(place, place.table)
+        zone = st.container(key=f"upload-{'again' if place.loaded else 'new'}-{place.side}")
+        zone.file_uploader(
+            "Replace it" if place.loaded else label,
+            key=key,
+            on_change=take,
+            help=None if place.loaded else "CSV or other text, Excel, ODS, Parquet or .npy.",
+        )
+        if place.failed:
+            _failure(place, place.failed)
+        if not place.loaded and st.button(
+            "Paste instead",
+            icon=":material/content_paste:",
+            type="tertiary",
+            key=f"paste-{place.side}",
+        ):
+            _paste(place)
+
+
+def _loaded(place: Slot, table: Table) -> None:
+    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+        st.text(printable(table.name, 28), width="stretch")
+        st.button("Remove", type="tertiary", on_click=place.clear, key=f"remove-{place.side}")
+    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+        notes = f" · {count(len(table.notes), 'note')}" if table.notes else ""
+        st.caption(size(table) + notes, width="stretch")
+        if st.button("Preview", type="tertiary", key=f"preview-{place.side}"):
+            place.dismiss()
+            preview(place)
+    if not place.failed:
+        choose_sheet(place, "card")
+
+
+def _failure(place: Slot, attempt: Attempt) -> None:
+    show_error(attempt.error + (" The table loaded before is kept." if place.loaded else ""))
+    with st.container(horizontal=True):
+        readable = attempt.found.format == "text" or attempt.found.sheets
+        if readable and st.button("Change how it is read", key=f"mend-{place.side}"):
+            preview(place)
+        st.button("Dismiss", type="tertiary", on_click=place.dismiss, key=f"dismiss-{place.side}")
+
+
+@st.dialog("Paste a table", width="medium")
+def _paste(place: Slot) -> None:
+    with st.form(f"paste-form-{place.side}", border=False):
+        text = st.text_area("Cells copied from a spreadsheet, or any text table", height=260)
+        if st.form_submit_button("Use this table", type="primary"):
+            place.load(f"pasted-{place.side}.txt", text.encode(errors="replace"))
+            st.rerun()
+
+
+def _choose_groups(attempt: Attempt) -> None:
+    assert attempt.table is not None
+    frame = attempt.table.frame
+    likely = remember("upload-candidates", attempt.id, lambda: group_candidates(frame))
+    columns = list(dict.fromkeys([*likely, *frame.columns]))
+    if st.session_state.get(GROUP_KEY) not in columns:
+        st.session_state[GROUP_KEY] = None
+    column = st.selectbox(
+        "Group column",
+        columns,
+        index=None,
+        placeholder="Split the rows by…",
+        **kept(GROUP_KEY),
+    )
+    if column is None or len(sizes := _sizes(attempt, column)) <= 2:
+        return
+    offered = sorted(sizes, key=lambda group: -sizes[group])[:MAX_OFFERED_GROUPS]
+    offered = list(sizes) if len(offered) == len(sizes) else offered
+    st.session_state[VALUES_KEY] = _chosen_values(sizes)
+    st.multiselect(
+        "Which two groups?",
+        offered,
+        format_func=lambda group: f"{group} ({sizes[group]:,})",
+        max_selections=2,
+        placeholder=f"Choose two of {len(sizes):,}",
+        **kept(VALUES_KEY, []),
+    )
+
+
+def _sizes(attempt: Attempt, column: str) -> dict[str, int]:
+    table = attempt.table
+    assert table is not None
+    return remember("upload-sizes", (attempt.id, column), lambda: group_sizes(table.frame, column))
+
+
+def _chosen_values(sizes: dict[str, int]) -> list[str]:
+    return [group for group in st.session_state.get(VALUES_KEY, []) if group in sizes]
+
+
+def _two_tables() -> TwoTables | None:
+    first, second = slot("A").loaded, slot("B").loaded
+    if first is None or (a := first.table) is None:
+        return None
+    if second is not None and (b := second.table) is not None:
+        return remember(
+            "upload-tables",
+            (first.id, second.id),
+            lambda: two_tables_of(settle(a, b, first.read_again), settle(b, a, second.read_again)),
+        )
+    column = st.session_state.get(GROUP_KEY)
+    if column is None or column not in a.frame.columns:
+        return None
+    sizes = _sizes(first, column)
+    values = tuple(_chosen_values(sizes)) if len(sizes) > 2 else None
+    if values is not None and len(values) < 2:
+        return None
+    return remember(
+        "upload-tables", (first.id, column, values), lambda: split_table(a, column, values)
+    )

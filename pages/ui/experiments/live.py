@@ -1,0 +1,138 @@
+"""A study that fills in on the screen, with its buttons."""
+
+import json
+import time
+from collections.abc import Callable
+
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from lstt_core.base.errors import InputError
+from lstt_core.experiments.contenders import CONTENDERS
+from lstt_core.experiments.memory import StudyMemory
+from lstt_core.experiments.panels import Sheet, study_sheet
+from lstt_core.experiments.run import StudyRun
+from lstt_core.experiments.study import Study
+from lstt_core.experiments.study_file import study_csv
+from lstt_core.experiments.wording import how_made, rows_unit, status
+from pages.ui.common.chart import chart
+from pages.ui.common.text import plain, show_error
+
+RUNNING = "experiment-running"
+FAILURE = "experiment-failure"
+PANELS_IN_A_ROW = 3
+PROMPT = {
+    "text": "Press Start to fill this in",
+    "showarrow": False,
+    "font": {"size": 15},
+    "xref": "paper",
+    "x": 0.5,
+    "yref": "paper",
+    "y": 0.55,
+}
+# The browser asks for each stretch of work, so none is done once the visitor has left.
+ASK_SECONDS = 0.4
+STRETCH_SECONDS = 1.0
+SLICE_SECONDS = 0.1
+
+
+def live_study(ask_settings: Callable[[], Study]) -> None:
+    """`ask_settings` draws its controls beside the buttons."""
+    bar = st.container(horizontal=True, vertical_alignment="center")
+    buttons = bar.container(horizontal=True, width="content")
+    with bar:
+        study = ask_settings()
+    identity = json.dumps(study.settings)
+    run = st.session_state.setdefault("experiment-memory", StudyMemory()).run_of(study)
+    running = st.session_state.get(RUNNING) == identity and not run.finished
+    if not running:
+        st.session_state[RUNNING] = None
+
+    with buttons:
+        st.button(
+            "Stop" if running else "Continue" if run.done and not run.finished else "Start",
+            key="experiment-go",
+            type="primary",
+            icon=":material/pause:" if running else ":material/play_arrow:",
+            disabled=run.finished,
+            on_click=st.session_state.update,
+            args=({RUNNING: None if running else identity},),
+            width=120,
+        )
+        st.download_button(
+            "CSV",
+            lambda: study_csv(run),
+            "study.csv",
+            "text/csv",
+            key="experiment-csv",
+            on_click="ignore",
+            icon=":material/download:",
+            disabled=not (running or run.done),
+        )
+    if failure := st.session_state.pop(FAILURE, None):
+        show_error(failure)
+    progress = bar.container().empty()
+    st.fragment(_watch, run_every=ASK_SECONDS if running else None)(run, running, progress)
+
+
+def show_sheet(sheet: Sheet, key: str) -> None:
+    if sheet.legend:
+        st.html(sheet.legend)
+    across = min(len(sheet.panels), PANELS_IN_A_ROW)
+    height = 340 if len(sheet.panels) <= PANELS_IN_A_ROW else 215
+    for number, panel in enumerate(sheet.panels):
+        if number % across == 0:
+            places = st.columns(across)
+        with places[number % across].container(gap=None):
+            st.markdown(f"**{plain(panel.title)}** &nbsp; :small[:gray[{panel.detail}]]")
+            alt = f"{panel.title}, {panel.detail}"
+            chart(panel.figure, f"{key}-{number}", height=height, alt=alt)
+    st.caption(sheet.caption)
+
+
+def _watch(run: StudyRun, running: bool, progress: DeltaGenerator) -> None:
+    if run.study.target_power is None:
+        progress.progress(run.done / run.total, status(run, running))
+        figures = st.container()
+    else:
+        # A search does not know how far it has to go.
+        progress.markdown(f":small[{status(run, running)}]")
+        answers, figures = st.columns([1, 3], gap="medium")
+        with answers:
+            _show_answers(run)
+    sheet = study_sheet(run)
+    if not (running or run.done):
+        for panel in sheet.panels:
+            panel.figure.add_annotation(PROMPT)
+    with figures:
+        show_sheet(sheet, "study")
+        st.caption(how_made(run.study.settings))
+    if running:
+        _work(run)
+
+
+def _show_answers(run: StudyRun) -> None:
+    answers, unit = run.answers(), rows_unit(run.study.settings)
+    for method in run.study.options:
+        needed = answers.get(method)
+        st.metric(
+            f"{CONTENDERS[method].title}, {unit}",
+            needed.answer if needed else "…",
+            delta_description=needed.uncertainty if needed else "no answer yet",
+            border=True,
+        )
+
+
+def _work(run: StudyRun) -> None:
+    """After the drawing, because Streamlit dims whatever waits to be drawn."""
+    deadline = time.monotonic() + STRETCH_SECONDS
+    try:
+        # Reading the session's state lets Streamlit end this run when a control is used.
+        while st.session_state[RUNNING] and time.monotonic() < deadline and not run.finished:
+            run.extend_for(SLICE_SECONDS)
+    except InputError as error:
+        st.session_state[RUNNING] = None
+        st.session_state[FAILURE] = str(error)
+        st.rerun()
+    if run.finished:
+        st.rerun()

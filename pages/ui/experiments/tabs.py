@@ -1,0 +1,136 @@
+"""The five views of the Experiments screen, each from top to bottom."""
+
+import streamlit as st
+
+from lstt_core.experiments import ladders
+from lstt_core.experiments.panels import paper_sheet
+from lstt_core.experiments.paper import CREDIT, stored_csv, stored_results
+from lstt_core.experiments.rows_needed import SEARCH_SIZES
+from lstt_core.experiments.samplers import ScenarioSampler, TableSampler
+from lstt_core.experiments.study import Study
+from lstt_core.experiments.wording import how_made, percent
+from lstt_core.scenarios import SCENARIOS, Scenario
+from lstt_core.tables.encode import encode
+from lstt_core.workbench.sources import MAX_ROWS
+from pages.ui.common.state import kept, remember
+from pages.ui.common.text import plain, show_notes
+from pages.ui.common.widgets import ladder
+from pages.ui.data.chooser import choose_data
+from pages.ui.data.plan_editor import plan_editor
+from pages.ui.data.scenario_picker import SIZES, pick_dimension, pick_effect, pick_scenario
+from pages.ui.experiments.controls import pick_tests, study_settings
+from pages.ui.experiments.live import live_study, show_sheet
+
+SIZE_RATIOS = (1, 2, 4, 10)
+TARGETS = (0.5, 0.7, 0.8, 0.9, 0.95)
+
+
+def paper() -> None:
+    st.subheader("The paper's experiment on its six data sets", anchor=False)
+    settings = next(iter(stored_results().values())).settings
+    st.markdown(
+        f":gray-badge[:material/inventory_2: Stored results] "
+        f"How often a test fails to reject H₀ as the samples grow. {how_made(settings)}"
+    )
+    show_sheet(paper_sheet(), "paper")
+    st.caption(f"{CREDIT} The data are not part of the app; **Your table** runs it on any other.")
+    st.download_button(
+        "CSV", stored_csv, "paper.csv", "text/csv", on_click="ignore", icon=":material/download:"
+    )
+
+
+def table() -> None:
+    st.subheader("The paper's experiment on your table", anchor=False)
+    data = choose_data()
+    if data is None:
+        return
+    p, q = (plain(name) for name in data.tables.names)
+    st.markdown(
+        f"Each trial tests a share η of the rows of {p} against the same share of {q}, "
+        "and then two samples of those sizes from both mixed."
+    )
+    left, right = st.columns([3, 2], gap="medium")
+    with left:
+        tests = pick_tests()
+    stage = st.container()
+    with st.expander("Columns"):
+        plan = plan_editor(data.tables, data.columns)
+    show_notes(plan.notes)
+    samples = remember("experiment-samples", plan.fingerprint, lambda: encode(plan))
+    shares = ladders.usable_shares(plan.m, plan.n, 2 * MAX_ROWS)
+    ends = ladders.opening_shares(shares, plan.m, plan.n)
+    if len(shares) > 1:
+        with right:
+            ends = ladder("Share of rows (η)", shares, f"experiment-eta-{plan.m}-{plan.n}", ends)
+    etas = ladders.spread(*ends)
+    sampler = remember(
+        "experiment-sampler",
+        (plan.fingerprint, data.title, etas),
+        lambda: TableSampler(data.title, samples, etas),
+    )
+    with stage:
+        live_study(lambda: Study(sampler, tests, **study_settings()))
+
+
+def power() -> None:
+    st.subheader("How often does each test find the difference?", anchor=False)
+    with st.sidebar:
+        scenario = pick_scenario()
+        against = st.segmented_control(
+            "Power against",
+            ("Sample size", "Effect size"),
+            required=True,
+            disabled=not scenario.effect.adjustable,
+            width="stretch",
+            **kept("experiment-against", "Sample size"),
+        )
+        if against == "Effect size" and scenario.effect.adjustable:
+            effect = scenario.effect
+            largest = st.slider(
+                f"{effect.label}: from 0 up to",
+                effect.step,
+                effect.maximum,
+                step=effect.step,
+                **kept(f"experiment-effect-{scenario.key}", effect.default),
+            )
+            effects = ladders.effect_steps(effect, largest)
+            sizes: tuple[int, ...] = (ladder("Rows of P", SIZES, "experiment-rows", 50),)
+        else:
+            effects = (pick_effect(scenario),)
+            ends = ladder("Rows of P", SIZES, "experiment-sizes", (10, 100))
+            sizes = ladders.spread_sizes(*ends)
+        sampler = _scenario_sampler(scenario, sizes, effects)
+    st.markdown(f"{scenario.description} Every trial draws fresh samples, and all tests see them.")
+    tests = pick_tests()
+    live_study(lambda: Study(sampler, tests, **study_settings()))
+
+
+def rows() -> None:
+    with st.sidebar:
+        scenario = pick_scenario()
+        sampler = _scenario_sampler(scenario, SEARCH_SIZES, (pick_effect(scenario),))
+        target = st.select_slider(
+            "Target power", TARGETS, format_func=percent, **kept("experiment-target", 0.8)
+        )
+    st.subheader(f"How many rows do I need for {percent(target)} power?", anchor=False)
+    st.markdown(f"{scenario.description} The search tries ever larger samples.")
+    tests = pick_tests()
+    live_study(lambda: Study(sampler, tests, target_power=target, **study_settings()))
+
+
+def null() -> None:
+    st.subheader("What does p look like when nothing differs?", anchor=False)
+    with st.sidebar:
+        scenario = SCENARIOS["none"]
+        size = ladder("Rows of P", SIZES, "experiment-rows", 50)
+        sampler = _scenario_sampler(scenario, (size,), ())
+    st.markdown(f"{scenario.description} A valid test gives every p the same chance.")
+    tests = pick_tests()
+    live_study(lambda: Study(sampler, tests, **study_settings(pvalues=True)))
+
+
+def _scenario_sampler(
+    scenario: Scenario, sizes: tuple[int, ...], effects: tuple[float, ...]
+) -> ScenarioSampler:
+    ratio = ladder("Rows of Q for each row of P", SIZE_RATIOS, "experiment-ratio", 1)
+    return ScenarioSampler(scenario.key, sizes, effects, pick_dimension(scenario), ratio)

@@ -1,0 +1,1 @@
+"""The live permutation run, and the component that plays it."""

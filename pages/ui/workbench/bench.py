@@ -1,0 +1,72 @@
+"""What lies on the workbench: the samples, and the test that is running on them."""
+
+from collections.abc import Hashable
+from dataclasses import dataclass
+
+import streamlit as st
+
+from lstt_core.base.samples import Samples, as_samples
+from lstt_core.tables.encode import encode
+from lstt_core.tables.plan import ColumnPlan, plan_columns
+from lstt_core.workbench.sources import FromExample, Generated, Uploaded
+from lstt_core.workbench.view import Settings
+from pages.ui.common.state import remember
+from pages.ui.common.text import show_notes
+from pages.ui.data.chooser import Data
+from pages.ui.data.plan_editor import current_plan, plan_editor
+from pages.ui.player.live import LiveRun, live_run
+
+# Larger runs hold too much memory to be kept for other visitors.
+SHARED_ROWS = 600
+
+
+@dataclass(frozen=True)
+class Bench:
+    data: Data
+    settings: Settings
+    plan: ColumnPlan | None
+    live: LiveRun
+    identity: Hashable
+
+    @property
+    def samples(self) -> Samples:
+        return self.live.run.statistic.samples
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        return self.plan.notes if self.plan else ()
+
+
+def choose_columns(data: Data) -> ColumnPlan | None:
+    """The column plan of a table; for an upload, with a button that opens its editor."""
+    if isinstance(data.spec, FromExample):
+        return remember("example-plan", data.key, lambda: plan_columns(data.tables, data.columns))
+    if not isinstance(data.spec, Uploaded):
+        return None
+    plan = current_plan(data.tables)
+    label = f"Columns: {len(plan.used)} of {len(plan.columns)}"
+    if st.button(label, icon=":material/view_column:", width="stretch"):
+        _edit_columns(data)
+    return plan
+
+
+def set_up(data: Data, plan: ColumnPlan | None, settings: Settings) -> Bench:
+    """Start the test, unless it is running already. Raises InputError if it cannot be."""
+    source = plan.fingerprint if plan and isinstance(data.spec, Uploaded) else data.key
+    # The level and the number of shuffles are not in it: changing them keeps the values so far.
+    identity = (source, settings.method, settings.model, settings.seed)
+    rows = len(data.tables.a) + len(data.tables.b)
+    public = isinstance(data.spec, Generated | FromExample) and rows <= SHARED_ROWS
+
+    def samples() -> Samples:
+        return encode(plan) if plan else as_samples(data.tables.a, data.tables.b)
+
+    live = live_run("workbench", identity, lambda: settings.start(samples()), shared=public)
+    return Bench(data, settings, plan, live, identity)
+
+
+@st.dialog("Columns to compare", width="large", on_dismiss="rerun")
+def _edit_columns(data: Data) -> None:
+    show_notes(plan_editor(data.tables).notes)
+    if st.button("Done", type="primary"):
+        st.rerun()

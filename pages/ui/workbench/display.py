@@ -1,0 +1,74 @@
+"""The controls of how the ratio is drawn, and talk mode."""
+
+import contextlib
+from pathlib import Path
+
+import streamlit as st
+
+from lstt_core.workbench.view import Display
+from pages.ui.common.state import changed, kept
+from pages.ui.workbench.bench import Bench
+
+TALK_KEYS = (
+    "**Space** play or pause · **→** step · **F** finish · **R** reset · **V** reveal the verdict"
+)
+
+
+def choose_display(bench: Bench) -> Display:
+    columns = bench.samples.columns
+    if len(columns) == 1:
+        return Display(talk=talking())
+    state = st.session_state
+    linked = state.pop("linked-axes", None)
+    if changed("shown-columns", columns) or linked:
+        fits = linked and max(linked) < len(columns) and linked[0] != linked[1]
+        state["across"], state["up"] = linked if fits else _telling_columns(bench)
+    # Only the classic test has a surface to raise.
+    raisable = bench.settings.model is not None
+    with st.popover("View", type="tertiary") if len(columns) > 2 else contextlib.nullcontext():
+        axes = _choose_axes(columns) if len(columns) > 2 else ()
+        three_d = raisable and st.toggle("3-D", **kept("three-d", False))
+    return Display(axes, three_d, talking())
+
+
+def restore_display(display: Display) -> None:
+    st.session_state["three-d"] = display.three_d
+    st.session_state["principal"] = display.axes is None
+    st.session_state["linked-axes"] = display.axes
+    set_talking(display.talk)
+
+
+def talking() -> bool:
+    return st.session_state.get("talking", False)
+
+
+def set_talking(on: bool) -> None:
+    st.session_state["talking"] = on
+
+
+def talk_bar() -> None:
+    """Hides the controls, which keep their values, and shows the keys."""
+    st.html(Path(__file__).with_name("talk.css"))
+    with st.container(key="talk-bar", horizontal=True, vertical_alignment="center"):
+        st.caption(TALK_KEYS, width="stretch")
+        st.button("Leave", type="tertiary", shortcut="Esc", on_click=set_talking, args=(False,))
+
+
+def _choose_axes(columns: tuple[str, ...]) -> tuple[int, int] | None:
+    if st.toggle("Leading principal components", **kept("principal", False)):
+        return None
+    numbers = range(len(columns))
+    across = st.selectbox("Across", numbers, format_func=columns.__getitem__, **kept("across"))
+    others = [j for j in numbers if j != across]
+    if st.session_state["up"] == across:
+        st.session_state["up"] = others[0]
+    return across, st.selectbox("Up", others, format_func=columns.__getitem__, **kept("up"))
+
+
+def _telling_columns(bench: Bench) -> tuple[int, int]:
+    """Measurements make a better picture than categories; an example names its best first."""
+    columns = bench.samples.columns
+    used = bench.plan.used if bench.plan else ()
+    liked = [*(bench.data.columns or ()), *(c.name for c in used if c.kind == "number"), *columns]
+    first, second, *_ = (columns.index(name) for name in dict.fromkeys(liked) if name in columns)
+    return first, second

@@ -1,0 +1,85 @@
+"""Downloads: the result, its figures, and the animation as one file."""
+
+import json
+from typing import Any
+
+import pandas as pd
+import plotly.graph_objects as go
+import streamlit as st
+
+from lstt_core.base.errors import InputError
+from lstt_core.base.spreadsheet import to_csv
+from lstt_core.permutation.result import TwoSampleResult
+from lstt_core.plots.null import null_figure
+from lstt_core.plots.playback.script import PlayerOptions, asset
+from lstt_core.plots.playback.slide import slide
+from lstt_core.plots.style import enlarged
+from pages.ui.common.chart import chart
+from pages.ui.common.component import mount, source
+from pages.ui.common.text import show_error
+from pages.ui.workbench.bench import Bench
+from pages.ui.workbench.pictures import Picture
+
+_PARTS = {
+    "html": "<div class='figures'></div>",
+    "css": source("workbench/export.css"),
+    "js": asset("svg.js") + source("workbench/export.js"),
+}
+
+
+@st.dialog("Export", on_dismiss="rerun")
+def export(bench: Bench, pictures: list[Picture]) -> None:
+    """`pictures` start with the observed ratio."""
+    run, settings = bench.live.run, bench.settings
+    name = run.statistic.statistic_name
+    try:
+        result = _finish(bench)
+    except InputError as error:
+        show_error(error)
+        return
+
+    st.markdown("**The result**")
+    record = result.to_dict() | {"level": settings.level, "notes": [*bench.notes, *result.notes]}
+    null = pd.DataFrame(
+        {"shuffle": range(1, settings.shuffles + 1), "value": result.null_distribution}
+    )
+    with st.container(horizontal=True):
+        _download("Result as JSON", json.dumps(record, indent=2, allow_nan=False), "result.json")
+        _download("Null values as CSV", to_csv(null), "null.csv")
+
+    st.markdown("**Figures for slides**")
+    histogram = null_figure(result.null_distribution, result.statistic, settings.level, name)
+    # This chart also loads Plotly, with which the browser makes the files.
+    chart(go.Figure(histogram).update_layout(showlegend=False), "export-preview", height=190)
+    figures = [Picture("histogram", "Null histogram", lambda: histogram), *pictures]
+    data = [
+        {"key": p.key, "title": p.title, "figure": enlarged(p.figure()).to_json()} for p in figures
+    ]
+    mount("export", _PARTS, key="figure-files", data={"figures": data})
+
+    st.markdown("**The animation**")
+    options = PlayerOptions(name, settings.shuffles, settings.level, talk=True, notes=bench.notes)
+    ratio = pictures[0]
+    _download(
+        "Animation as HTML",
+        lambda: slide(run, options, enlarged(ratio.figure()), ratio.title),
+        "slide.html",
+    )
+    st.caption(
+        "One file that plays offline, with the keys of talk mode. It holds the points shown."
+    )
+
+
+def _finish(bench: Bench) -> TwoSampleResult:
+    """An export is never provisional: it waits for all the shuffles."""
+    live, total, bar = bench.live, bench.settings.shuffles, st.empty()
+    while (done := live.run.done) < total:
+        wait = f", about {live.seconds_left(total):,.0f} s to go" if done else ""
+        bar.progress(done / total, f"Finishing the shuffles{wait}")
+        live.work(0.3, total)
+    bar.empty()
+    return live.run.result(total)
+
+
+def _download(label: str, data: Any, name: str) -> None:
+    st.download_button(label, data, f"lstt-{name}", on_click="ignore", icon=":material/download:")

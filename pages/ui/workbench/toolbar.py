@@ -1,0 +1,65 @@
+"""The line above the workbench: what is compared, and the ways to take it elsewhere."""
+
+import streamlit as st
+
+from lstt_core.scenarios import SCENARIOS
+from lstt_core.scenarios.examples import EXAMPLES
+from lstt_core.workbench.code import python_code
+from lstt_core.workbench.sources import FromExample, Generated, Source, Uploaded
+from lstt_core.workbench.view import View
+from pages.ui.common.text import plain
+from pages.ui.data.upload import upload_code
+from pages.ui.workbench import pictures
+from pages.ui.workbench.bench import Bench
+from pages.ui.workbench.display import set_talking
+from pages.ui.workbench.export import export
+from pages.ui.workbench.share import show_link
+
+
+def toolbar(bench: Bench, view: View, shuffle: int) -> None:
+    row = st.container(horizontal=True, vertical_alignment="center", gap="xsmall")
+    row.markdown(f"**{bench.data.title}** · {_summary(bench)}", width="stretch")
+    with row.container(horizontal=True, wrap=False, width="content"):
+        st.button(
+            "Talk",
+            icon=":material/co_present:",
+            type="tertiary",
+            on_click=set_talking,
+            args=(True,),
+        )
+        if st.button("Share", icon=":material/link:", type="tertiary"):
+            _share(view)
+        if st.button("Export", icon=":material/download:", type="tertiary"):
+            export(bench, pictures.for_export(bench, view.display, shuffle))
+        if st.button("Code", icon=":material/code:", type="tertiary"):
+            _code(bench, view)
+
+
+def credit(source: Source) -> None:
+    if isinstance(source, FromExample):
+        example = EXAMPLES[source.example]
+        st.caption(plain(f"{example.description} {example.credit}"))
+
+
+def _summary(bench: Bench) -> str:
+    samples, source = bench.samples, bench.data.spec
+    if isinstance(source, Generated):
+        return SCENARIOS[source.scenario].description
+    p, q = map(plain, bench.data.tables.names)
+    summary = f"{p} ({samples.m:,} rows) against {q} ({samples.n:,} rows)"
+    if bench.plan is None:
+        return summary
+    used = len(bench.plan.used)
+    return f"{summary}, on {used} column{'s' if used > 1 else ''}"
+
+
+@st.dialog("Share this view")
+def _share(view: View) -> None:
+    show_link(view)
+
+
+@st.dialog("The code for this view", width="medium")
+def _code(bench: Bench, view: View) -> None:
+    reading = upload_code() if isinstance(view.source, Uploaded) else []
+    st.caption("These lines give the same p, wherever LSTT is installed.")
+    st.code(python_code(view, bench.plan, reading), language="python", wrap_lines=True)

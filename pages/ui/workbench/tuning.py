@@ -1,0 +1,135 @@
+"""The controls of the test: the two grids in sight, and all else one click away."""
+
+from typing import Any
+
+import streamlit as st
+
+from lstt_core.stats.classic import DIRECTIONS
+from lstt_core.stats.methods import METHODS
+from lstt_core.workbench import view as views
+from lstt_core.workbench.sources import MAX_SEED, Source, Uploaded
+from lstt_core.workbench.view import Model, Settings, own_grids
+from pages.ui.common.state import changed, kept
+from pages.ui.common.widgets import next_seed, tidy
+from pages.ui.workbench.grids import LAM, SIGMA, TYPED_KEY, is_range
+
+ESTIMATOR_TITLES = {"plugin": "Plug-in", "holdout": "Held-out"}
+DEFAULTS, DEFAULT_MODEL = Settings(), Model()
+
+
+def choose_settings(source: Source | None) -> Settings:
+    """Raises InputError for a typed grid that cannot be read, after drawing every control."""
+    _suggest_grids(source or Uploaded())
+    row = st.container(horizontal=True, wrap=False, gap="xsmall")
+    method = row.selectbox(
+        "Test",
+        METHODS,
+        format_func=lambda key: METHODS[key].title,
+        label_visibility="collapsed",
+        **kept("method", DEFAULTS.method),
+    )
+    row.button("Reshuffle", icon=":material/shuffle:", on_click=next_seed, args=("seed",))
+    grids = st.container()
+    with st.expander("More settings", key="more-settings"):
+        run = _run_controls()
+        if method != "classic":
+            return Settings(method, None, **run)
+        model = _model_controls()
+    with grids:
+        units = "absolute" if model["absolute"] else "× median"
+        sigma = SIGMA.draw(f"Kernel width σ ({units})")
+        lam = LAM.draw("Penalty λ")
+        st.caption("Narrowing the grid after seeing the result makes p too small.")
+    return Settings(method, Model(sigma=SIGMA.read(sigma), lam=LAM.read(lam), **model), **run)
+
+
+def restore_settings(settings: Settings, source: Source) -> None:
+    """Set the controls. Call this before they are drawn."""
+    _suggest_grids(source)
+    state = st.session_state
+    state.update(
+        {name: getattr(settings, name) for name in ("method", "shuffles", "level", "seed")}
+    )
+    if model := settings.model:
+        state.update({f"model-{name}": value for name, value in vars(model).items()})
+        state["model-n_centers"] = str(model.n_centers or "All")
+        state[TYPED_KEY] = not (is_range(model.sigma) and is_range(model.lam))
+        SIGMA.set(model.sigma)
+        LAM.set(model.lam)
+
+
+def _suggest_grids(source: Source) -> None:
+    """Move to a scenario's own grid, and back to the default on leaving it."""
+    own = own_grids(source)
+    if changed("suggested-sigma", sigma := own.get("sigma_scale", SIGMA.default)):
+        SIGMA.set(sigma)
+        st.session_state["model-absolute"] = False
+    if changed("suggested-lam", lam := own.get("lam", LAM.default)):
+        LAM.set(lam)
+
+
+def _run_controls() -> dict[str, Any]:
+    row = st.container(horizontal=True, wrap=False)
+    shuffles = row.number_input(
+        "Shuffles", 1, views.MAX_SHUFFLES, step=100, **kept("shuffles", DEFAULTS.shuffles)
+    )
+    level = row.number_input(
+        "Level",
+        views.MIN_LEVEL,
+        views.MAX_LEVEL,
+        step=0.01,
+        format="%g",
+        **kept("level", DEFAULTS.level),
+    )
+    seed = st.number_input(
+        "Shuffle seed",
+        0,
+        MAX_SEED,
+        help="It sets the shuffles, and the classic test's centres and folds. The data stay.",
+        **kept("seed", DEFAULTS.seed),
+    )
+    return {"shuffles": shuffles, "level": tidy(level), "seed": seed}
+
+
+def _model_controls() -> dict[str, Any]:
+    def setting(name: str) -> dict[str, Any]:
+        return kept(f"model-{name}", getattr(DEFAULT_MODEL, name))
+
+    st.toggle("Type the grid values", **kept(TYPED_KEY, False))
+    model: dict[str, Any] = {}
+    model["absolute"] = st.toggle(
+        "Absolute σ",
+        help="In the units that the kernel sees, not in multiples of the median distance.",
+        **setting("absolute"),
+    )
+    model["standardize"] = st.toggle("Standardise the columns", **setting("standardize"))
+    row = st.container(horizontal=True, wrap=False)
+    model["n_folds"] = row.number_input("Folds", 2, views.MAX_FOLDS, **setting("n_folds"))
+    centers = row.segmented_control(
+        "Centres", ("100", "All"), required=True, **kept("model-n_centers", "100")
+    )
+    model["n_centers"] = None if centers == "All" else int(centers)
+    model["direction"] = st.segmented_control(
+        "Direction",
+        DIRECTIONS,
+        required=True,
+        help="Both takes the larger of the two statistics, in every shuffle too.",
+        **setting("direction"),
+    )
+    model["estimator"] = st.segmented_control(
+        "Estimate of PE",
+        ESTIMATOR_TITLES,
+        format_func=ESTIMATOR_TITLES.__getitem__,
+        required=True,
+        help="Held-out scores the fit on rows that it has not seen.",
+        **setting("estimator"),
+    )
+    relative = st.slider(
+        "Relative ratio β",
+        0.0,
+        views.MAX_RELATIVE,
+        step=0.05,
+        help="Divides by βp + (1 − β)q in place of q, which keeps the ratio below 1/β.",
+        **setting("relative"),
+    )
+    return model | {"relative": tidy(relative)}

@@ -1,0 +1,100 @@
+import csv
+import html
+import io
+import json
+import re
+
+import numpy as np
+import pytest
+
+from lstt_core import read_table
+from lstt_core.comparison.effect.rows import weights_csv
+from lstt_core.comparison.report.plots.figures import finding_figure
+from tests.comparison.frames import HOSTILE, hostile, measurements, quick
+
+
+def readable(page):
+    return re.sub(r"<script.*?</script>", "", page, flags=re.DOTALL)
+
+
+@pytest.fixture(scope="module")
+def awkward():
+    return quick(hostile(1, 0), hostile(2, 2), names=("=A()", "<i>B</i>"))
+
+
+def test_the_reports_code_reproduces_it(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    hostile(1, 0).to_csv("may.csv", index=False)
+    hostile(2, 2).to_csv("june's.csv", index=False, sep=";")
+    result = quick(read_table("may.csv"), read_table("june's.csv", separator=";"), rng=None)
+    code = html.unescape(re.search(r'<code id="code">(.*?)</code>', result.to_html(), re.S)[1])
+    scope = {}
+    exec(code, scope)
+    assert scope["result"].test.statistic == result.test.statistic
+    assert scope["result"].effect == result.effect
+    assert scope["result"].columns.equals(result.columns)
+    assert "may.csv and june's.csv differ" in capsys.readouterr().out
+
+
+def test_the_report_holds_the_whole_result():
+    a, b = (measurements(seed).assign(site="x") for seed in (1, 2))
+    result = quick(a, b.assign(height=b["height"] + 9), rng=4321)
+    text = html.unescape(readable(result.to_html()))
+    for part in (
+        result.verdict(),
+        result.columns["description"].iloc[0][1:],
+        "Most typical of B",
+        f"{result.effect.size:.2f} on a scale from 0 to 1",
+        "Left out: the same in every row",
+        "assumes independent rows",
+        "rng=4321",
+        *result.notes,
+    ):
+        assert part in text
+    assert not re.search(r"\b(src|href)=|url\(|@import", text)
+
+
+def test_users_text_stays_text_in_the_report(awkward):
+    page = awkward.to_html()
+    assert page.count("</script>") == 3
+    assert "<i>B" not in page and "<b>%" not in page
+    assert all(html.escape(name) in readable(page) for name in HOSTILE)
+    figures = json.loads(re.search(r'id="figures">(.*?)</script>', page, re.S)[1])
+    drawn = json.dumps(figures)
+    assert "&lt;/script&gt;&lt;b&gt;&#37;{x}" in drawn
+    assert "<b>" not in drawn and "<i>" not in drawn and "<script>" not in drawn
+
+
+def test_the_weights_file_is_labelled_and_runs_no_formula(awkward):
+    header, *rows = csv.reader(io.StringIO(weights_csv(awkward.weights).decode("utf-8-sig")))
+    assert all("clipped at 0" in name for name in header[2:])
+    assert len(rows) == 60
+    assert rows[0][:2] == ["'=A()", "0"]
+
+
+def test_a_terminal_gets_no_control_characters():
+    a, b = (measurements(seed).rename(columns={"height": "\x1b[2Jh"}) for seed in (1, 2))
+    text = str(quick(a, b + 9, names=("\x1b[31mx", "y\a")))
+    assert "[2Jh" in text
+    assert text.replace("\n", "").isprintable()
+
+
+def test_a_columns_picture_accounts_for_every_row():
+    a, b = measurements(1, 40), measurements(2, 100)
+    a.loc[0, "height"], b.loc[:24, "height"] = 1e6, np.nan
+    result = quick(a, b, columns=["height"])
+    figure = finding_figure(result.details.columns[0], result.names)
+    steps, blanks = figure.data[:2], figure.data[2:]
+    assert [sum(trace.y) / 2 for trace in steps] == pytest.approx([1, 0.75])
+    assert [trace.y[0] for trace in blanks] == [0, 0.25]
+    assert max(steps[0].x) < 300
+    assert "far-out" in figure.layout.xaxis.title.text
+
+
+def test_a_pairs_picture_shows_each_tables_trend():
+    rng = np.random.default_rng(0)
+    x, noise = rng.normal(size=(2, 300))
+    result = quick(np.column_stack([x, noise + x]), np.column_stack([x, noise - x]))
+    lines = finding_figure(result.details.findings[0], result.names).data[2:]
+    slopes = [np.polyfit(line.x, line.y, 1)[0] for line in lines]
+    assert slopes == pytest.approx([1, -1], abs=0.2)
