@@ -18,7 +18,6 @@ from benchmarks.rates import print_header, print_row
 from lstt_core.base.samples import Samples
 from lstt_core.comparison.effect.crossfit import FOLDS, CrossFit
 from lstt_core.comparison.effect.size import Effect, measure_effect
-from lstt_core.comparison.sampling import Rows
 from lstt_core.comparison.search.findings import Finding, Search
 from lstt_core.comparison.variables import Variable
 from lstt_core.scenarios import SCENARIOS
@@ -39,7 +38,7 @@ def _samples(tables: tuple[ArrayLike, ArrayLike]) -> tuple[Samples, list[Variabl
 def findings(draw: Draw, rng: Generator) -> tuple[Finding, ...]:
     """What `compare` ranks, without the time that its other stages take. Columns are "0", "1", …"""
     (samples, variables), seed = _samples(draw(rng)), int(rng.integers(2**32))
-    search = Search(variables, samples, Rows.shuffled(seed, samples.m, samples.n), seed)
+    search = Search(variables, samples, samples.design.rows(seed), seed)
     while search.done < SHUFFLES:
         search.step(SHUFFLES)
     return search.findings(LEVEL, ("A", "B"))
@@ -47,7 +46,7 @@ def findings(draw: Draw, rng: Generator) -> tuple[Finding, ...]:
 
 def effect(draw: Draw, rng: Generator) -> Effect:
     samples, _ = _samples(draw(rng))
-    fit = CrossFit(samples, Rows.shuffled(int(rng.integers(2**32)), samples.m, samples.n))
+    fit = CrossFit(samples, samples.design.rows(int(rng.integers(2**32))))
     for _ in range(FOLDS):
         fit.step()
     return measure_effect(fit)

@@ -42,7 +42,7 @@ if result is None:
 story = Story(result)
 with top.container():
     st.html(render_part("verdict", story))
-    show.downloads(story, data)
+    show.downloads(result, data)
 
 with body.container():
     show.which(story)

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from lstt_core.base.arrays import FloatArray
+from lstt_core.base.design import Design
 from lstt_core.base.errors import InputError
 
 MIN_ROWS = 2
@@ -36,6 +37,10 @@ class Samples:
     @property
     def n(self) -> int:
         return len(self.pooled) - self.m
+
+    @property
+    def design(self) -> Design:
+        return Design(self.m, self.n)
 
     @property
     def d(self) -> int:

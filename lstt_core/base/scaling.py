@@ -22,19 +22,29 @@ class Scaling:
         return (rows - self.shift) / self.scale
 
 
-def pooled_scaling(samples: Samples, standardize: bool = True) -> Scaling:
-    # A shift changes no distance, but one to the median keeps the most digits.
-    shift = np.median(samples.pooled, axis=0)
-    if not standardize:
-        return Scaling(shift, np.ones(samples.d))
-    scale = _spread(samples.pooled - shift) if samples.scale is None else samples.scale
+def scaling_of(
+    rows: FloatArray, shift: FloatArray | None = None, scale: FloatArray | None = None
+) -> Scaling:
+    """By each column's mean and standard deviation, unless given. A constant is only shifted."""
+    shift = rows.mean(axis=0, dtype=np.float64) if shift is None else shift
+    if scale is None:
+        centred = rows - shift
+        # Dividing by the largest value first keeps the squares of tiny values from vanishing.
+        reach = np.abs(centred).max(axis=0)
+        scale = reach * (centred / np.where(reach > 0, reach, 1.0)).std(axis=0)
     return Scaling(shift, np.where(scale > 0, scale, 1.0))
 
 
-def _spread(centred: FloatArray) -> FloatArray:
-    """The standard deviation, also of values whose squares would vanish."""
-    reach = np.abs(centred).max(axis=0)
-    return reach * (centred / np.where(reach > 0, reach, 1.0)).std(axis=0)
+def pooled_scaling(samples: Samples, standardize: bool = True) -> Scaling:
+    # A shift changes no distance, but one to the median keeps the most digits.
+    shift = np.median(samples.pooled, axis=0)
+    return scaling_of(samples.pooled, shift, samples.scale if standardize else np.ones(samples.d))
+
+
+def standardized(values: FloatArray) -> FloatArray:
+    """Mean 0 and variance 1; or all zeros, for values of order 1 that differ only by rounding."""
+    scaling = scaling_of(values)
+    return scaling(values) * (scaling.scale > 1e-9)
 
 
 def median_distance(points: FloatArray, seed: int, rows: int = MEDIAN_ROWS) -> float:

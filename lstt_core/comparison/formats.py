@@ -7,7 +7,6 @@ import numpy as np
 import pandas as pd
 
 from lstt_core.base.wording import printable
-from lstt_core.comparison.effect.model import MAX_RATIO
 from lstt_core.tables.two_tables import TwoTables
 
 NAME_WIDTH = 24
@@ -65,12 +64,6 @@ def size(value: float) -> str:
 
 def correlation(value: float) -> str:
     return "–" if math.isnan(value) else f"{value:z.2f}"
-
-
-def ratio(value: float) -> str:
-    if value >= MAX_RATIO:
-        return f"{MAX_RATIO:g}+"
-    return f"<{1 / MAX_RATIO:g}" if value < 1 / MAX_RATIO else number(value)
 
 
 def cell(value: object) -> str:

@@ -9,7 +9,7 @@ from lstt_core.comparison.effect.crossfit import MIN_ROWS
 from lstt_core.comparison.effect.size import measure_effect
 from lstt_core.comparison.effect.surface import fit_surface
 from lstt_core.comparison.formats import short_names
-from lstt_core.comparison.result import Comparison, Details
+from lstt_core.comparison.result import Comparison
 from lstt_core.comparison.stages import Stages, forecast, pilot_size
 from lstt_core.comparison.variables import Variable
 from lstt_core.permutation.run import Progress, check_resamples
@@ -57,12 +57,10 @@ class Job:
             level=level,
             effect=measure_effect(ratio) if ratio else None,
             notes=tuple(dict.fromkeys(notes)),
-            details=Details(
-                plan=self.plan,
-                findings=findings,
-                surface=fit_surface(findings, stages.rows) if ratio else None,
-                log_ratio=ratio.log_ratio if ratio else None,
-            ),
+            plan=self.plan,
+            findings=findings,
+            surface=fit_surface(findings, stages.rows) if ratio else None,
+            log_ratio=ratio.log_ratio if ratio else None,
         )
 
     @cached_property

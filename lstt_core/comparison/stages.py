@@ -9,7 +9,6 @@ import numpy as np
 from lstt_core.base.samples import Samples
 from lstt_core.base.seeds import RandomSource
 from lstt_core.comparison.effect.crossfit import FOLDS, MIN_ROWS, CrossFit
-from lstt_core.comparison.sampling import Rows
 from lstt_core.comparison.search.findings import Search
 from lstt_core.comparison.search.pairs import affordable_rows
 from lstt_core.comparison.variables import Variable
@@ -43,7 +42,7 @@ class Stages:
     ) -> None:
         self.n_resamples = n_resamples
         self.run = start_run(method, samples, rng, **options)
-        self.rows = Rows.shuffled(self.run.seed, samples.m, samples.n)
+        self.rows = samples.design.rows(self.run.seed)
         self.search = Search(variables, samples, self.rows, self.run.seed)
         enough = min(samples.m, samples.n) >= MIN_ROWS
         self.ratio = CrossFit(samples, self.rows) if enough else None
@@ -96,7 +95,7 @@ def forecast(
     samples: Samples, variables: list[Variable], method: str, n_resamples: int, **options: Any
 ) -> float:
     """The seconds for tables so large that even their first steps are slow, from a few rows."""
-    rows = Rows.shuffled(0, samples.m, samples.n)
+    rows = samples.design.rows(0)
     few = rows.at_most(pilot_size(samples))
     chosen, m = few.both, len(few.a)
     started = time.perf_counter()

@@ -2,13 +2,10 @@
 
 from pathlib import Path
 
-import jinja2
-from plotly.offline import get_plotlyjs
-
 from lstt_core.experiments.panels import Sheet
+from lstt_core.plots.offline import render
 from lstt_core.plots.style import CONFIG
 
-TEMPLATE = Path(__file__).with_suffix(".html")
 # Near the top of the template. It tells a figure that we may replace from a user's own file.
 MARK = b'content="lstt power"'
 
@@ -20,10 +17,8 @@ def figure_html(title: str, sheet: Sheet, method: str) -> str:
         panel.figure.to_html(CONFIG, include_plotlyjs=False, full_html=False, default_height=height)
         for panel in sheet.panels
     ]
-    template = jinja2.Template(TEMPLATE.read_text(encoding="utf-8"), autoescape=True)
-    return template.render(
-        title=title, sheet=sheet, charts=charts, method=method, plotly=get_plotlyjs()
-    )
+    page = "experiments/figure_file.html"
+    return render(page, title=title, sheet=sheet, charts=charts, method=method)
 
 
 def may_replace(path: Path) -> bool:

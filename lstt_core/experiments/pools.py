@@ -90,10 +90,10 @@ def _check_workers(client: Any) -> None:
     # Defined here so that it travels by value, to a worker that may not have this package.
     def installed() -> str | None:
         try:
-            import lstt_core
+            from lstt_core.version import __version__
         except ImportError:
             return None
-        return lstt_core.__version__
+        return __version__
 
     for worker, version in client.run(installed, on_error="ignore").items():
         if version != __version__:

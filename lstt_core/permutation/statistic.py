@@ -15,6 +15,8 @@ class Statistic(ABC):
     method: ClassVar[str]
     title: ClassVar[str]
     statistic_name: ClassVar[str]
+    # The public function that runs this test on two arrays, if there is one.
+    function: ClassVar[str | None] = None
     # How many splits are best scored together. No value depends on it.
     batch_size: int
 
@@ -29,7 +31,7 @@ class Statistic(ABC):
         """One value for each split. Larger values speak more against P = Q."""
 
     def splits(self, indices: range | list[int]) -> Splits:
-        return Splits(self.seed, self.samples.m, self.samples.n, indices)
+        return self.samples.design.splits(self.seed, indices)
 
     def seconds_per_batch(self) -> float | None:
         """A forecast, from a statistic for which even one split is too slow to try out."""

@@ -6,6 +6,7 @@ import numpy as np
 
 from lstt_core.base.arrays import FloatArray, IntArray
 from lstt_core.base.samples import Samples
+from lstt_core.base.scaling import scaling_of
 
 FITTED_ROWS = 5000
 
@@ -71,7 +72,5 @@ def some_rows(count: int, limit: int) -> IntArray:
 
 def _standardised(samples: Samples) -> tuple[FloatArray, FloatArray, FloatArray]:
     rows = samples.pooled[some_rows(len(samples.pooled), FITTED_ROWS)]
-    centre = rows.mean(axis=0)
-    spread = rows.std(axis=0) if samples.scale is None else samples.scale
-    spread = np.where(spread > 0, spread, 1.0)
-    return centre, spread, (rows - centre) / spread
+    scaling = scaling_of(rows, scale=samples.scale)
+    return scaling.shift, scaling.scale, scaling(rows)

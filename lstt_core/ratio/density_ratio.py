@@ -18,7 +18,6 @@ from lstt_core.base.scaling import (
     pooled_scaling,
 )
 from lstt_core.base.seeds import RandomSource, resolve_seed
-from lstt_core.base.splits import Splits
 from lstt_core.ratio.features import BLOCK_NUMBERS, KernelFeatures
 from lstt_core.ratio.moments import fold_sums
 from lstt_core.ratio.settings import FitSettings, Tuned, fit_settings
@@ -176,5 +175,4 @@ class RatioModel:
 def fit_samples(samples: Samples, rng: RandomSource = None, **options: Any) -> DensityRatio:
     """`fit_ratio` for samples that are already pooled."""
     model = RatioModel(samples, resolve_seed(rng), fit_settings(**options))
-    observed = Splits(model.seed, samples.m, samples.n, [0]).orders()[0]
-    return model.ratio(model.solver(samples.m), observed)
+    return model.ratio(model.solver(samples.m), samples.design.rows(model.seed).both)

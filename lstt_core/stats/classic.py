@@ -33,6 +33,7 @@ class ClassicStatistic(Statistic):
     method = "classic"
     title = "Classic LSTT"
     statistic_name = "PE"
+    function = "lstt"
 
     def __init__(
         self,

@@ -14,6 +14,7 @@ class EnergyStatistic(PairwiseStatistic):
     method = "energy"
     title = "Energy"
     statistic_name = "Energy distance"
+    function = "energy_test"
 
     def between(self, a: FloatArray, b: FloatArray) -> FloatArray:
         # The square root would magnify the rounding of the faster ‖a‖² + ‖b‖² − 2a·b.

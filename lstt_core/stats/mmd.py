@@ -14,6 +14,7 @@ class MmdStatistic(PairwiseStatistic):
     method = "mmd"
     title = "MMD"
     statistic_name = "MMD²"
+    function = "mmd_test"
 
     def __init__(self, samples: Samples, seed: int) -> None:
         super().__init__(samples, seed)

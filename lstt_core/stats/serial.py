@@ -4,6 +4,7 @@ import numpy as np
 from scipy import special
 
 from lstt_core.base.arrays import FloatArray
+from lstt_core.base.notes import Note
 from lstt_core.base.samples import Samples
 from lstt_core.base.scaling import midranks
 
@@ -31,11 +32,12 @@ def serial_notes(samples: Samples) -> list[str]:
         return []
     names = ", ".join(f"'{samples.columns[j]}'" for j in flagged[:NAMED_COLUMNS])
     more = f" and {len(flagged) - NAMED_COLUMNS} more" if len(flagged) > NAMED_COLUMNS else ""
-    return [
+    text = (
         f"Neighbouring rows resemble each other in {names}{more} (serial correlation up to "
         f"{found.max():.2f}). The test assumes independent rows: for a time series or repeated "
         "measurements, p is too small. If the rows were merely sorted, p holds."
-    ]
+    )
+    return [Note(text, "dependence")]
 
 
 def _lag_correlation(rows: FloatArray, limit: float) -> FloatArray:

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from lstt_core.base.arrays import BoolArray
+from lstt_core.base.notes import Note
 from lstt_core.base.wording import count, listing, names, printable, quoted
 from lstt_core.tables.joint_column import JointColumn
 from lstt_core.tables.kinds import Kind
@@ -64,9 +65,10 @@ def describe_ids(name: str, values: pd.Series, cells: JointColumn) -> Iterator[s
     if shared:
         facts.append(f"{count(shared, 'ID')} in both tables")
     if facts:
-        yield (
+        yield Note(
             f"{name} has {listing(facts)}. The test assumes independent rows: if one ID means one "
-            "subject, p can be wrong. Keep one row for each subject."
+            "subject, p can be wrong. Keep one row for each subject.",
+            "dependence",
         )
 
 

@@ -9,6 +9,7 @@ import pandas as pd
 
 from lstt_core.base.errors import InputError
 from lstt_core.base.samples import MIN_ROWS
+from lstt_core.base.snippets import group_lines, read_call
 from lstt_core.base.wording import count, quoted
 
 
@@ -20,6 +21,16 @@ class Origin:
     group: str | None = None
     values: tuple[str, str] | None = None
     cells: tuple[tuple[Any, ...], ...] = ()  # each way that the file writes each of the values
+
+    def code(self) -> list[str]:
+        """Lines that leave the DataFrames in `a` and `b`."""
+        names = ["table"] if self.group is not None else ["a", "b"]
+        lines = [
+            f"{name} = {read_call(*file)}" for name, file in zip(names, self.files, strict=True)
+        ]
+        if self.group is not None:
+            lines += group_lines(self.group, self.cells)
+        return ["from lstt_core import read_table", *lines]
 
 
 @dataclass(frozen=True, eq=False)

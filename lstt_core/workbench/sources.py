@@ -10,9 +10,10 @@ import pandas as pd
 from lstt_core.base.arrays import FloatArray
 from lstt_core.base.errors import InputError
 from lstt_core.base.samples import MIN_ROWS
+from lstt_core.base.snippets import assignment, group_lines
 from lstt_core.scenarios import SCENARIOS
 from lstt_core.scenarios.examples import EXAMPLES
-from lstt_core.tables.groups import group_sizes, split_by_group
+from lstt_core.tables.groups import cells_of_group, group_sizes, split_by_group
 from lstt_core.tables.two_tables import TwoTables
 
 MAX_ROWS = 2000
@@ -47,6 +48,11 @@ class Generated:
             *SCENARIOS[self.scenario].draw(self.m, self.n, self.d, self.effect, self.seed)
         )
 
+    def code(self) -> list[str]:
+        settings = f"m={self.m}, n={self.n}, d={self.d}, effect={self.effect!r}, seed={self.seed}"
+        draw = f"a, b = SCENARIOS[{self.scenario!r}].draw({settings})"
+        return ["from lstt_core.scenarios import SCENARIOS", draw]
+
     def true_ratio(self, points: FloatArray, relative: float, reverse: bool) -> FloatArray:
         """What the estimate aims at: p/q, or q/p with `reverse`, in its relative form."""
         scenario = SCENARIOS[self.scenario]
@@ -76,6 +82,14 @@ class FromExample:
             raise InputError("No column is chosen. Choose at least one to compare.")
         return split_by_group(example_table(self.example), self.group, self.values)
 
+    def code(self) -> list[str]:
+        table = example_table(self.example)
+        return [
+            "from lstt_core.scenarios.examples import EXAMPLES",
+            f"table = EXAMPLES[{self.example!r}].load()",
+            *group_lines(self.group, (cells_of_group(table, self.group, v) for v in self.values)),
+        ]
+
 
 @dataclass(frozen=True)
 class Drawn:
@@ -97,6 +111,10 @@ class Drawn:
     def tables(self) -> TwoTables:
         return _two_tables(*(np.array(side) / (PAD_STEPS / PAD_SIZE) for side in (self.p, self.q)))
 
+    def code(self) -> list[str]:
+        tables = self.tables()
+        return [assignment(f"{s} = ", getattr(tables, s).to_numpy().tolist()) for s in "ab"]
+
 
 @dataclass(frozen=True)
 class Uploaded:
@@ -104,6 +122,10 @@ class Uploaded:
 
     kind: ClassVar[str] = "upload"
     title: ClassVar[str] = "Your tables"
+
+    def code(self) -> list[str]:
+        """The tables' own origin has the lines that read them."""
+        return []
 
 
 Source = Generated | FromExample | Drawn | Uploaded

@@ -8,10 +8,12 @@ import numpy as np
 
 from lstt_core.base.errors import InputError
 from lstt_core.base.samples import Samples
+from lstt_core.base.snippets import script
 from lstt_core.permutation.run import PermutationRun
 from lstt_core.ratio.settings import DEFAULT_LAM, DEFAULT_SIGMA_SCALE
 from lstt_core.scenarios import SCENARIOS
-from lstt_core.stats.methods import start_run
+from lstt_core.stats.methods import METHODS, start_run
+from lstt_core.tables.plan import ColumnPlan
 from lstt_core.workbench.sources import Generated, Source
 
 # The app is shared, so it takes less than the library does.
@@ -86,6 +88,19 @@ class View:
     source: Source = OPENING_SOURCE
     settings: Settings = Settings()
     display: Display = Display()
+
+    def code(self, plan: ColumnPlan | None = None) -> str:
+        """The Python lines that give this view's p. Tables need their `plan`."""
+        settings, origin = self.settings, plan.tables.origin if plan else None
+        keywords = settings.keywords() | {"n_resamples": settings.shuffles, "rng": settings.seed}
+        function = METHODS[settings.method].function
+        if plan or function is None:
+            planning = plan.settings if plan else {}
+            keywords = {"method": settings.method, **planning, **keywords, "level": settings.level}
+            function = "compare"
+        reading = origin.code() if origin else self.source.code()
+        shown = f"result.pvalue, result.pvalue <= {settings.level!r}"
+        return script(reading, function, "a, b", keywords, shown)
 
 
 def log_grid(low: float, high: float, count: int) -> tuple[float, ...]:

@@ -162,8 +162,8 @@ def test_any_tables_give_a_whole_result_or_a_clear_refusal(kinds, sizes, seed):
     json.dumps(result.to_dict(), allow_nan=False)
     assert "nan" not in str(result).lower()
     assert result.columns["pvalue"].is_monotonic_increasing
-    for finding in result.details.findings:
+    for finding in result.findings:
         assert finding_figure(finding, result.names).data
     if result.effect is not None:
         assert 0 <= result.effect.low <= result.effect.size <= result.effect.high <= 1
-        assert map_figure(result.details.surface, result.names).data
+        assert map_figure(result.surface, result.names).data

@@ -2,7 +2,6 @@ import pandas as pd
 import pytest
 
 from lstt_core import InputError, read_table
-from lstt_core.tables.code import reading_code
 from lstt_core.tables.from_files import split_table, two_tables_of
 from lstt_core.tables.groups import group_candidates, group_sizes, split_by_group
 from tests.reading.helpers import noted
@@ -63,6 +62,6 @@ def test_the_printed_code_gives_the_pair_again(group, tmp_path, monkeypatch):
     table = read_table("it's.csv", missing=["0"])
     tables = split_table(table, *group) if group else two_tables_of(table, table)
     scope = {"read_table": read_table}
-    exec("\n".join(reading_code(tables.origin)), scope)
+    exec("\n".join(tables.origin.code()), scope)
     pd.testing.assert_frame_equal(scope["a"], tables.a)
     pd.testing.assert_frame_equal(scope["b"], tables.b)

@@ -9,7 +9,6 @@ from lstt_core.scenarios.examples import EXAMPLES
 from lstt_core.stats.methods import METHODS
 from lstt_core.tables.encode import encode
 from lstt_core.tables.plan import plan_columns
-from lstt_core.workbench.code import python_code
 from lstt_core.workbench.sources import Drawn, FromExample, Generated, example_groups
 from lstt_core.workbench.view import Model, Settings, View, log_grid, parse_grid
 
@@ -34,7 +33,7 @@ def test_the_code_reproduces_the_run(source, method, capsys):
     plan = plan_columns(tables, source.columns) if isinstance(source, FromExample) else None
     shown = settings.start(encode(plan) if plan else as_samples(tables.a, tables.b)).result(39)
     names = {}
-    exec(python_code(View(source, settings), plan), names)
+    exec(View(source, settings).code(plan), names)
     assert float(capsys.readouterr().out.split()[0]) == shown.pvalue
     assert names["result"].to_dict()["statistic"] == pytest.approx(shown.statistic, abs=1e-10)
 

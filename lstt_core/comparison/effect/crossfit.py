@@ -2,10 +2,10 @@
 
 import numpy as np
 
+from lstt_core.base.design import Rows
 from lstt_core.base.samples import Samples
 from lstt_core.comparison.effect.model import BLOCK_ROWS, Warp, divergence, fit_best
 from lstt_core.comparison.effect.screening import screen
-from lstt_core.comparison.sampling import Rows
 
 FOLDS = 5
 MIN_ROWS = 10

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from lstt_core.base.arrays import FloatArray, IntArray
+from lstt_core.base.scaling import standardized
 
 SET_SIZES = (1, 2, 4, 8, 16, 32)
 MAX_COLUMNS = 500
@@ -27,13 +28,13 @@ def screen(points: FloatArray, m: int) -> Screening:
     rows, d = points.shape
     contrast = np.repeat([1 / m, -1 / (rows - m)], [m, rows - m])
     noise = contrast @ contrast
-    standard = _standardised(points)
+    standard = standardized(points)
     # Each feature's χ², less what the best of so many features reaches by chance.
-    simple = np.maximum((contrast @ standard) ** 2, (contrast @ _standardised(standard**2)) ** 2)
+    simple = np.maximum((contrast @ standard) ** 2, (contrast @ standardized(standard**2)) ** 2)
     excess = simple / noise - _allowance(2 * d)
     for wave in range(2, WAVES + 1):
         for shape in (np.sin, np.cos):
-            feature = _standardised(shape(np.float32(wave) * standard.astype(np.float32)))
+            feature = standardized(shape(np.float32(wave) * standard.astype(np.float32)))
             excess = np.maximum(excess, (contrast @ feature) ** 2 / noise - _allowance(20 * d))
     leading = np.argsort(-excess, kind="stable")[:MAX_COLUMNS]
     if d > 1:
@@ -48,11 +49,6 @@ def screen(points: FloatArray, m: int) -> Screening:
 
 def _allowance(features: int) -> float:
     return 2 * float(np.log(features / CHANCE)) - 2
-
-
-def _standardised(features: FloatArray) -> FloatArray:
-    centred = features - features.mean(axis=0, dtype=np.float64)
-    return centred / np.maximum(centred.std(axis=0), 1e-6)
 
 
 def _product_gaps(standard: FloatArray, contrast: FloatArray) -> FloatArray:

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from lstt_core.comparison.effect.size import CONFIDENCE
-from lstt_core.comparison.result import Comparison
+from lstt_core.comparison.outcome import Outcome
 from lstt_core.comparison.search.findings import Finding
 
 FORMAT_VERSION = 1
@@ -25,9 +25,9 @@ FROM_THE_TEST = (
 )
 
 
-def to_record(result: Comparison) -> dict[str, Any]:
-    test, details, effect = result.test.to_dict(), result.details, result.effect
-    origin, surface = details.plan.tables.origin, details.surface
+def to_record(result: Outcome) -> dict[str, Any]:
+    test, effect = result.test.to_dict(), result.effect
+    origin, surface = result.plan.tables.origin, result.surface
     return {
         "format_version": FORMAT_VERSION,
         **{key: test[key] for key in FROM_THE_TEST},
@@ -38,7 +38,7 @@ def to_record(result: Comparison) -> dict[str, Any]:
         "effect": effect and {**asdict(effect), "confidence": CONFIDENCE},
         "columns": [
             {"name": finding.names[0], **_finding(finding), "distance": finding.distance}
-            for finding in details.columns
+            for finding in result.column_findings
         ],
         "pairs": [
             {
@@ -46,12 +46,12 @@ def to_record(result: Comparison) -> dict[str, Any]:
                 **_finding(finding),
                 "correlations": _plain(finding.pair.correlations),
             }
-            for finding in details.pairs
+            for finding in result.pair_findings
             if finding.pair
         ],
         "most_telling": [axis.name for axis in surface.axes] if surface else [],
         "typical_rows": _typical(result.typical_rows),
-        "plan": details.plan.to_records(),
+        "plan": result.plan.to_records(),
         "settings": result.settings,
         "source": origin
         and {

@@ -2,10 +2,12 @@
 
 import numpy as np
 
+from lstt_core.base.notes import of_kind
 from lstt_core.base.wording import count, listing, printable, quoted
 from lstt_core.comparison import formats
+from lstt_core.comparison.effect.model import MAX_RATIO
 from lstt_core.comparison.effect.size import Effect
-from lstt_core.comparison.result import Comparison
+from lstt_core.comparison.outcome import Outcome
 from lstt_core.comparison.search.findings import Finding
 from lstt_core.permutation.pvalue import rejection_rank
 from lstt_core.permutation.verdict import format_pvalue
@@ -17,25 +19,27 @@ NAMED_FINDINGS = 3
 FEWEST_PICTURED = 3
 NEAREST_PAIRS = 5
 TYPICAL_COLUMNS = 4
-INDEPENDENCE = (
-    "The test assumes independent rows. Time series, repeated measurements of one subject, or the "
-    "same subjects in both tables can make p misleading. A difference does not tell its cause."
-)
 
 
 class Story:
     """All text is plain, and may hold a user's words: escape it where it is shown."""
 
+    sizes = SIZES
+    caveat = (
+        "The test assumes independent rows. Time series, repeated measurements of one subject, or "
+        "the same subjects in both tables can make p misleading. A difference does not tell its "
+        "cause."
+    )
     caution = "There are signs that the rows are not independent, which can make p too small."
     gap = (
         "The gap is the largest difference between the tables in the share of rows that are below "
         "some value, have one of some levels, or are missing."
     )
 
-    def __init__(self, result: Comparison) -> None:
-        self.result, self.details = result, result.details
-        self.names = formats.short_names(result.details.plan.tables)
-        self.flagged = [finding for finding in self.details.findings if finding.differs]
+    def __init__(self, result: Outcome) -> None:
+        self.result = result
+        self.names = formats.short_names(result.plan.tables)
+        self.flagged = [finding for finding in self.result.findings if finding.differs]
         self.decided = rejection_rank(result.level, result.test.n_resamples) > 0
         self.method = METHODS[result.test.method].title
 
@@ -81,7 +85,7 @@ class Story:
     @property
     def cautions(self) -> list[str]:
         """The notes that put the verdict itself in doubt."""
-        return [note for note in self.result.notes if "assumes independent rows" in note]
+        return of_kind(self.result.notes, "dependence")
 
     def pvalue(self, finding: Finding | None = None) -> str:
         return format_pvalue((finding or self.result).pvalue, self.result.level)
@@ -93,13 +97,13 @@ class Story:
 
     @property
     def column_tally(self) -> str:
-        columns = self.details.columns
+        columns = self.result.column_findings
         return f"{sum(finding.differs for finding in columns):,} of {len(columns):,}"
 
     @property
     def tally_remark(self) -> str:
-        pairs = sum(finding.differs for finding in self.details.pairs)
-        plan = self.details.plan
+        pairs = sum(finding.differs for finding in self.result.pair_findings)
+        plan = self.result.plan
         left_out = len(plan.columns) - len(plan.used)
         parts = [f"and {count(pairs, 'pair')}"] * bool(pairs)
         parts += [f"{left_out:,} more left out"] * bool(left_out)
@@ -115,13 +119,15 @@ class Story:
 
     def pictured(self, most: int) -> list[Finding]:
         """What differs, filled up with the next columns so that there is something to see."""
-        others = [finding for finding in self.details.columns if not finding.differs]
+        others = [finding for finding in self.result.column_findings if not finding.differs]
         return [*self.flagged, *others[: max(FEWEST_PICTURED - len(self.flagged), 0)]][:most]
 
     def ranking(self) -> list[Finding]:
         """Every column, and the pairs that differ or come nearest to it."""
-        nearest = [finding for finding in self.details.pairs if not finding.differs][:NEAREST_PAIRS]
-        return [f for f in self.details.findings if f.differs or f.pair is None or f in nearest]
+        nearest = [finding for finding in self.result.pair_findings if not finding.differs][
+            :NEAREST_PAIRS
+        ]
+        return [f for f in self.result.findings if f.differs or f.pair is None or f in nearest]
 
     def title(self, finding: Finding) -> str:
         return " × ".join(printable(name, 120) for name in finding.names)
@@ -132,7 +138,7 @@ class Story:
 
     @property
     def where(self) -> str:
-        surface, (a, b) = self.details.surface, self.names
+        surface, (a, b) = self.result.surface, self.names
         if surface is None:
             return ""
         columns = listing(quoted(axis.name) for axis in surface.axes)
@@ -153,7 +159,7 @@ class Story:
             f"The rows whose values point most to their own table. The ratio says how many times "
             f"more common such rows are in {a} than in {b}, by a model that did not see the row."
         )
-        pair = self.details.plan.tables
+        pair = self.result.plan.tables
         if pair.origin is not None and pair.a.index.dtype.kind == "i":
             text += " Rows are counted from 0, below the header."
         return text
@@ -167,7 +173,7 @@ class Story:
         rows = [
             (
                 self.result.names.index(name),
-                [printable(row, 30), formats.ratio(ratio), *map(formats.cell, cells)],
+                [printable(row, 30), _ratio(ratio), *map(formats.cell, cells)],
             )
             for (name, row, ratio), *cells in shown.itertuples(name=None)
         ]
@@ -224,3 +230,9 @@ class Story:
         if self.result.differs and effect.low > 0:
             return f"probably {middle}"
         return "of uncertain size" if effect.high >= SIZES["large"] else f"at most {high}"
+
+
+def _ratio(value: float) -> str:
+    if value >= MAX_RATIO:
+        return f"{MAX_RATIO:g}+"
+    return f"<{1 / MAX_RATIO:g}" if value < 1 / MAX_RATIO else formats.number(value)

@@ -4,15 +4,15 @@ import textwrap
 from collections.abc import Iterator
 
 from lstt_core.base.wording import count, printable
+from lstt_core.comparison.outcome import Outcome
 from lstt_core.comparison.report.story import Story
-from lstt_core.comparison.result import Comparison
 
 WIDTH = 96
 MOST_FINDINGS = 20
 NAME_WIDTH = 32
 
 
-def to_text(result: Comparison) -> str:
+def to_text(result: Outcome) -> str:
     story = Story(result)
     sections = [
         _whether(story),

@@ -6,9 +6,8 @@ from functools import partial
 
 import numpy as np
 
+from lstt_core.base.design import Rows
 from lstt_core.base.samples import Samples
-from lstt_core.base.splits import Splits
-from lstt_core.comparison.sampling import Rows
 from lstt_core.comparison.search.changes import Change, Names, column_change, distance, pair_change
 from lstt_core.comparison.search.pairs import Pair, PairEvidence
 from lstt_core.comparison.search.stepdown import StepDown
@@ -44,7 +43,7 @@ class Search:
 
     def __init__(self, variables: list[Variable], samples: Samples, rows: Rows, seed: int) -> None:
         self._variables = variables
-        self._splits = partial(Splits, seed, samples.m, samples.n)
+        self._splits = partial(samples.design.splits, seed)
         self._columns = ColumnEvidence(samples, seed)
         self._pairs = PairEvidence(variables, rows, seed)
         self._handicap = np.log(max(COLUMN_WEIGHT * self._pairs.count / len(variables), 1.0))

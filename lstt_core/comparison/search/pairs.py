@@ -13,9 +13,9 @@ import numpy as np
 from scipy import special
 
 from lstt_core.base.arrays import FloatArray, IntArray
+from lstt_core.base.design import Rows
 from lstt_core.base.scaling import midranks
-from lstt_core.base.splits import Labels, Splits
-from lstt_core.comparison.sampling import Rows
+from lstt_core.base.splits import Labels
 from lstt_core.comparison.variables import Variable
 
 MIN_ROWS = 10
@@ -69,7 +69,7 @@ class PairEvidence:
         """The listed pairs' evidence, (shuffles, listed), and the most among the other pairs."""
         if not self.count:
             return np.empty((len(indices), 0)), None
-        gaps = self._gaps(Splits(self.seed, self._m, self._n, indices).labels())
+        gaps = self._gaps(self._design.splits(self.seed, indices).labels())
         listed = _evidence(gaps[:, self._chosen])
         if self.count == len(self._chosen):
             return listed, None
@@ -95,7 +95,7 @@ class PairEvidence:
         return rows.at_most(most)
 
     def _prepare(self, terms: list[Term], rows: Rows) -> None:
-        self._m, self._n = len(rows.a), len(rows.b)
+        self._design, self._m, self._n = rows.design, len(rows.a), len(rows.b)
         both, pairs = rows.both, (self._first, self._second)
         values = np.column_stack([term.variable.values[both] for term in terms])
         self._scores = np.asfortranarray(_rank_scores(values))
@@ -103,7 +103,7 @@ class PairEvidence:
         self._squares = (self._scores**2).sum(axis=0)
         variance = _variance(self._scores, np.ones(values.shape))[pairs]
         self._error = np.sqrt(variance * (1 / self._m + 1 / self._n))
-        pooled = self._gaps(Splits(self.seed, self._m, self._n, [0]).labels())[0]
+        pooled = self._gaps(self._design.splits(self.seed, [0]).labels())[0]
         correlations, own = _own_gaps(values, self._m)
         gaps = np.minimum(pooled, own[pairs])
         self._chosen = np.argsort(-gaps, kind="stable")[:MAX_LISTED]

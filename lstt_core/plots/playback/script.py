@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from importlib import resources
 from typing import Any
 
+from lstt_core.base.notes import DOUBTS, kind_of
 from lstt_core.permutation.pvalue import is_extreme, pvalue, threshold
 from lstt_core.permutation.run import PermutationRun
 from lstt_core.permutation.verdict import format_pvalue, verdict
@@ -35,8 +36,8 @@ def asset(*names: str) -> str:
 
 
 def configuration(run: PermutationRun, options: PlayerOptions) -> dict[str, Any]:
-    # Only the first note shows until the list is opened, and dependent rows can make p wrong.
-    notes = sorted([*run.statistic.notes, *options.notes], key=lambda n: "independent" not in n)
+    # Only the first note shows until the list is opened, so a doubt about p goes first.
+    notes = sorted([*run.statistic.notes, *options.notes], key=lambda n: kind_of(n) not in DOUBTS)
     return {**vars(options), "observed": run.observed, "notes": notes}
 
 

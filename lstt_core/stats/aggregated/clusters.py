@@ -13,6 +13,7 @@ from scipy.spatial.distance import cdist
 from lstt_core.base.arrays import FloatArray, IntArray
 from lstt_core.stats.aggregated.cells import Cells, LinearCells, Rows, SpectralCells
 from lstt_core.stats.aggregated.pool import Pool
+from lstt_core.stats.aggregated.weights import weights
 
 LINKAGE_ROWS = 400
 MAX_CLUSTERS = 16
@@ -20,7 +21,6 @@ MIN_MEAN_SIZE = 15
 MAX_COLUMNS = 12
 # A row is in doubt when its nearest centre is at least this part as far as the next.
 DOUBT, MAX_IN_DOUBT = 0.75, 0.08
-SHARE_WEIGHT, SPREAD_WEIGHT, SHIFT_WEIGHT, SHAPE_WEIGHT = 3.0, 4.0, 3.0, 2.0
 
 
 def cluster_cells(pool: Pool) -> Iterator[Cells]:
@@ -50,9 +50,9 @@ def cluster_cells(pool: Pool) -> Iterator[Cells]:
         own = offsets[:, rows]
         return (own[first] * own[second])[:, None]
 
-    yield LinearCells(pool, share_and_spread).weighted([SHARE_WEIGHT, SPREAD_WEIGHT])
-    yield SpectralCells(pool, shift, [10.0]).weighted(SHIFT_WEIGHT)
-    yield LinearCells(pool, shape).weighted(SHAPE_WEIGHT)
+    yield LinearCells(pool, share_and_spread).weighted(weights("cluster", "share", "spread"))
+    yield SpectralCells(pool, shift, [10.0]).weighted(weights("cluster", "shift"))
+    yield LinearCells(pool, shape).weighted(weights("cluster", "shape"))
 
 
 def _centres(points: FloatArray) -> FloatArray | None:

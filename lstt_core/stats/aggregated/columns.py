@@ -7,11 +7,10 @@ import numpy as np
 from lstt_core.base.arrays import FloatArray, IntArray
 from lstt_core.stats.aggregated.cells import Cells, LinearCells, Rows, SpectralCells, bumps
 from lstt_core.stats.aggregated.pool import Pool
+from lstt_core.stats.aggregated.weights import WEIGHTS, weights
 
-# The weights of g (location), g² (spread), and the upper and lower tails.
-MOMENT_WEIGHTS = (3.0, 1.5, 0.5, 0.5)
-# Kernel cells for the shape, as (σ, centres, λ, weight). The centres span ±REACH.
-SHAPES = ((0.7, 9, 0.1, 2.0), (0.2, 24, 1.0, 0.7))
+# Kernel cells for the shape, as (σ, centres, λ). The centres span ±REACH.
+SHAPES = {"wide": (0.7, 9, 0.1), "narrow": (0.2, 24, 1.0)}
 REACH = 2.6
 # Among more columns than this, the narrow kernel's evidence would be too diluted to pay for.
 MAX_FINE_COLUMNS = 50
@@ -23,18 +22,20 @@ def column_cells(pool: Pool) -> Iterator[tuple[IntArray, Cells]]:
     # Every table column has the same say, however many array columns encode it.
     _, source, widths = np.unique(pool.sources, return_inverse=True, return_counts=True)
     shares = 1 / (widths[source] * len(widths))
-    shapes = SHAPES if (~pool.two_valued).sum() <= MAX_FINE_COLUMNS else SHAPES[:1]
+    shapes = list(SHAPES) if (~pool.two_valued).sum() <= MAX_FINE_COLUMNS else ["wide"]
+    moments = weights("column")
     for two_valued in (True, False):
         chosen = np.flatnonzero(pool.two_valued == two_valued)
         for start in range(0, len(chosen), BLOCK_COLUMNS):
             columns = chosen[start : start + BLOCK_COLUMNS]
             view = _Columns(pool, columns)
             if two_valued:
-                whole = sum(MOMENT_WEIGHTS) + sum(shape[-1] for shape in shapes)
+                whole = sum(moments) + sum(weights("column shape", *shapes))
                 yield columns, LinearCells(pool, view.scores).weighted(whole, shares[columns])
                 continue
-            yield columns, LinearCells(pool, view.moments).weighted(MOMENT_WEIGHTS, shares[columns])
-            for sigma, centres, lam, weight in shapes:
+            yield columns, LinearCells(pool, view.moments).weighted(moments, shares[columns])
+            for shape in shapes:
+                (sigma, centres, lam), weight = SHAPES[shape], WEIGHTS["column shape"][shape]
                 basis = _Bumps(view, sigma, np.linspace(-REACH, REACH, centres))
                 yield columns, SpectralCells(pool, basis, [lam]).weighted(weight, shares[columns])
 

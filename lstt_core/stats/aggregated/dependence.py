@@ -7,34 +7,32 @@ import numpy as np
 from lstt_core.base.arrays import BoolArray, FloatArray, IntArray
 from lstt_core.stats.aggregated.cells import Cells, LinearCells, Rows, SpectralCells
 from lstt_core.stats.aggregated.pool import Pool, normal_scores
+from lstt_core.stats.aggregated.weights import weights
 
 # The linear kernel. A large λ compares the means as they are; a small one, like Hotelling's test,
 # finds shifts across the grain of correlated columns.
-LINEAR_LAMS, LINEAR_WEIGHTS = (10.0, 0.002), (3.5, 3.0)
-# The distance from the centre: overall spread, and outliers.
-RADIUS_WEIGHTS = (1.5, 0.8)
-AXES_WEIGHT = 1.5
-# Products of powers of two columns, as (powers, the most pairs, weight).
-PRODUCTS = (((1, 1), 100, 1.0), ((2, 1), 20, 1.0), ((2, 2), 10, 0.5))
+LINEAR_LAMS = (10.0, 0.002)
+# Products of powers of two columns, as (powers, the most pairs).
+PRODUCTS = {"correlation": ((1, 1), 100), "curvature": ((2, 1), 20), "joint spread": ((2, 2), 10)}
 
 
 def dependence_cells(pool: Pool) -> Iterator[Cells]:
     if pool.d < 2:
         return
     linear = SpectralCells(pool, lambda rows: pool.points[rows].T[None], LINEAR_LAMS)
-    yield linear.weighted(LINEAR_WEIGHTS)
+    yield linear.weighted(weights("means"))
     numbers = np.flatnonzero(~pool.two_valued)
     if len(numbers) > 1:
         # Rounding first keeps rows with equal radii tied.
         squares = sum(pool.scores[j] ** 2 for j in numbers)
         radius = normal_scores(np.round(squares, 9))
         features = np.stack([radius, np.maximum(radius - 1.2, 0)])
-        yield LinearCells(pool, lambda rows: features[None, :, rows]).weighted(RADIUS_WEIGHTS)
-        yield _axis_spread(pool, numbers).weighted(AXES_WEIGHT)
-    for powers, most, weight in PRODUCTS:
+        yield LinearCells(pool, lambda rows: features[None, :, rows]).weighted(weights("radius"))
+        yield _axis_spread(pool, numbers).weighted(weights("dependence", "axes"))
+    for name, (powers, most) in PRODUCTS.items():
         first, second = _strongest_pairs(pool, powers, most)
         if len(first):
-            yield _products(pool, powers, first, second).weighted(weight)
+            yield _products(pool, powers, first, second).weighted(weights("dependence", name))
 
 
 def _axis_spread(pool: Pool, columns: IntArray) -> LinearCells:

@@ -12,7 +12,7 @@ from scipy.linalg import lapack
 
 from lstt_core.base.arrays import FloatArray
 from lstt_core.base.kernels import squared_distances
-from lstt_core.base.scaling import median_distance
+from lstt_core.base.scaling import median_distance, standardized
 from lstt_core.stats.aggregated.cells import (
     Cells,
     CombinedCells,
@@ -21,16 +21,14 @@ from lstt_core.stats.aggregated.cells import (
     SpectralCells,
     bumps,
 )
-from lstt_core.stats.aggregated.pool import Pool, standardized
+from lstt_core.stats.aggregated.pool import Pool
+from lstt_core.stats.aggregated.weights import WEIGHTS, weights
 
-# σ as a multiple of the median distance, with its weight. The first is only a background.
-NARROW_LADDER = ((0.9, 0.0), (0.5, 0.7), (0.28, 1.2), (0.16, 3.0), (0.09, 1.0))
-WIDE_LADDER = ((0.9, 0.0), (0.5, 1.2), (0.28, 1.0))
+# σ as a multiple of the median distance. The first is only a background, and has no cells.
+WIDTHS = {"background": 0.9, "broad": 0.5, "medium": 0.28, "narrow": 0.16, "finest": 0.09}
 # Beyond this many columns, a narrow kernel finds no neighbours.
 NARROW_COLUMNS = 3
 LAMS = (10.0, 0.1)
-# The shares of a σ's weight: the two λ; density, excess and peaks; the same, each with λ = 10.
-CELL_WEIGHTS = (0.4, 0.5, 0.4, 0.1, 0.2, 0.0, 1.6, 0.8)
 NARROW_CENTRES, WIDE_CENTRES = 256, 160
 # A centre is left out when those before it give all but this share of its kernel.
 REDUNDANT = 1e-3
@@ -45,14 +43,15 @@ def joint_cells(pool: Pool) -> Iterator[Cells]:
     median = median_distance(pool.points, pool.seed, MEDIAN_ROWS)
     centres = pool.points[pool.sample[: NARROW_CENTRES if narrow else WIDE_CENTRES]]
     backgrounds: list[FloatArray] = []
-    for scale, weight in NARROW_LADDER if narrow else WIDE_LADDER:
-        basis = _Nystrom(pool, centres, scale * median)
+    ladder = WEIGHTS["kernel, few columns" if narrow else "kernel, many columns"]
+    for width in ("background", *ladder):
+        basis = _Nystrom(pool, centres, WIDTHS[width] * median)
         # The square root gives a count the same noise at every density.
         root = np.sqrt(basis.neighbours() + 0.5)
-        if weight:
+        if width in ladder:
             spectral = SpectralCells(pool, basis, LAMS, basis.whiten[None])
             cells = CombinedCells(spectral, _density_cells(pool, root, backgrounds))
-            yield cells.weighted(weight * np.array(CELL_WEIGHTS))
+            yield cells.weighted(ladder[width] * np.array(weights("kernel cell")))
         backgrounds = [root, *backgrounds[:1]]
 
 

@@ -7,8 +7,7 @@ from scipy import special
 
 from lstt_core.base.arrays import FloatArray
 from lstt_core.base.samples import Samples
-from lstt_core.base.scaling import midranks, pooled_scaling
-from lstt_core.base.seeds import random_rows
+from lstt_core.base.scaling import midranks, pooled_scaling, standardized
 
 # Bases are fitted on at most this many random rows, and then applied to all rows.
 FIT_ROWS = 10_000
@@ -23,7 +22,7 @@ class Pool:
 
     def __init__(self, samples: Samples, seed: int) -> None:
         self.m, self.n, self.rows, self.seed = samples.m, samples.n, len(samples.pooled), seed
-        self.sample = random_rows(seed, self.rows, FIT_ROWS)
+        self.sample = samples.design.unlabelled(seed, FIT_ROWS)
         low, high = samples.pooled.min(axis=0), samples.pooled.max(axis=0)
         self.kept = np.flatnonzero(high > low)
         self.d = len(self.kept)
@@ -52,12 +51,6 @@ class Pool:
 def normal_scores(values: FloatArray) -> FloatArray:
     """Φ⁻¹ of the midranks, with mean 0 and variance 1."""
     return standardized(special.ndtri(midranks(values[:, None])[:, 0]))
-
-
-def standardized(values: FloatArray) -> FloatArray:
-    """Mean 0 and variance 1; or all zeros, for values of order 1 that differ only by rounding."""
-    spread = values.std()
-    return (values - values.mean()) / spread if spread > 1e-9 else np.zeros_like(values)
 
 
 def _heavy(values: FloatArray, scores: FloatArray) -> bool:

@@ -22,6 +22,7 @@ class AggregatedStatistic(Statistic):
     method = "aggregated"
     title = "Aggregated LSTT"
     statistic_name = "Evidence"
+    function = "aggregated_lstt"
 
     def __init__(self, samples: Samples, seed: int) -> None:
         super().__init__(samples, seed)

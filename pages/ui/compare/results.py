@@ -6,26 +6,22 @@ from collections.abc import Sequence
 import pandas as pd
 import streamlit as st
 
-from lstt_core.comparison.code import python_code
 from lstt_core.comparison.effect.model import MAX_RATIO
 from lstt_core.comparison.effect.rows import weights_csv
-from lstt_core.comparison.report.page import render_part, render_report
+from lstt_core.comparison.report.page import python_code, render_part, render_report
 from lstt_core.comparison.report.plots.figures import finding_figure, map_figure
 from lstt_core.comparison.report.story import Story
+from lstt_core.comparison.result import Comparison
 from lstt_core.comparison.search.findings import Finding
-from lstt_core.workbench.code import source_code
-from lstt_core.workbench.sources import Drawn, Generated
 from pages.ui.common.chart import chart
 from pages.ui.data.chooser import Data
 
 MOST_CARDS = 9
 
 
-def downloads(story: Story, data: Data) -> None:
+def downloads(result: Comparison, data: Data) -> None:
     """Each file is made when it is asked for."""
-    result = story.result
-    arrays = isinstance(data.spec, Generated | Drawn)
-    code = python_code(result, source_code(data.spec) + ["a, b = x, y"] * arrays)
+    code = python_code(result, data.spec.code())
     row = st.container(horizontal=True, vertical_alignment="center")
     row.download_button(
         "Download the report",
@@ -117,11 +113,11 @@ def _ranking(story: Story) -> None:
 
 
 def where(story: Story) -> None:
-    if story.details.surface is None:
+    if story.result.surface is None:
         return
     st.html(render_part("section", "Where", story.where))
     left, right = st.container(key="where").columns(2, gap="medium")
     with left:
-        figure = map_figure(story.details.surface, story.names)
+        figure = map_figure(story.result.surface, story.names)
         chart(figure, "map", height=430, alt="The density ratio, with both tables' rows")
     right.html(render_part("typical", story))

@@ -7,7 +7,6 @@ import streamlit as st
 from lstt_core.base.errors import InputError
 from lstt_core.base.wording import count, printable
 from lstt_core.reading.read import Table
-from lstt_core.tables.code import reading_code
 from lstt_core.tables.from_files import settle, split_table, two_tables_of
 from lstt_core.tables.groups import group_candidates, group_sizes
 from lstt_core.tables.summary import size
@@ -43,14 +42,6 @@ def uploaded_tables() -> TwoTables | None:
         return _two_tables()
     except InputError:
         return None
-
-
-def upload_code() -> list[str]:
-    """Python lines that read the uploaded tables into `a` and `b`."""
-    tables = uploaded_tables()
-    if tables is None or tables.origin is None:
-        return []
-    return ["from lstt_core import read_table", "", *reading_code(tables.origin)]
 
 
 def _file(place: Slot, label: str) -> None:

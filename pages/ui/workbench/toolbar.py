@@ -4,11 +4,9 @@ import streamlit as st
 
 from lstt_core.scenarios import SCENARIOS
 from lstt_core.scenarios.examples import EXAMPLES
-from lstt_core.workbench.code import python_code
-from lstt_core.workbench.sources import FromExample, Generated, Source, Uploaded
+from lstt_core.workbench.sources import FromExample, Generated, Source
 from lstt_core.workbench.view import View
 from pages.ui.common.text import plain
-from pages.ui.data.upload import upload_code
 from pages.ui.workbench import pictures
 from pages.ui.workbench.bench import Bench
 from pages.ui.workbench.display import set_talking
@@ -60,6 +58,5 @@ def _share(view: View) -> None:
 
 @st.dialog("The code for this view", width="medium")
 def _code(bench: Bench, view: View) -> None:
-    reading = upload_code() if isinstance(view.source, Uploaded) else []
     st.caption("These lines give the same p, wherever LSTT is installed.")
-    st.code(python_code(view, bench.plan, reading), language="python", wrap_lines=True)
+    st.code(view.code(bench.plan), language="python", wrap_lines=True)

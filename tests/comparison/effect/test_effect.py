@@ -5,9 +5,9 @@ import pandas as pd
 import pytest
 
 from benchmarks import comparison as problems
+from lstt_core.base.design import Design
 from lstt_core.base.samples import as_samples
 from lstt_core.comparison.effect import crossfit
-from lstt_core.comparison.sampling import Rows
 from lstt_core.scenarios import SCENARIOS
 from tests.binomial import at_least
 from tests.comparison.frames import notes, quick
@@ -38,7 +38,7 @@ def test_the_size_is_twice_the_relative_divergence(shifted):
 
 def test_a_row_does_not_influence_its_own_ratio():
     x, y = SCENARIOS["shift"].draw(40, 40, 2, 1.5, seed=2)
-    rows = Rows.shuffled(0, 40, 40)
+    rows = Design(40, 40).rows(0)
     held = rows.fold(0, crossfit.FOLDS)[1].a
     moved = x.copy()
     moved[held[0]] = 40.0
@@ -74,7 +74,7 @@ def test_typical_rows_carry_their_own_labels_and_values():
 def test_the_map_is_on_the_two_most_telling_columns():
     a, b = np.random.default_rng(4).normal(size=(2, 150, 5))
     b[:, [3, 1]] += 1.5, 0.8
-    surface = quick(a, b).details.surface
+    surface = quick(a, b).surface
     assert [axis.name for axis in surface.axes] == ["x4", "x2"]
     high, low = surface(np.array([[-0.5, -0.5], [2.0, 1.5]]))
     assert high > 4 and low < 1 / 4

@@ -83,7 +83,7 @@ def test_a_columns_picture_accounts_for_every_row():
     a, b = measurements(1, 40), measurements(2, 100)
     a.loc[0, "height"], b.loc[:24, "height"] = 1e6, np.nan
     result = quick(a, b, columns=["height"])
-    figure = finding_figure(result.details.columns[0], result.names)
+    figure = finding_figure(result.column_findings[0], result.names)
     steps, blanks = figure.data[:2], figure.data[2:]
     assert [sum(trace.y) / 2 for trace in steps] == pytest.approx([1, 0.75])
     assert [trace.y[0] for trace in blanks] == [0, 0.25]
@@ -95,6 +95,6 @@ def test_a_pairs_picture_shows_each_tables_trend():
     rng = np.random.default_rng(0)
     x, noise = rng.normal(size=(2, 300))
     result = quick(np.column_stack([x, noise + x]), np.column_stack([x, noise - x]))
-    lines = finding_figure(result.details.findings[0], result.names).data[2:]
+    lines = finding_figure(result.findings[0], result.names).data[2:]
     slopes = [np.polyfit(line.x, line.y, 1)[0] for line in lines]
     assert slopes == pytest.approx([1, -1], abs=0.2)

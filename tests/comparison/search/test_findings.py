@@ -4,8 +4,8 @@ import pytest
 from scipy import stats
 
 from benchmarks import comparison as problems
+from lstt_core.base.design import Design
 from lstt_core.base.splits import Splits
-from lstt_core.comparison.sampling import Rows
 from lstt_core.comparison.search import pairs
 from lstt_core.comparison.search.stepdown import StepDown
 from lstt_core.comparison.variables import Variable
@@ -37,7 +37,7 @@ def test_the_pair_statistic_is_the_gap_between_two_correlations():
     rng = np.random.default_rng(1)
     values = np.rint(3 * rng.normal(size=(70, 4)) @ rng.normal(size=(4, 4)))
     variables = [Variable(str(j), column, 30) for j, column in enumerate(values.T)]
-    evidence = pairs.PairEvidence(variables, Rows.shuffled(9, 30, 40), 9)
+    evidence = pairs.PairEvidence(variables, Design(30, 40).rows(9), 9)
     null, unlisted = evidence.null(range(1, 6))
     assert unlisted is None
     ranks = stats.zscore(stats.rankdata(values, axis=0))

@@ -3,6 +3,7 @@ import json
 import plotly.graph_objects as go
 import pytest
 
+from lstt_core.base.notes import Note
 from lstt_core.base.samples import as_samples
 from lstt_core.plots.null import null_axes
 from lstt_core.plots.playback.script import PlayerOptions, chunk, configuration
@@ -39,7 +40,7 @@ def test_the_ending_warns_when_more_shuffles_could_change_the_verdict(run):
 
 
 def test_a_warning_about_dependent_rows_comes_first(run):
-    notes = ("One cell is blank.", "The test assumes independent rows.")
+    notes = ("One cell is blank.", Note("Each ID repeats.", "dependence"))
     assert configuration(run, PlayerOptions(notes=notes))["notes"] == list(notes[::-1])
 
 

@@ -1,0 +1,26 @@
+"""Notes: sentences about a run. Code goes by a note's kind, and never reads its words."""
+
+from collections.abc import Iterable
+from typing import Literal, Self
+
+# "dependence" is a sign that rows are not independent, and "caution" any other doubt about the
+# verdict itself. A plain string is a "remark".
+Kind = Literal["remark", "dependence", "caution"]
+DOUBTS: tuple[Kind, ...] = ("dependence", "caution")
+
+
+class Note(str):
+    kind: Kind
+
+    def __new__(cls, text: str, kind: Kind = "remark") -> Self:
+        note = super().__new__(cls, text)
+        note.kind = kind
+        return note
+
+
+def kind_of(note: str) -> Kind:
+    return note.kind if isinstance(note, Note) else "remark"
+
+
+def of_kind(notes: Iterable[str], *kinds: Kind) -> list[str]:
+    return [note for note in notes if kind_of(note) in kinds]
