@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 from lstt_core.base.errors import InputError
 from lstt_core.base.wording import match_key, names, quoted
@@ -31,12 +31,10 @@ def match_names(first: Sequence[str], second: Sequence[str]) -> dict[int, int]:
     return matched
 
 
-def find_name(wanted: object, available: Sequence[str]) -> int:
-    if str(wanted) in available:
-        return available.index(str(wanted))
-    position = match_names([str(wanted)], available).get(0)
-    if position is None:
-        raise InputError(
-            f"There is no column {quoted(wanted)}. The columns are {names(available, 30)}."
-        )
-    return position
+def find_name(wanted: object, available: Iterable[object]) -> int:
+    known = [str(name) for name in available]
+    if str(wanted) in known:
+        return known.index(str(wanted))
+    if matched := match_names([str(wanted)], known):
+        return matched[0]
+    raise InputError(f"There is no column {quoted(wanted)}. The columns are {names(known, 30)}.")

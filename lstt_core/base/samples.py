@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 from lstt_core.base.arrays import FloatArray
 from lstt_core.base.design import Design
 from lstt_core.base.errors import InputError
+from lstt_core.base.matching import match_names
 
 MIN_ROWS = 2
 # Squares of larger values overflow.
@@ -120,12 +121,9 @@ def _numbers(name: str, label: str, column: Any) -> FloatArray:
 
 
 def _positions(name: str, own: tuple[str, ...], wanted: tuple[str, ...]) -> list[int]:
-    def keys(names: tuple[str, ...]) -> list[str]:
-        return [" ".join(text.split()).casefold() for text in names]
-
-    for have, want in ((list(own), list(wanted)), (keys(own), keys(wanted))):
-        if len(set(have)) == len(have) and sorted(have) == sorted(want):
-            return [have.index(key) for key in want]
+    matched = match_names(wanted, own)
+    if len(matched) == len(wanted) == len(own):
+        return [matched[i] for i in range(len(wanted))]
     raise InputError(
         f"The columns of {name} ({', '.join(own)}) do not match one to one with "
         f"({', '.join(wanted)}). Give both the same columns, or use compare(), which sets the "

@@ -21,75 +21,50 @@ from lstt_core.stats.methods import METHODS
 from lstt_core.tables.plan import plan_columns
 
 EXIT_DIFFERENCE = 3
+SHUFFLES = click.IntRange(1, MAX_RESAMPLES)
 OUTPUT = click.Path(dir_okay=False, readable=False, writable=True, path_type=Path)
 
 
-@click.command("compare")
+@click.command("compare", context_settings={"show_default": True})
 @click.argument("paths", nargs=-1, required=True, metavar="A [B]")
 @group_flags
-@click.option(
-    "--method",
-    type=click.Choice(list(METHODS)),
-    default="aggregated",
-    show_default=True,
-    help="The joint test.",
-)
-@click.option("--level", default=0.05, show_default=True, help="The chance of a false alarm.")
-@click.option(
-    "--permutations",
-    type=click.IntRange(1, MAX_RESAMPLES),
-    default=999,
-    show_default=True,
-    metavar="N",
-    help="The number of shuffles.",
-)
+@click.option("--method", type=click.Choice(METHODS), default="aggregated", help="The joint test.")
+@click.option("--level", default=0.05, help="The chance of a false alarm.")
+@click.option("--permutations", type=SHUFFLES, default=999, help="The number of shuffles.")
 @click.option("--seed", type=click.IntRange(0), metavar="N", help="Repeats an earlier run.")
 @click.option("--workers", default=1, metavar="N", help="Processes to use; -1 for all cores.")
-@click.option("--json", "as_json", is_flag=True, help="Print JSON in place of text.")
+@click.option("--json", is_flag=True, help="Print JSON in place of text.")
 @click.option("--report", type=OUTPUT, metavar="FILE.html", help="Write a report.")
 @click.option("--weights", type=OUTPUT, metavar="FILE.csv", help="Write each row's ratio.")
 @click.option("--fail-on-difference", is_flag=True, help="Exit with 3 if the tables differ.")
 @plan_flags
 @reading_flags
-def command(
-    paths: tuple[str, ...],
-    group: str | None,
-    values: tuple[str, str] | None,
-    method: str,
-    level: float,
-    permutations: int,
-    seed: int | None,
-    workers: int,
-    as_json: bool,
-    report: Path | None,
-    weights: Path | None,
-    fail_on_difference: bool,
-    planning: dict[str, Any],
-    reading: dict[str, Any],
-) -> None:
+def command(level: float, report: Path | None, weights: Path | None, **flags: Any) -> None:
     """Test whether two tables differ, in which columns, where, and by how much.
 
     Give two files, or one file with --group COLUMN.
     """
-    if fail_on_difference and rejection_rank(level, permutations) == 0:
+    check_level(level)
+    gate, permutations = flags["fail_on_difference"], flags["permutations"]
+    if gate and rejection_rank(level, permutations) == 0:
         # Such a gate would pass whatever the tables hold.
         raise InputError(f"{too_few_shuffles(level, permutations)} Raise --permutations.")
-    check_level(level)
-    _check_outputs([path for path in (report, weights) if path], paths)
-    plan = plan_columns(load_tables(paths, reading, group, values), **planning)
+    _check_outputs([path for path in (report, weights) if path], flags["paths"])
+    tables = load_tables(flags["paths"], flags["reading"], flags["group"], flags["values"])
+    plan = plan_columns(tables, **flags["planning"])
     if weights and min(plan.m, plan.n) < MIN_ROWS:
         raise InputError(f"--weights needs at least {MIN_ROWS} rows in each table.")
-    job = Job(plan, method, permutations, seed)
+    job = Job(plan, flags["method"], permutations, flags["seed"])
     with progress_bar("Comparing", "step") as progress:
-        job.finish(workers, progress)
+        job.finish(flags["workers"], progress)
     result = job.result(level)
 
-    click.echo(json.dumps(result.to_dict(), indent=2, allow_nan=False) if as_json else str(result))
+    click.echo(json.dumps(result.to_dict(), indent=2, allow_nan=False) if flags["json"] else result)
     if report:
         _write(report, result.to_html().encode(errors="replace"))
     if weights:
         _write(weights, weights_csv(result.weights))
-    if fail_on_difference and result.differs:
+    if gate and result.differs:
         raise SystemExit(EXIT_DIFFERENCE)
 
 

@@ -4,7 +4,7 @@ import csv
 import functools
 import sys
 from collections.abc import Callable, Sequence
-from dataclasses import fields, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -21,77 +21,65 @@ Command = Callable[..., Any]
 STDIN = "-"
 
 
-def _flag(name: str, text: str, **settings: Any) -> Callable[[Command], Command]:
-    return click.option(name, multiple=True, help=text, **settings)
+def _together(*flags: Callable[[Command], Command]) -> Callable[[Command], Command]:
+    return lambda command: functools.reduce(lambda inner, flag: flag(inner), flags[::-1], command)
 
 
-# Each may be given twice: first for A, then for B.
-_READING = (
-    _flag("--sheet", "A workbook's sheet, by name or by number from 1.", metavar="NAME"),
-    _flag("--encoding", "Such as utf-8 or cp1252.", metavar="NAME"),
-    _flag("--separator", f"One character, or: {', '.join(SEPARATORS)}.", metavar="SEP"),
-    _flag("--quote", "The quote around cells.", type=click.Choice(list(QUOTES))),
-    _flag("--decimal", "point or comma; the other then marks thousands.", metavar="MARK"),
-    _flag("--date-order", "For dates such as 01/02/2024.", type=click.Choice(list(DATE_ORDERS))),
-    _flag("--header/--no-header", "Whether the first row holds the columns' names.", default=()),
-    _flag("--row-names/--no-row-names", "Whether the first column names the rows.", default=()),
-    _flag("--skip-rows", "Lines above the table.", type=click.IntRange(0), metavar="N"),
-    _flag("--skip-footer", "Lines below the table.", type=click.IntRange(0), metavar="N"),
-    _flag("--pad-rows/--no-pad-rows", "Fill short rows with missing values.", default=()),
-    _flag("--missing", "A further spelling of a missing value. Repeatable.", metavar="TEXT"),
-)
-_GROUPS = (
-    click.option("--group", metavar="COLUMN", help="The column that splits one table in two."),
-    click.option("--values", nargs=2, metavar="A B", help="Which two of its values to compare."),
-)
-_PLAN = (
-    _flag("--columns", "Use only these columns.", metavar="NAMES"),
-    _flag("--include", "Also use these columns, such as a date.", metavar="NAMES"),
-    _flag("--exclude", "Leave these columns out.", metavar="NAMES"),
-    _flag("--kind", f"Set a column's kind: {', '.join(KINDS[:-1])}.", metavar="NAME=KIND"),
-)
+def _flag(bundle: str, parse: Callable[[Any], Any], name: str, text: str, **more: Any) -> Command:
+    """A repeatable flag. If it is given, its value reaches the command in the dict `bundle`."""
 
+    def keep(ctx: click.Context, flag: click.Parameter, given: tuple[Any, ...]) -> None:
+        kept = ctx.params.setdefault(bundle, {})
+        if value := parse(given):
+            kept[flag.name] = value
 
-def _with_flags(command: Command, flags: Sequence[Callable[[Command], Command]]) -> Command:
-    return functools.reduce(lambda inner, flag: flag(inner), reversed(flags), command)
-
-
-def reading_flags(command: Command) -> Command:
-    """Passes `reading`, for `load_table` and `load_tables`."""
-
-    @functools.wraps(command)
-    def run(**given: Any) -> Any:
-        reading = {field.name: given.pop(field.name) for field in fields(ReadOptions)}
-        return command(reading=reading, **given)
-
-    return _with_flags(run, _READING)
-
-
-def group_flags(command: Command) -> Command:
-    """Passes `group` and `values`."""
-    return _with_flags(command, _GROUPS)
-
-
-def plan_flags(command: Command) -> Command:
-    """Passes `planning`, the keywords of `plan_columns`."""
-
-    @functools.wraps(command)
-    def run(*, kind: Sequence[str], **given: Any) -> Any:
-        planning: dict[str, Any] = {
-            flag: _split_names(given.pop(flag)) for flag in ("columns", "include", "exclude")
-        }
-        if any("=" not in setting for setting in kind):
-            raise click.BadParameter("write NAME=KIND, as in zip=category.", param_hint="--kind")
-        planning["kinds"] = dict(setting.rsplit("=", 1) for setting in kind)
-        return command(planning={key: value for key, value in planning.items() if value}, **given)
-
-    return _with_flags(run, _PLAN)
+    return click.option(
+        *name.split(), multiple=True, help=text, expose_value=False, callback=keep, **more
+    )
 
 
 def _split_names(lists: Sequence[str]) -> list[str]:
     """Names with commas between them; one that holds a comma stands in double quotes."""
     rows = csv.reader((" ".join(text.split()) for text in lists), skipinitialspace=True)
     return [name for row in rows for name in row if name]
+
+
+def _split_kinds(settings: Sequence[str]) -> dict[str, str]:
+    if any("=" not in setting for setting in settings):
+        raise click.BadParameter("write NAME=KIND, as in zip=category.")
+    return dict(setting.rsplit("=", 1) for setting in settings)
+
+
+_read = functools.partial(_flag, "reading", tuple)
+_choose = functools.partial(_flag, "planning", _split_names, metavar="NAMES")
+_set_kind = functools.partial(_flag, "planning", _split_kinds, metavar="NAME=KIND")
+
+# These pass `reading`, for `load_tables`. Each may be given twice: first for A, then for B.
+reading_flags = _together(
+    _read("--sheet", "A workbook's sheet, by name or by number from 1.", metavar="NAME"),
+    _read("--encoding", "Such as utf-8 or cp1252.", metavar="NAME"),
+    _read("--separator", f"One character, or: {', '.join(SEPARATORS)}.", metavar="SEP"),
+    _read("--quote", "The quote around cells.", type=click.Choice(list(QUOTES))),
+    _read("--decimal", "point or comma; the other then marks thousands.", metavar="MARK"),
+    _read("--date-order", "For dates such as 01/02/2024.", type=click.Choice(list(DATE_ORDERS))),
+    _read("--header/--no-header", "Whether the first row holds the columns' names.", default=()),
+    _read("--row-names/--no-row-names", "Whether the first column names the rows.", default=()),
+    _read("--skip-rows", "Lines above the table.", type=click.IntRange(0), metavar="N"),
+    _read("--skip-footer", "Lines below the table.", type=click.IntRange(0), metavar="N"),
+    _read("--pad-rows/--no-pad-rows", "Fill short rows with missing values.", default=()),
+    _read("--missing", "A further spelling of a missing value. Repeatable.", metavar="TEXT"),
+)
+group_flags = _together(
+    click.option("--group", metavar="COLUMN", help="The column that splits one table in two."),
+    click.option("--values", nargs=2, metavar="A B", help="Which two of its values to compare."),
+)
+# These pass `planning`, the keywords of `plan_columns`.
+plan_flags = _together(
+    _choose("--columns", "Use only these columns."),
+    _choose("--include", "Also use these columns, such as a date."),
+    _choose("--exclude", "Leave these columns out."),
+    _set_kind("--kind kinds", f"Set a column's kind: {', '.join(KINDS[:-1])}."),
+)
 
 
 def load_table(path: str, reading: dict[str, Any]) -> Table:
@@ -132,6 +120,5 @@ def _options(reading: dict[str, Any], side: int, files: int) -> ReadOptions:
         if name != "missing" and len(given) > files:
             times = "once" if files == 1 else "once for both files, or twice for A and B"
             raise click.UsageError(f"Give --{name.replace('_', '-')} {times}.")
-        if given:
-            chosen[name] = given if name == "missing" else given[min(side, len(given) - 1)]
+        chosen[name] = given if name == "missing" else given[min(side, len(given) - 1)]
     return ReadOptions(**chosen)

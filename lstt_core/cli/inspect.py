@@ -6,8 +6,9 @@ import click
 
 from lstt_core.base.wording import printable
 from lstt_core.cli.flags import load_table, reading_flags
-from lstt_core.tables.plan import Column
-from lstt_core.tables.summary import describe_values, how_read, size, survey
+from lstt_core.tables.joint_column import JointColumn
+from lstt_core.tables.plan import Column, plan_column
+from lstt_core.tables.summary import describe_values, how_read, size
 
 
 @click.command("inspect")
@@ -19,7 +20,10 @@ def command(file: str, reading: dict[str, Any]) -> None:
     What no flag says is worked out from the file. Give - as FILE to read standard input.
     """
     table = load_table(file, reading)
-    columns = survey(table)
+    columns = [
+        plan_column(name, JointColumn([cells]), (table.name,))
+        for name, cells in table.frame.items()
+    ]
     click.echo(f"{printable(table.name)}: {size(table)}")
     click.echo(f"Read as {how_read(table)}.\n")
     rows = [("column", "kind", "missing", "values"), *map(_row, columns)]

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
-from lstt_core.base.arrays import BoolArray
 from lstt_core.base.notes import Note
 from lstt_core.base.wording import count, listing, names, printable, quoted
 from lstt_core.tables.joint_column import JointColumn
@@ -37,20 +36,6 @@ def describe_cells(
         yield f"The dates of {name} were read month first. If that is wrong, convert them first."
     elif kind == "category":
         yield from _levels(name, cells, sides)
-
-
-def describe_missing(blanks: dict[str, list[BoolArray]], sides: tuple[str, ...]) -> Iterator[str]:
-    """`blanks` has the missing cells of each used column, for each side."""
-    affected = [name for name, parts in blanks.items() if any(part.any() for part in parts)]
-    if not affected:
-        return
-    totals = [sum(int(blanks[name][i].sum()) for name in affected) for i in range(len(sides))]
-    where = listing(f"{n:,} in {printable(side)}" for n, side in zip(totals, sides, strict=True))
-    yield (
-        f"Missing values: {count(sum(totals), 'cell')} ({where}), in {names(affected, 6)}. "
-        "No row is dropped: being missing is compared too, and a missing number is filled with "
-        "the median of both tables."
-    )
 
 
 def describe_ids(name: str, values: pd.Series, cells: JointColumn) -> Iterator[str]:

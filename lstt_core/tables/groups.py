@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from lstt_core.base.errors import InputError
-from lstt_core.base.matching import find_name
+from lstt_core.base.matching import find_name, match_names
 from lstt_core.base.wording import count, listing, match_key, names, quoted
 from lstt_core.tables.joint_column import JointColumn, label
 from lstt_core.tables.two_tables import TwoTables
@@ -16,7 +16,7 @@ MAX_SUGGESTED_GROUPS = 20
 
 def group_sizes(frame: pd.DataFrame, column: str) -> dict[str, int]:
     """The rows of each group, in the order of the groups' names."""
-    return _sizes(_groups(frame, _position(frame, column)))
+    return _groups(frame, column).value_counts().to_dict()
 
 
 def group_candidates(frame: pd.DataFrame) -> list[str]:
@@ -39,10 +39,10 @@ def split_by_group(
 
     `values` may be left out if the column has just two.
     """
-    position = _position(frame, column)
+    position = find_name(column, frame.columns)
     name = quoted(frame.columns[position])
-    groups = _groups(frame, position)
-    sizes = _sizes(groups)
+    groups = _groups(frame, column)
+    sizes = groups.value_counts().to_dict()
     choices = listing((f"{quoted(g)} ({count(n, 'row')})" for g, n in sizes.items()), 12)
     if len(sizes) < 2:
         raise InputError(
@@ -70,28 +70,17 @@ def split_by_group(
 
 def cells_of_group(frame: pd.DataFrame, column: str, group: str) -> tuple[object, ...]:
     """The distinct cells that stand for a group, such as "Male" and "male"."""
-    position = _position(frame, column)
-    cells = frame.iloc[:, position][_groups(frame, position) == group]
-    return tuple(cells.drop_duplicates().tolist())
+    cells = frame.iloc[:, find_name(column, frame.columns)]
+    return tuple(cells[_groups(frame, column) == group].drop_duplicates().tolist())
 
 
-def _position(frame: pd.DataFrame, column: str) -> int:
-    return find_name(column, [str(name) for name in frame.columns])
-
-
-def _groups(frame: pd.DataFrame, position: int) -> pd.Categorical:
-    return JointColumn([frame.iloc[:, position]]).levels
-
-
-def _sizes(groups: pd.Categorical) -> dict[str, int]:
-    return {group: int(rows) for group, rows in groups.value_counts().items()}
+def _groups(frame: pd.DataFrame, column: str) -> pd.Categorical:
+    return JointColumn([frame.iloc[:, find_name(column, frame.columns)]]).levels
 
 
 def _find(value: object, sizes: dict[str, int], name: str) -> str:
     text = label(value)
-    if text in sizes:
-        return text
-    for group in sizes:
-        if match_key(group) in (match_key(text), text.removeprefix("+").removesuffix(".0")):
-            return group
+    for spelling in (text, text.removeprefix("+").removesuffix(".0")):
+        if matched := match_names([spelling], list(sizes)):
+            return list(sizes)[matched[0]]
     raise InputError(f"{name} has no value {quoted(text)}. It has {names(sizes, 12)}.")

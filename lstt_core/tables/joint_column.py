@@ -15,7 +15,7 @@ from lstt_core.base.wording import match_key
 from lstt_core.reading.values.cells import NO, NO_VALUE, YES, missing_marks
 from lstt_core.reading.values.dates import DateArray, parse_dates, parse_times
 from lstt_core.reading.values.numbers import parse_numbers
-from lstt_core.reading.values.strings import blank_out, floats, matches
+from lstt_core.reading.values.strings import blank_out, floats, mask, matches
 
 _DAYS_FROM_1900_TO_1970 = 25_569
 _NOT_A_DATE = np.datetime64("NaT", "us")
@@ -27,7 +27,7 @@ class JointColumn:
     def __init__(self, sides: Sequence[pd.Series]) -> None:
         self.sides = [_plain(side) for side in sides]
         self.cuts = np.cumsum([len(side) for side in sides])[:-1]
-        self.size = sum(len(side) for side in sides)
+        self.size = sum(map(len, sides))
         self.guessed_date_order = False
 
     def split(self, values: np.ndarray) -> list[np.ndarray]:
@@ -56,8 +56,7 @@ class JointColumn:
 
     @cached_property
     def _texts(self) -> pa.Array:
-        texts = pa.array([t.encode(errors="replace") for t in self.written[1]], pa.binary())
-        texts = texts.cast(pa.string())
+        texts = pa.array([text.encode(errors="replace") for text in self.written[1]], pa.string())
         return blank_out(texts, missing_marks(texts))
 
     @cached_property
@@ -69,7 +68,7 @@ class JointColumn:
         """Rows with something other than a blank or a mark for "no value"."""
         if self.is_numeric or self.is_dated:
             return np.concatenate([side.notna().to_numpy() for side in self.sides])
-        return self._by_row(self._values.is_valid().to_numpy(zero_copy_only=False), False)
+        return self._by_row(mask(self._values.is_valid()), False)
 
     def _by_row(self, of_texts: np.ndarray, blank: object) -> np.ndarray:
         return np.append(of_texts, np.array([blank], of_texts.dtype))[self.written[0]]
@@ -77,16 +76,11 @@ class JointColumn:
     @cached_property
     def numbers(self) -> FloatArray:
         """NaN where a cell is no finite number. Codes such as 00123 are none."""
-        if self.is_numeric:
-            values = np.concatenate([_floats(side) for side in self.sides])
-        elif self.is_dated or (parsed := parse_numbers(self._values)) is None:
-            values = np.full(self.size, np.nan)
-        else:
-            values = self._by_row(parsed.values(parsed.decimal or "."), np.nan)
+        values = np.concatenate([_floats(side) for side in self.sides])
+        if not (self.is_numeric or self.is_dated) and (parsed := parse_numbers(self._values)):
             # What is stored as a number is not open to another reading.
-            for side, part in zip(self.sides, self.split(values), strict=True):
-                if side.dtype.kind in "iuf":
-                    part[:] = _floats(side)
+            written = self._by_row(parsed.values(parsed.decimal or "."), np.nan)
+            values = np.where(np.isnan(values), written, values)
         return np.where(np.abs(values) < MAX_MAGNITUDE, values, np.nan)
 
     @cached_property
@@ -122,28 +116,21 @@ class JointColumn:
         """For each level in order, the texts that spell it, the most frequent first."""
         codes, texts = self.written
         counts = np.bincount(codes + 1, minlength=len(texts) + 1)[1:].tolist()
-        known = np.flatnonzero(self._texts.is_valid().to_numpy(zero_copy_only=False)).tolist()
-        by_key: dict[str, list[int]] = defaultdict(list)
-        for position in known:
-            by_key[match_key(texts[position])].append(position)
-        keys = sorted(by_key)
-        if self.is_numeric:
-            keys.sort(key=float)
-        levels: list[list[int]] = []
-        for key in keys:
-            same = by_key[key]
-            if len(same) > 1:
-                same.sort(key=lambda position: (-counts[position], texts[position]))
-            if len(same) > 1 and len(key) <= 2 and self._occur_together(same):
-                levels.extend([position] for position in sorted(same, key=texts.__getitem__))
-            else:
-                levels.append(same)
-        return levels
-
-    def _occur_together(self, positions: list[int]) -> bool:
-        """In short codes that one table writes both ways, case has meaning: AA, Aa and aa."""
-        parts = self.split(self.written[0])
-        return any(np.isin(positions, part).sum() > 1 for part in parts)
+        known = np.flatnonzero(mask(self._texts.is_valid())).tolist()
+        keys = {position: match_key(texts[position]) for position in known}
+        # In short codes that one table writes both ways, case has meaning: AA, Aa and aa.
+        ways = (Counter(map(keys.get, pd.unique(part).tolist())) for part in self.split(codes))
+        cased = {key for side in ways for key in side if key and len(key) <= 2 and side[key] > 1}
+        levels: dict[tuple[float, str, str], list[int]] = defaultdict(list)
+        for position in sorted(known, key=lambda position: (-counts[position], texts[position])):
+            key = keys[position]
+            level = (
+                float(key) if self.is_numeric else 0,
+                key,
+                texts[position] if key in cased else "",
+            )
+            levels[level].append(position)
+        return [levels[level] for level in sorted(levels)]
 
     @cached_property
     def levels(self) -> pd.Categorical:
@@ -170,13 +157,10 @@ class JointColumn:
 
     def tally(self, rows: BoolArray) -> Counter[str]:
         """What is written on these rows, blanks aside."""
-        cells = [side[part] for side, part in zip(self.sides, self.split(rows), strict=True)]
-        found: Counter[str] = Counter()
-        for part in cells:
-            for value, times in part.value_counts().items():
-                found[label(value)] += times
-        del found[""]
-        return found
+        cells = (
+            side[part].dropna() for side, part in zip(self.sides, self.split(rows), strict=True)
+        )
+        return Counter(text for part in cells for text in map(label, part.tolist()) if text)
 
 
 def label(value: object) -> str:

@@ -1,15 +1,14 @@
 """What kind of column this is, judged from both tables together."""
 
 import re
-from dataclasses import dataclass
-from typing import Literal, get_args
+from typing import Literal, NamedTuple, get_args
 
 import numpy as np
 import pandas as pd
 
 from lstt_core.base.arrays import FloatArray
 from lstt_core.base.errors import InputError
-from lstt_core.base.wording import listing, match_key, quoted
+from lstt_core.base.wording import quoted
 from lstt_core.reading.values.cells import is_bound
 from lstt_core.reading.values.strings import spread
 from lstt_core.tables.joint_column import JointColumn
@@ -35,8 +34,7 @@ _CLOCK_NAME = re.compile(r"(.* )?(time|epoch|created|updated)( .*)?|ts|day")
 _TEXT_NAME = re.compile(r"(.* )?(comments?|notes?|remarks?|description)")
 
 
-@dataclass(frozen=True)
-class Judgement:
+class Judgement(NamedTuple):
     kind: Kind
     objection: str = ""  # why the column is left out unless the user asks for it
 
@@ -44,12 +42,8 @@ class Judgement:
 def infer_kind(name: str, cells: JointColumn) -> Judgement:
     words = " ".join(re.findall(r"[^\W_]+", re.sub("(?<=[a-z])(?=[A-Z])", " ", name).lower()))
     filled = int(cells.has_value.sum())
-    if cells.is_dated or (cells.is_numeric and _names_a_date(words, cells.numbers)):
-        is_date = filled > 0 and (~np.isnat(cells.dates)).sum() == filled
-    else:
-        is_date = not cells.is_numeric and 2 * (~np.isnat(cells.dates)).sum() > filled
-    if is_date:
-        return constant(pd.Series(cells.dates)) or Judgement(
+    if _mostly_dates(words, cells, filled):
+        return Judgement(
             "date", "a date or time: tables from different periods always differ in it"
         )
     if _mostly_numbers(cells, filled):
@@ -57,11 +51,13 @@ def infer_kind(name: str, cells: JointColumn) -> Judgement:
     return constant(pd.Series(cells.levels)) or _judge_levels(words, cells)
 
 
-def _names_a_date(words: str, numbers: FloatArray) -> bool:
-    if re.search("to date|since|until", words):
-        return False
+def _mostly_dates(words: str, cells: JointColumn, filled: int) -> bool:
+    if not cells.is_numeric:
+        return bool(2 * pd.notna(cells.dates).sum() > filled)
     # A time of 45,000 may be milliseconds, but one of 1,700,000,000 is read off a clock.
-    return bool(_DATE_NAME.fullmatch(words) or (_CLOCK_NAME.fullmatch(words) and numbers[0] > 1e9))
+    named = _DATE_NAME.fullmatch(words) or (_CLOCK_NAME.fullmatch(words) and cells.numbers[0] > 1e9)
+    span = re.search("to date|since|until", words)
+    return bool(named and not span and pd.notna(cells.dates).sum() == filled > 0)
 
 
 def constant(values: pd.Series) -> Judgement | None:
@@ -91,13 +87,6 @@ def values_as(kind: Kind, name: str, cells: JointColumn) -> pd.Series:
     if values.isna().all() and cells.has_value.any():
         raise InputError(f"No cell of {quoted(name)} is a {kind}. Choose another kind for it.")
     return values
-
-
-def check_kind(kind: str) -> Kind:
-    for known in KINDS:
-        if match_key(kind) == known:
-            return known
-    raise InputError(f"{quoted(kind)} is not a kind of column. The kinds are {listing(KINDS)}.")
 
 
 def _mostly_numbers(cells: JointColumn, filled: int) -> bool:
@@ -151,7 +140,7 @@ def _is_counter(cells: JointColumn, known: FloatArray, distinct: int) -> bool:
 
 def _judge_levels(words: str, cells: JointColumn) -> Judgement:
     if cells.answers is not None:
-        return constant(pd.Series(cells.answers)) or Judgement("yes/no")
+        return Judgement("yes/no")
     levels, codes = cells.levels.categories, cells.levels.codes
     distinct, filled = len(levels), int((codes >= 0).sum())
     some = levels[spread(distinct, 200)]

@@ -1,20 +1,21 @@
 """Which columns are compared, as what, and why the others are not."""
 
 import hashlib
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 import pandas as pd
 
+from lstt_core.base.checks import one_of
 from lstt_core.base.errors import InputError
 from lstt_core.base.matching import find_name, match_names
-from lstt_core.base.wording import names, printable, quoted
+from lstt_core.base.wording import count, listing, match_key, names, printable, quoted
 from lstt_core.reading.frames import distinct_names
-from lstt_core.tables.column_notes import describe_cells, describe_ids, describe_missing
+from lstt_core.tables.column_notes import describe_cells, describe_ids
 from lstt_core.tables.joint_column import JointColumn
-from lstt_core.tables.kinds import Judgement, Kind, check_kind, constant, infer_kind, values_as
+from lstt_core.tables.kinds import KINDS, Judgement, Kind, constant, infer_kind, values_as
 from lstt_core.tables.two_tables import TwoTables
 
 MAX_ENCODED_LEVELS = 50
@@ -95,33 +96,39 @@ def plan_columns(
     or from the default one. `kinds` overrules a column's kind, by name.
     """
     notes = list(tables.notes)
-    matched, one_sided = _match(tables, notes)
-    known = [*matched, *(column.name for column in one_sided)]
+    a, b = _with_common_names(tables, notes)
+    shared = [name for name in a.columns if name in b.columns]
+    only_in = {
+        name: f"only in {printable(side)}"
+        for side, frame in zip(tables.names, (a, b), strict=True)
+        for name in frame.columns.drop(shared)
+    }
+    known = [*shared, *only_in]
 
-    def resolve(given: Sequence[str]) -> list[str]:
-        return [
-            known[find_name(name, known)] for name in ([given] if isinstance(given, str) else given)
-        ]
+    def resolve(given: Iterable[str]) -> list[str]:
+        return [known[find_name(n, known)] for n in ([given] if isinstance(given, str) else given)]
 
     wanted: dict[str, bool] = {}
     if columns is not None:
-        wanted = dict.fromkeys(matched, False) | dict.fromkeys(resolve(columns), True)
+        wanted = dict.fromkeys(shared, False) | dict.fromkeys(resolve(columns), True)
     wanted |= dict.fromkeys(resolve(include), True) | dict.fromkeys(resolve(exclude), False)
-    chosen_kinds = dict(zip(resolve(list(kinds or {})), (kinds or {}).values(), strict=True))
-    for column in one_sided:
-        if wanted.get(column.name):
-            raise InputError(f"{quoted(column.name)} is {column.reason}, so it cannot be compared.")
+    told = dict(zip(resolve(kinds), kinds.values(), strict=True)) if kinds else {}
 
-    planned = [
-        plan_column(
-            name, JointColumn(sides), tables.names, wanted.get(name), chosen_kinds.get(name)
-        )
-        for name, sides in matched.items()
-    ]
-    if not wanted and not chosen_kinds:
-        planned = _with_lone_counter(planned, matched, tables)
-    everything = (*planned, *one_sided)
-    return ColumnPlan(tables, everything, (*notes, *_notes(tables, everything)))
+    planned = []
+    for name in known:
+        cells = JointColumn([t[name] if name in t else pd.Series(np.nan, t.index) for t in (a, b)])
+        if reason := only_in.get(name):
+            if wanted.get(name):
+                raise InputError(f"{quoted(name)} is {reason}, so it cannot be compared.")
+            column = plan_column(name, cells, tables.names, wanted=False)
+            planned.append(replace(column, reason=reason, shared=False))
+            continue
+        column = plan_column(name, cells, tables.names, wanted.get(name), told.get(name))
+        if len(shared) == 1 and column.kind == "id" and cells.is_numeric and not (wanted or told):
+            # A table's only column is what its user means to compare, even if it counts 1, 2, 3.
+            column = plan_column(name, cells, tables.names, kind="number")
+        planned.append(column)
+    return ColumnPlan(tables, tuple(planned), (*notes, *_notes(tables, planned)))
 
 
 def plan_column(
@@ -132,7 +139,7 @@ def plan_column(
     kind: str | None = None,
 ) -> Column:
     """`wanted` and `kind` are the user's word; None leaves the matter to the cells."""
-    judged = infer_kind(name, cells) if kind is None else _as_told(check_kind(kind))
+    judged = infer_kind(name, cells) if kind is None else _as_told(kind)
     values = values_as(judged.kind, name, cells)
     notes = list(describe_ids(quoted(name), values, cells)) if judged.kind == "id" else []
     if wanted and judged.kind in ("id", "text"):
@@ -140,8 +147,7 @@ def plan_column(
             "category" if np.isnan(cells.numbers[cells.has_value]).any() else "number"
         )
         values = values_as(judged.kind, name, cells)
-    if judged.kind != "constant":
-        judged = constant(values) or judged
+    judged = constant(values) or judged
     used = judged.kind != "constant" and (not judged.objection if wanted is None else wanted)
     if used:
         notes += describe_cells(name, judged.kind, values, cells, sides)
@@ -155,13 +161,14 @@ def plan_column(
     return Column(name, judged.kind, used, reason, missing, values, notes=tuple(notes))
 
 
-def _as_told(kind: Kind) -> Judgement:
+def _as_told(given: str) -> Judgement:
+    kind = cast(Kind, one_of("A column's kind", match_key(given), KINDS))
     return Judgement(kind, f"marked as {kind}" if kind in ("id", "text", "constant") else "")
 
 
-def _match(tables: TwoTables, notes: list[str]) -> tuple[dict[str, list[pd.Series]], list[Column]]:
-    frames = tables.a, tables.b
-    first, second = (distinct_names(frame.columns, notes) for frame in frames)
+def _with_common_names(tables: TwoTables, notes: list[str]) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """Both tables, with A's name on each column that they share."""
+    first, second = (distinct_names(frame.columns, notes) for frame in (tables.a, tables.b))
     positions = match_names(first, second)
     if not positions:
         raise InputError(
@@ -169,35 +176,13 @@ def _match(tables: TwoTables, notes: list[str]) -> tuple[dict[str, list[pd.Serie
             f"{printable(tables.names[1])} has {names(second, 20)}. "
             "Give the columns the same names."
         )
-    matched = {
-        first[i]: [tables.a.iloc[:, i], tables.b.iloc[:, j]] for i, j in sorted(positions.items())
-    }
-    one_sided = []
-    for side, (own, taken) in enumerate(
-        ((first, set(positions)), (second, set(positions.values())))
-    ):
-        for position in sorted(set(range(len(own))) - taken):
-            sides = [pd.Series(np.full(len(frame), np.nan)) for frame in frames]
-            sides[side] = frames[side].iloc[:, position]
-            column = plan_column(own[position], JointColumn(sides), tables.names, wanted=False)
-            reason = f"only in {printable(tables.names[side])}"
-            one_sided.append(replace(column, reason=reason, shared=False))
-    return matched, one_sided
+    for i, j in positions.items():
+        second[j] = first[i]
+    a, b = (pd.Index(side, dtype=object) for side in (first, second))
+    return tables.a.set_axis(a, axis=1), tables.b.set_axis(b, axis=1)
 
 
-def _with_lone_counter(
-    planned: list[Column], matched: dict[str, list[pd.Series]], tables: TwoTables
-) -> list[Column]:
-    """A table's only column is what its user means to compare, even if it counts 1, 2, 3."""
-    column = planned[0]
-    if len(planned) > 1 or column.kind != "id" or column.values.dtype.kind != "f":
-        return planned
-    return [
-        plan_column(column.name, JointColumn(matched[column.name]), tables.names, kind="number")
-    ]
-
-
-def _notes(tables: TwoTables, columns: tuple[Column, ...]) -> Iterator[str]:
+def _notes(tables: TwoTables, columns: list[Column]) -> Iterator[str]:
     left_out: dict[str, list[str]] = {}
     for column in columns:
         if column.reason not in ("", NOT_CHOSEN):
@@ -205,12 +190,15 @@ def _notes(tables: TwoTables, columns: tuple[Column, ...]) -> Iterator[str]:
     if left_out:
         groups = (f"{names(group, 6)} ({reason})" for reason, group in left_out.items())
         yield f"Left out: {'; '.join(groups)}."
-    blanks = {
-        column.name: np.split(column.values.isna().to_numpy(), [len(tables.a)])
-        for column in columns
-        if column.used
-    }
-    yield from describe_missing(blanks, tables.names)
+    if gapped := [column for column in columns if column.used and any(column.missing)]:
+        totals = np.sum([c.missing for c in gapped], axis=0) * (len(tables.a), len(tables.b))
+        sides = zip(totals, map(printable, tables.names), strict=True)
+        yield (
+            f"Missing values: {count(round(totals.sum()), 'cell')} "
+            f"({listing(f'{cells:,.0f} in {side}' for cells, side in sides)}), "
+            f"in {names((column.name for column in gapped), 6)}. No row is dropped: being missing "
+            "is compared too, and a missing number is filled with the median of both tables."
+        )
     for column in columns:
         yield from column.notes
     if tables.a.index.dtype == tables.b.index.dtype == "str":

@@ -5,8 +5,8 @@ import pandas as pd
 from lstt_core.base.wording import count, listing, printable, quoted
 from lstt_core.reading.options import DATE_ORDERS, DECIMALS, SEPARATORS
 from lstt_core.reading.read import Table
-from lstt_core.tables.joint_column import JointColumn, label
-from lstt_core.tables.plan import Column, plan_column
+from lstt_core.tables.joint_column import label
+from lstt_core.tables.plan import Column
 
 _FORMATS = {"text": "text", "workbook": "workbook", "parquet": "Parquet", "npy": "NumPy array"}
 _SEPARATORS = {mark: f"{word}-separated" for word, mark in SEPARATORS.items()} | {
@@ -37,14 +37,6 @@ def how_read(table: Table) -> str:
     return ", ".join(parts)
 
 
-def survey(table: Table) -> list[Column]:
-    """Each column as the plan would judge it from this table alone."""
-    return [
-        plan_column(str(name), JointColumn([cells]), (table.name,))
-        for name, cells in table.frame.items()
-    ]
-
-
 def describe_values(column: Column) -> str:
     known = column.values.dropna()
     if known.empty:
@@ -58,5 +50,5 @@ def describe_values(column: Column) -> str:
         if pd.Timestamp(0) <= first and last < pd.Timestamp("1970-01-02"):
             return f"{first:%X} to {last:%X}"
         return f"{label(first)} to {label(last)}"
-    counts = known.value_counts(sort=False).sort_values(ascending=False, kind="stable")
+    counts = known.value_counts()
     return listing((f"{printable(label(level), 20)} ({n:,})" for level, n in counts.items()), 4)

@@ -207,7 +207,7 @@ def test_the_users_choices_and_the_settings_that_repeat_them():
     ("choices", "message"),
     [
         ({"columns": ["z"]}, "no column 'z'.*'x'"),
-        ({"kinds": {"x": "colour"}}, "not a kind"),
+        ({"kinds": {"x": "colour"}}, "kind must be one of"),
         ({"kinds": {"site": "number"}}, "No cell of 'site' is a number"),
         ({"kinds": {"x": "yes/no"}}, "more than two values"),
         ({"exclude": ["x", "y", "site"]}, "No column is left"),
