@@ -19,14 +19,37 @@ from lstt_core.experiments.wording import how_made
 from tests.browser.driver import chromium
 
 FIGURE = Path(__file__).parents[1] / "docs" / "images" / "paper.png"
+METHODS = ("classic", "holdout", "aggregated", "mmd")
+TRIALS = 100
+SHUFFLES = 99
+SEED = 2011
+ETAS = {
+    "banana": (0.002, 0.004, 0.008, 0.015, 0.03, 0.07),
+    "breast_cancer": (0.05, 0.1, 0.15, 0.25, 0.4, 0.65),
+    "diabetes": (0.015, 0.025, 0.04, 0.07, 0.11, 0.18),
+    "flare_solar": (0.01, 0.02, 0.03, 0.05, 0.08, 0.14),
+    "german": (0.015, 0.03, 0.05, 0.08, 0.13, 0.22),
+    "heart": (0.03, 0.045, 0.06, 0.09, 0.13, 0.2),
+}
+
+
+def arguments(table: Path, etas: tuple[float, ...], out: Path) -> list[str]:
+    """What follows `lstt` in the command that makes a set's results."""
+    return [
+        *("power", str(table), "--group", "class", "--values", "1", "-1"),
+        *("--eta", ",".join(f"{eta:g}" for eta in etas), "--method", ",".join(METHODS)),
+        *("--trials", str(TRIALS), "--permutations", str(SHUFFLES), "--seed", str(SEED)),
+        *("--out", str(out)),
+    ]
 
 
 def measure(folder: Path, workers: int) -> None:
-    for data_set in paper.DATA_SETS:
-        arguments = [*data_set.arguments(folder, data_set.path), "--workers", str(workers)]
-        print(f"\n$ lstt {shlex.join(arguments)}", flush=True)
-        lstt(arguments, standalone_mode=False)
-        data_set.path.with_suffix(".html").unlink()
+    for name, etas in ETAS.items():
+        out = paper.STORED / f"{name}.csv"
+        command = [*arguments(folder / out.name, etas, out), "--workers", str(workers)]
+        print(f"\n$ lstt {shlex.join(command)}", flush=True)
+        lstt(command, standalone_mode=False)
+        out.with_suffix(".html").unlink()
 
 
 def print_rates() -> None:

@@ -6,8 +6,9 @@ from numpy.typing import ArrayLike
 
 from lstt_core.base.samples import as_samples
 from lstt_core.base.seeds import RandomSource
+from lstt_core.base.slices import Progress
 from lstt_core.permutation.result import TwoSampleResult
-from lstt_core.permutation.run import Progress, check_resamples
+from lstt_core.permutation.run import check_resamples
 from lstt_core.ratio.density_ratio import DensityRatio, fit_samples
 from lstt_core.ratio.settings import Grid, warn_if_tuned
 from lstt_core.stats.classic import LsttResult

@@ -8,12 +8,13 @@ from typing import Any
 import click
 
 from lstt_core.base.errors import InputError
+from lstt_core.base.workers import Workers
 from lstt_core.cli.flags import group_flags, load_tables, plan_flags, reading_flags
 from lstt_core.cli.progress import progress_bar
+from lstt_core.experiments.cluster import connect
 from lstt_core.experiments.contenders import CONTENDERS
 from lstt_core.experiments.figure_file import figure_html, may_replace
 from lstt_core.experiments.panels import study_sheet
-from lstt_core.experiments.pools import dask_pool, local_pool
 from lstt_core.experiments.rows_needed import SEARCH_SIZES
 from lstt_core.experiments.run import StudyRun
 from lstt_core.experiments.samplers import Sampler, ScenarioSampler, TableSampler
@@ -100,10 +101,10 @@ def command(out: Path, workers: int, scheduler: str | None, **flags: Any) -> Non
         click.echo(f"Found {run.done:,} finished trials in {out}.", err=True)
     if not run.finished:
         with (
-            nullcontext(local_pool(workers)) if scheduler is None else dask_pool(scheduler) as pool,
+            nullcontext(Workers(workers)) if scheduler is None else connect(scheduler) as team,
             progress_bar("Testing", "trial") as progress,
         ):
-            finish(run, out, pool, progress)
+            finish(run, out, team, progress)
     _write_figure(run, figure)
     click.echo(f"{summary(run)}\n{how_made(study.settings)}\nWrote {out} and {figure}.")
 

@@ -10,9 +10,9 @@ import pandas as pd
 from lstt_core.base.checks import check_level
 from lstt_core.base.errors import InputError
 from lstt_core.base.seeds import RandomSource
+from lstt_core.base.slices import Progress
 from lstt_core.comparison.job import Job
 from lstt_core.comparison.result import Comparison
-from lstt_core.permutation.run import Progress
 from lstt_core.reading.read import Table
 from lstt_core.tables.from_files import two_tables_of
 from lstt_core.tables.plan import plan_columns

@@ -1,10 +1,11 @@
 """One comparison, from its column plan to its result."""
 
-from functools import cached_property
 from typing import Any
 
 from lstt_core.base.checks import check_level
+from lstt_core.base.lazy import cached_property
 from lstt_core.base.seeds import RandomSource, resolve_seed
+from lstt_core.base.slices import Progress
 from lstt_core.comparison.effect.crossfit import MIN_ROWS
 from lstt_core.comparison.effect.size import measure_effect
 from lstt_core.comparison.effect.surface import fit_surface
@@ -12,7 +13,7 @@ from lstt_core.comparison.formats import short_names
 from lstt_core.comparison.result import Comparison
 from lstt_core.comparison.stages import Stages, forecast, pilot_size
 from lstt_core.comparison.variables import Variable
-from lstt_core.permutation.run import Progress, check_resamples
+from lstt_core.permutation.run import check_resamples
 from lstt_core.tables.encode import encode
 from lstt_core.tables.plan import ColumnPlan
 
@@ -40,7 +41,7 @@ class Job:
     def seconds_left(self) -> float:
         if self._stages is None and self.plan.m + self.plan.n > 2 * pilot_size(self._samples):
             return self._forecast
-        return sum(self._started().seconds_left())
+        return sum(stage.seconds_left() for stage in self._started().all)
 
     def finish(self, workers: int = 1, progress: Progress | None = None) -> None:
         self._started().finish(workers, progress)

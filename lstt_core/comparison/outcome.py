@@ -1,12 +1,12 @@
 """The values that a comparison found. The screen, the terminal and the report draw from these."""
 
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
 import pandas as pd
 
 from lstt_core.base.arrays import FloatArray
+from lstt_core.base.lazy import cached_property
 from lstt_core.comparison.effect.rows import typical_table
 from lstt_core.comparison.effect.size import Effect
 from lstt_core.comparison.effect.surface import Surface

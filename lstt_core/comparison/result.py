@@ -1,11 +1,11 @@
 """What `compare` returns."""
 
-from functools import cached_property
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from lstt_core.base.lazy import cached_property
 from lstt_core.comparison.effect.rows import weight_table
 from lstt_core.comparison.outcome import Outcome
 from lstt_core.comparison.report.record import to_record

@@ -1,18 +1,19 @@
 """The slow parts of a comparison, in steps that can be timed, watched and resumed."""
 
-import time
-from dataclasses import replace
-from typing import Any, NamedTuple
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from functools import partial
+from typing import Any
 
-import numpy as np
-
+from lstt_core.base.pace import Pace
 from lstt_core.base.samples import Samples
 from lstt_core.base.seeds import RandomSource
+from lstt_core.base.slices import Progress
 from lstt_core.comparison.effect.crossfit import FOLDS, MIN_ROWS, CrossFit
 from lstt_core.comparison.search.findings import Search
 from lstt_core.comparison.search.pairs import affordable_rows
 from lstt_core.comparison.variables import Variable
-from lstt_core.permutation.run import Progress
+from lstt_core.permutation.run import PermutationRun
 from lstt_core.stats.methods import start_run
 from lstt_core.stats.pairwise import PairwiseStatistic
 
@@ -21,11 +22,47 @@ PILOT_CELLS = 300_000
 PILOT_ROWS = 1500
 
 
-class Seconds(NamedTuple):
-    test: float
-    columns: float
-    pairs: float
-    ratio: float
+@dataclass
+class Stage:
+    """Each call of `step` raises `done()`, up to `total`."""
+
+    done: Callable[[], int]
+    total: int
+    step: Callable[[], object]
+    # How many times longer it takes on so many times the rows.
+    growth: Callable[[float], float] = lambda rows: rows
+    pace: Pace = field(default_factory=Pace)
+
+    def finish(self, workers: int, report: Callable[..., None]) -> None:
+        while self.done() < self.total:
+            self._timed_step()
+            report()
+
+    def seconds_left(self) -> float:
+        """A new stage is timed on its first step, and that work is kept."""
+        if not self.done():
+            self._timed_step()
+        return self.pace.seconds_for(self.total - self.done())
+
+    def _timed_step(self) -> None:
+        with self.pace.timing(0):
+            self.step()
+        self.pace.units = self.done()
+
+
+class Shuffles(Stage):
+    """A permutation run, which can use workers and makes its own forecast."""
+
+    def __init__(self, run: PermutationRun, total: int) -> None:
+        power = 2 if isinstance(run.statistic, PairwiseStatistic) else 1
+        super().__init__(lambda: run.done, total, partial(run.step, total, 1), lambda k: k**power)
+        self.run = run
+
+    def finish(self, workers: int, report: Callable[..., None]) -> None:
+        self.run.extend_to(self.total, workers, report)
+
+    def seconds_left(self) -> float:
+        return self.run.forecast(self.total)
 
 
 class Stages:
@@ -43,48 +80,34 @@ class Stages:
         self.n_resamples = n_resamples
         self.run = start_run(method, samples, rng, **options)
         self.rows = samples.design.rows(self.run.seed)
-        self.search = Search(variables, samples, self.rows, self.run.seed)
+        self.search = search = Search(variables, samples, self.rows, self.run.seed)
         enough = min(samples.m, samples.n) >= MIN_ROWS
-        self.ratio = CrossFit(samples, self.rows) if enough else None
-        self._seconds_per_fold = 0.0
-
-    @property
-    def progress(self) -> tuple[int, int]:
-        """Done and total. Each stage counts as `n_resamples` steps."""
-        folds = self.ratio.done if self.ratio else FOLDS
-        done = self.run.done + self.search.done + folds * self.n_resamples // FOLDS
-        return done, 3 * self.n_resamples
+        self.ratio = ratio = CrossFit(samples, self.rows) if enough else None
+        step = partial(search.step, n_resamples)
+        self.all = [
+            Shuffles(self.run, n_resamples),
+            Stage(lambda: search.done, n_resamples, step, self._search_growth),
+        ]
+        if ratio:
+            # It is fitted on a bounded number of rows.
+            self.all.append(Stage(lambda: ratio.done, FOLDS, ratio.step, lambda rows: 1))
 
     def finish(self, workers: int = 1, progress: Progress | None = None) -> None:
-        """An interruption keeps every finished step."""
+        """An interruption keeps every finished step. Each stage counts as `n_resamples` steps."""
 
         def report(*_: int) -> None:
             if progress is not None:
-                progress(*self.progress)
+                done = sum(stage.done() * self.n_resamples // stage.total for stage in self.all)
+                progress(done, len(self.all) * self.n_resamples)
 
-        self.run.extend_to(self.n_resamples, workers, report)
-        while self.search.done < self.n_resamples:
-            self.search.step(self.n_resamples)
-            report()
-        while self.ratio and self.ratio.done < FOLDS:
-            self._fold(self.ratio)
-            report()
+        for stage in self.all:
+            stage.finish(workers, report)
 
-    def seconds_left(self) -> Seconds:
-        """Each stage is timed on its first step, and that work is kept."""
-        search, ratio = self.search, self.ratio
-        if not search.done:
-            search.step(self.n_resamples)
-        if ratio and not ratio.done:
-            self._fold(ratio)
-        columns, pairs = search.seconds * (self.n_resamples - search.done) / search.done
-        folds = (FOLDS - ratio.done) * self._seconds_per_fold if ratio else 0.0
-        return Seconds(self.run.seconds_for(self.n_resamples), columns, pairs, folds)
-
-    def _fold(self, ratio: CrossFit) -> None:
-        started = time.perf_counter()
-        ratio.step()
-        self._seconds_per_fold = time.perf_counter() - started
+    def _search_growth(self, growth: float) -> float:
+        """The columns use all rows, and the pairs only as many as they can afford."""
+        columns, pairs = self.search.seconds / self.search.seconds.sum()
+        rows, most = len(self.rows), affordable_rows(self.search.n_pairs)
+        return float(columns * growth + pairs * min(rows * growth, most) / min(rows, most))
 
 
 def pilot_size(samples: Samples) -> int:
@@ -98,23 +121,12 @@ def forecast(
     rows = samples.design.rows(0)
     few = rows.at_most(pilot_size(samples))
     chosen, m = few.both, len(few.a)
-    started = time.perf_counter()
-    pilot = Stages(
-        replace(samples, pooled=samples.pooled[chosen], m=m),
-        [replace(variable, values=variable.values[chosen], m=m) for variable in variables],
-        method,
-        n_resamples,
-        0,
-        **options,
-    )
-    setting_up = time.perf_counter() - started
-    left, growth = pilot.seconds_left(), len(rows) / len(few)
-    columns, pairs = np.add(pilot.search.seconds, [left.columns, left.pairs])
-    for_pairs = affordable_rows(pilot.search.n_pairs)
-    return float(
-        left.test * growth ** (2 if isinstance(pilot.run.statistic, PairwiseStatistic) else 1)
-        # About half of the setting up is the same for any number of rows.
-        + (columns + setting_up / 2) * growth
-        + pairs * min(len(rows), for_pairs) / min(len(few), for_pairs)
-        + left.ratio * FOLDS / (FOLDS - 1)
+    samples = replace(samples, pooled=samples.pooled[chosen], m=m)
+    variables = [replace(one, values=one.values[chosen], m=m) for one in variables]
+    with Pace().timing() as setting_up:
+        pilot = Stages(samples, variables, method, n_resamples, 0, **options)
+    growth = len(rows) / len(few)
+    # About half of the setting up is the same for any number of rows.
+    return setting_up.seconds / 2 * growth + sum(
+        (stage.seconds_left() + stage.pace.seconds) * stage.growth(growth) for stage in pilot.all
     )

@@ -53,7 +53,7 @@ def study_sheet(run: StudyRun) -> Sheet:
     dimension = f"dimension {sampler.dimension}"
     caption = f"{BANDS} The dashed line is the level, {level:g}: the rate allowed when P = Q."
     if table["m"].nunique() == 1 < table["effect"].nunique():
-        figure = power_figure(table, "effect", scenario.effect.label)
+        figure = power_figure(table, scenario.effect.label)
         panels = [Panel(scenario.title, figure, f"{_rows(table)}, {dimension}")]
     else:
         panels = []
@@ -72,9 +72,11 @@ def study_sheet(run: StudyRun) -> Sheet:
 
 def paper_sheet() -> Sheet:
     panels = []
-    for data_set, saved in stored_results().items():
+    for name, saved in stored_results().items():
         detail = "{:,} positive and {:,} negative rows".format(*saved.settings["group_sizes"])
-        panels.append(Panel(data_set.title, acceptance_figure(saved.table), detail))
+        panels.append(
+            Panel(name.replace("_", " ").capitalize(), acceptance_figure(saved.table), detail)
+        )
     legend = legend_html(saved.settings["methods"], True)
     return Sheet(panels, legend, _acceptance_caption(saved.settings["levels"][0]))
 
@@ -97,7 +99,7 @@ def _pvalue_sheet(table: pd.DataFrame) -> Sheet:
             parts.append(f"effect {effect:g}")
         if first["trials"]:
             parts.append(f"p ≤ {first['level']:g} in {first['rejection_rate']:.1%}")
-        panels.append(Panel(CONTENDERS[method].title, pvalue_figure(cell), ", ".join(parts)))
+        panels.append(Panel(CONTENDERS[method], pvalue_figure(cell), ", ".join(parts)))
     caption = (
         "When P = Q, p is uniform: every bar should be near the dashed line, and about 19 in 20 "
         "within the grey band. The first bar holds the rejections at level 0.05."

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import cycle
 from typing import Any
 
 import numpy as np
@@ -24,14 +25,16 @@ class Look:
 
 
 # Orange and blue belong to P and Q. The shapes tell the tests apart where colour cannot.
-LOOKS = {
-    "classic": Look(ACCENT, "circle", "●"),
-    "holdout": Look("#9470e0", "square", "■"),
-    "aggregated": Look("#e0457b", "diamond", "◆"),
-    "mmd": Look("#7d8896", "triangle-down", "▼", 9),
-    "energy": Look("#b89a12", "star", "★", 9),
-}
-AXES = {"eta": "η, the share of rows", "m": "Rows of P", "effect": "Effect size"}
+_PALETTE = (
+    Look(ACCENT, "circle", "●"),
+    Look("#9470e0", "square", "■"),
+    Look("#e0457b", "diamond", "◆"),
+    Look("#7d8896", "triangle-down", "▼", 9),
+    Look("#b89a12", "star", "★", 9),
+    Look("#5c9e31", "cross", "✚", 8),
+    Look("#a5714f", "triangle-right", "►", 9),
+)
+LOOKS = dict(zip(CONTENDERS, cycle(_PALETTE)))
 MAX_TICKS = 8
 MARGIN = {"t": 8, "r": 16}
 
@@ -39,8 +42,7 @@ MARGIN = {"t": 8, "r": 16}
 def legend_html(methods: Iterable[str], both_truths: bool = False) -> str:
     """One legend for several figures. Unlike Plotly's, it wraps on a narrow screen."""
     entries = [
-        f'<span style="color:{LOOKS[name].color}">{LOOKS[name].glyph}</span> '
-        f"{CONTENDERS[name].title}"
+        f'<span style="color:{LOOKS[name].color}">{LOOKS[name].glyph}</span> {CONTENDERS[name]}'
         for name in methods
     ]
     if both_truths:
@@ -67,40 +69,30 @@ def acceptance_figure(table: pd.DataFrame) -> go.Figure:
         *_lines(same, "eta", "P = Q: not rejected", faint=True),
         *_lines(different, "eta", "P ≠ Q: not rejected"),
     ]
-    return _rate_figure(traces, table, "eta", "H₀ not rejected", [_rule(1 - table["level"].iat[0])])
+    allowed = 1 - table["level"].iat[0]
+    return _rate_figure(traces, table["eta"], "η, the share of rows", "H₀ not rejected", allowed)
 
 
-def power_figure(
-    table: pd.DataFrame, against: str = "m", effect_label: str | None = None
-) -> go.Figure:
-    """How often H₀ is rejected, against the column "m" or "effect"."""
-    traces = [*_bands(table, against), *_lines(table, against, "Rejected")]
+def power_figure(table: pd.DataFrame, effect_label: str | None = None) -> go.Figure:
+    """How often H₀ is rejected, against the rows or, given its label, the effect size."""
+    x, label = ("effect", effect_label) if effect_label else ("m", "Rows of P")
     differ = (table["truth"] == DIFFERENT).any()
     title = "Power: H₀ rejected" if differ else "False alarms: H₀ rejected"
-    figure = _rate_figure(traces, table, against, title, [_rule(table["level"].iat[0])])
-    if against == "effect" and effect_label:
-        figure.update_xaxes(title_text=effect_label)
-    return figure
+    traces = [*_bands(table, x), *_lines(table, x, "Rejected")]
+    return _rate_figure(traces, table[x], label, title, table["level"].iat[0])
 
 
 def search_figure(table: pd.DataFrame, target: float, answers: dict[str, RowsNeeded]) -> go.Figure:
     """The sizes tried so far, the target, and where each finished curve meets it."""
     tried = table[table["trials"] > 0]
-    shown = tried if len(tried) else table
-    shapes = [_rule(target)] + [
-        {
-            "type": "line",
-            "x0": answer.rows,
-            "x1": answer.rows,
-            "y0": 0,
-            "y1": target,
-            "line": {"color": LOOKS[method].color, "width": 1.5, "dash": "dot"},
-        }
-        for method, answer in answers.items()
-        if answer.rows is not None
-    ]
-    traces = [*_bands(shown, "m"), *_lines(shown, "m", "Rejected")]
-    return _rate_figure(traces, shown, "m", "Power: H₀ rejected", shapes)
+    figure = power_figure(tried if len(tried) else table).update_shapes(y0=target, y1=target)
+    for method, answer in answers.items():
+        if answer.rows is not None:
+            line = {"color": LOOKS[method].color, "width": 1.5, "dash": "dot"}
+            figure.add_shape(
+                type="line", x0=answer.rows, x1=answer.rows, y0=0, y1=target, line=line
+            )
+    return figure
 
 
 def pvalue_figure(cell: pd.DataFrame) -> go.Figure:
@@ -144,18 +136,18 @@ def pvalue_figure(cell: pd.DataFrame) -> go.Figure:
 
 
 def _rate_figure(
-    traces: list[go.Scatter], table: pd.DataFrame, x: str, title: str, shapes: list[dict[str, Any]]
+    traces: list[go.Scatter], x: pd.Series, label: str, title: str, rule: float
 ) -> go.Figure:
     """The axes depend on the points alone, so they hold still while the rates come in."""
-    ticks = np.unique(table[x])
-    logarithmic = x != "effect"
+    ticks = np.unique(x)
+    logarithmic = x.name != "effect"
     first, last = (np.log10(ticks) if logarithmic else ticks)[[0, -1]]
     pad = 0.04 * (last - first) or 0.1
     shown = ticks[:: -(-len(ticks) // MAX_TICKS)]
     return new_figure(
         *traces,
         xaxis={
-            "title": {"text": AXES[x], "standoff": 6},
+            "title": {"text": label, "standoff": 6},
             "type": "log" if logarithmic else "linear",
             "range": [first - pad, last + pad],
             "tickvals": shown,
@@ -169,7 +161,7 @@ def _rate_figure(
             "tickformat": ".0%",
             "fixedrange": True,
         },
-        shapes=shapes,
+        shapes=[_rule(rule)],
         showlegend=False,
         margin=MARGIN,
     )
@@ -210,7 +202,7 @@ def _lines(table: pd.DataFrame, x: str, outcome: str, faint: bool = False) -> li
         go.Scatter(
             x=curve[x],
             y=curve["rejection_rate"],
-            name=CONTENDERS[method].title,
+            name=CONTENDERS[method],
             mode="lines+markers",
             line={
                 "color": LOOKS[method].color,
@@ -222,7 +214,7 @@ def _lines(table: pd.DataFrame, x: str, outcome: str, faint: bool = False) -> li
                 "size": 4 if faint else LOOKS[method].size,
             },
             customdata=curve[details],
-            hovertemplate=f"<b>{CONTENDERS[method].title}</b>, "
+            hovertemplate=f"<b>{CONTENDERS[method]}</b>, "
             "%{customdata[0]:,} and %{customdata[1]:,} rows<br>"
             f"{outcome} in %{{customdata[2]:,}} of %{{customdata[3]:,}} trials<br>"
             "%{y:.1%} (95% interval %{customdata[4]:.1%} to %{customdata[5]:.1%})<extra></extra>",

@@ -9,7 +9,8 @@ import pandas as pd
 from scipy.optimize import isotonic_regression
 
 from lstt_core.base.arrays import FloatArray
-from lstt_core.experiments.counts import Count, rate_interval
+from lstt_core.experiments.counts import Count
+from lstt_core.permutation.pvalue import pvalue_interval
 
 # Steps of about √2.
 SEARCH_SIZES = (5, 7, 10, 14, 20, 28, 40, 56, 80, 110, 160, 220, 320, 450, 640, 900, 1300, 2000)
@@ -27,7 +28,7 @@ def search_trials(counts: Iterable[Count], trials: int, target: float) -> list[i
     for count in counts:
         if count.trials < scout:
             return [*due, scout]
-        low, high = rate_interval(count.rejections[0], count.trials)
+        low, high = pvalue_interval(count.rejections[0], count.trials)
         if count.trials == scout and high < target:
             due.append(scout)
             continue

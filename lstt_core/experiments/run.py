@@ -1,37 +1,34 @@
 """A study under way, which can be stopped and continued."""
 
 import math
-import threading
-import time
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator
+from functools import cache
 
 import pandas as pd
+from threadpoolctl import ThreadpoolController
 
-from lstt_core.experiments.counts import Count, rate_interval
+from lstt_core.base.slices import Work
+from lstt_core.base.workers import Workers, pieces
+from lstt_core.experiments.counts import Count
 from lstt_core.experiments.rows_needed import RowsNeeded, rows_needed, search_trials
 from lstt_core.experiments.study import Cell, Study
+from lstt_core.permutation.pvalue import pvalue_interval
 
 # Small, so that little is lost with a worker; large enough to outweigh sending it there.
 BLOCK_TRIALS = 10
 
-
-@dataclass(frozen=True)
-class Block:
-    cell: Cell
-    trials: range
+_blas = cache(ThreadpoolController)
 
 
-# Counts the blocks, and yields them in any order.
-Pool = Callable[[Study, Sequence[Block]], Iterable[tuple[Block, Count]]]
-
-
-def count_block(study: Study, block: Block) -> Count:
-    decisions = [study.trial(block.cell, index) for index in block.trials]
+def count_block(study: Study, block: tuple[Cell, range]) -> Count:
+    cell, trials = block
+    # The trials are the parallel work, and one thread gives the same rounding everywhere.
+    with _blas().limit(limits=1):
+        decisions = [study.trial(cell, index) for index in trials]
     return Count(len(decisions), tuple(map(sum, zip(*decisions, strict=True))))
 
 
-class StudyRun:
+class StudyRun(Work):
     """Each cell's count covers its trials 0, 1, 2, … without a gap, so the count is all the state.
 
     A trial depends on the seed, its point and its number alone. Who runs it, and when, changes
@@ -39,10 +36,9 @@ class StudyRun:
     """
 
     def __init__(self, study: Study, counts: dict[Cell, Count] | None = None) -> None:
+        super().__init__()
         self.study = study
         self.counts = {cell: Count() for cell in study.cells} | (counts or {})
-        self._lock = threading.Lock()
-        self._timed_seconds, self._timed_trials = 0.0, 0
 
     def due(self) -> dict[Cell, int]:
         """The trials that each cell should have. In a search, this grows as results come in."""
@@ -74,41 +70,24 @@ class StudyRun:
     def finished(self) -> bool:
         return not self.pending()
 
-    def extend_for(self, seconds: float) -> None:
-        """Work for about `seconds` on the cells that lag, so that all curves sharpen together."""
-        # A page's next run can begin before its last one has ended.
-        with self._lock:
-            started = time.perf_counter()
-            while pending := self.pending():
-                cell = min(pending, key=lambda cell: pending[cell].start)
-                self.counts[cell] += count_block(self.study, Block(cell, pending[cell][:1]))
-                self._timed_trials += 1
-                if time.perf_counter() - started >= seconds:
-                    break
-            self._timed_seconds += time.perf_counter() - started
+    def unfinished(self, total: int) -> bool:
+        """A search can end short of any total."""
+        return self.done < total and not self.finished
 
-    @property
-    def seconds_left(self) -> float | None:
-        """At the pace of `extend_for`. Unknown in a search, and until each cell has had a turn."""
-        if self.study.target_power is not None or self._timed_trials < len(self.counts):
-            return None
-        return (self.total - self.done) * self._timed_seconds / self._timed_trials
+    def step(self, total: int, units: int) -> None:
+        """One trial of the cell that lags, so that all curves sharpen together."""
+        cell, span = min(self.pending().items(), key=lambda item: item[1].start)
+        with self.pace.timing():
+            self.counts[cell] += count_block(self.study, (cell, span[:1]))
 
-    def work(self, pool: Pool) -> Iterator[Cell]:
+    def work(self, workers: Workers) -> Iterator[Cell]:
         """Run to the end, cell after cell, and yield each cell whose count has grown."""
-        while pending := self.pending():
-            blocks = [
-                Block(cell, span[start : start + BLOCK_TRIALS])
-                for cell, span in pending.items()
-                for start in range(0, len(span), BLOCK_TRIALS)
-            ]
-            early: dict[tuple[Cell, int], Count] = {}
-            for block, count in pool(self.study, blocks):
-                cell = block.cell
-                early[cell, block.trials.start] = count
-                while (cell, self.counts[cell].trials) in early:
-                    self.counts[cell] += early.pop((cell, self.counts[cell].trials))
-                    yield cell
+        while pending := self.pending().items():
+            blocks = [(cell, part) for cell, span in pending for part in pieces(span, BLOCK_TRIALS)]
+            counts = workers.map(count_block, self.study, blocks)
+            for count, (cell, _) in zip(counts, blocks, strict=True):
+                self.counts[cell] += count
+                yield cell
 
     def table(self) -> pd.DataFrame:
         """One row for each cell and level. A cell without trials has no rate."""
@@ -116,7 +95,7 @@ class StudyRun:
         for cell, count in self.counts.items():
             for position, level in enumerate(self.study.levels):
                 hits, trials = count.rejections[position] if count.trials else 0, count.trials
-                low, high = rate_interval(hits, trials) if trials else (math.nan, math.nan)
+                low, high = pvalue_interval(hits, trials) if trials else (math.nan, math.nan)
                 rows.append(
                     {
                         "data": self.study.sampler.name,

@@ -4,13 +4,13 @@ import hashlib
 import math
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from lstt_core.base.checks import whole_number
 from lstt_core.base.errors import InputError
+from lstt_core.base.lazy import cached_property
 from lstt_core.base.samples import MIN_ROWS, Samples, as_samples
 from lstt_core.base.seeds import random_rows
 from lstt_core.scenarios import find_scenario

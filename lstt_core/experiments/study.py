@@ -3,14 +3,14 @@
 import hashlib
 import json
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from lstt_core.base.checks import check_level, one_of, whole_number
 from lstt_core.base.errors import InputError
-from lstt_core.experiments.contenders import CONTENDERS
+from lstt_core.base.lazy import cached_property
+from lstt_core.experiments.contenders import CONTENDERS, method_of, options_of
 from lstt_core.experiments.samplers import SAME, Point, Sampler, ScenarioSampler
 from lstt_core.permutation.pvalue import rejection_rank
 from lstt_core.permutation.run import check_resamples
@@ -65,11 +65,8 @@ class Study:
     @cached_property
     def options(self) -> dict[str, dict[str, Any]]:
         """Each chosen test, in the usual order, with its keywords."""
-        return {
-            name: contender.options(self.sampler.grid)
-            for name, contender in CONTENDERS.items()
-            if name in self.methods
-        }
+        grid = self.sampler.grid
+        return {name: options_of(name, grid) for name in CONTENDERS if name in self.methods}
 
     @cached_property
     def cells(self) -> tuple[Cell, ...]:
@@ -94,8 +91,7 @@ class Study:
         """Whether the test rejects at each level. It shuffles only until that is settled."""
         data_seed, shuffle_seed = trial_seeds(self.seed, cell.point, index)
         samples = self.sampler.draw(cell.point, data_seed)
-        method = CONTENDERS[cell.method].method
-        run = start_run(method, samples, shuffle_seed, **self.options[cell.method])
+        run = start_run(method_of(cell.method), samples, shuffle_seed, **self.options[cell.method])
         return [run.rejects(level, self.n_resamples) for level in self.levels]
 
     def _check_target(self, target: float) -> None:

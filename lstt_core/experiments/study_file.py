@@ -10,11 +10,12 @@ from typing import Any
 import pandas as pd
 
 from lstt_core.base.errors import InputError
+from lstt_core.base.slices import Progress
 from lstt_core.base.spreadsheet import to_csv
+from lstt_core.base.workers import Workers, WorkersFailed
 from lstt_core.experiments.counts import Count
-from lstt_core.experiments.run import Pool, StudyRun
+from lstt_core.experiments.run import StudyRun
 from lstt_core.experiments.study import Cell, Study
-from lstt_core.permutation.run import Progress
 from lstt_core.version import __version__
 
 FORMAT_VERSION = 1
@@ -82,18 +83,20 @@ def resume(study: Study, path: Path) -> StudyRun:
     return StudyRun(study, counts)
 
 
-def finish(run: StudyRun, path: Path, pool: Pool, progress: Progress | None = None) -> None:
+def finish(run: StudyRun, path: Path, workers: Workers, progress: Progress | None = None) -> None:
     """Run to the end. Saves when a cell is finished, now and then before, and on the way out."""
     # Better to fail now than after the first cell.
     _write(path, None)
     saved_at, saved = time.monotonic(), run.done
     try:
-        for cell in run.work(pool):
+        for cell in run.work(workers):
             if cell not in run.pending() or time.monotonic() - saved_at > SAVE_SECONDS:
                 _write(path, study_csv(run))
                 saved_at, saved = time.monotonic(), run.done
             if progress is not None:
                 progress(run.done, run.total)
+    except WorkersFailed as error:
+        raise WorkersFailed(f"{error} What was finished is saved, for the next run.") from None
     finally:
         if run.done > saved:
             _write(path, study_csv(run))

@@ -1,8 +1,8 @@
 """A study and its results in words."""
 
-import math
 from typing import Any
 
+from lstt_core.base.pace import duration
 from lstt_core.experiments.contenders import CONTENDERS
 from lstt_core.experiments.run import StudyRun
 from lstt_core.experiments.study import PVALUE_LEVELS
@@ -41,11 +41,10 @@ def status(run: StudyRun, running: bool) -> str:
     if searching:
         trying = min((cell.point.m for cell in run.pending()), default=0)
         return f"{count} so far. Trying {trying:,} {rows_unit(run.study.settings)}."
-    seconds = run.seconds_left
-    if seconds is None:
+    # The cells differ in cost, so the pace is unknown until each has had a turn.
+    if run.pace.units < len(run.counts):
         return f"{count}."
-    left = f"{math.ceil(seconds)} s" if seconds < 90 else f"{round(seconds / 60):,} min"
-    return f"{count}, about {left} to go."
+    return f"{count}, about {duration(run.seconds_left(run.total))} to go."
 
 
 def summary(run: StudyRun) -> str:
@@ -54,7 +53,7 @@ def summary(run: StudyRun) -> str:
     if study.target_power is not None:
         heading = f"For {percent(study.target_power)} power, in {rows_unit(study.settings)}:"
         lines = [
-            f"  {CONTENDERS[method].title}: {needed.answer} ({needed.uncertainty})"
+            f"  {CONTENDERS[method]}: {needed.answer} ({needed.uncertainty})"
             for method, needed in run.answers().items()
         ]
         return "\n".join([heading, *lines])

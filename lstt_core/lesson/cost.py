@@ -1,4 +1,4 @@
-"""How many multiplications the classic test takes when its formulas are followed as written."""
+"""How long the classic test takes when its formulas are followed as written."""
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -17,20 +17,10 @@ SOLVES = (SHUFFLES + 1) * (CELLS * FOLDS + 1)
 # A round figure for one core of a laptop. It turns counts into times that can be felt.
 PER_SECOND = 1e10
 
-UNITS = (("year", 365.25 * 86400), ("day", 86400), ("hour", 3600), ("minute", 60), ("second", 1))
 
-
-def multiplications(rows: ArrayLike, centers: int | None = None) -> FloatArray:
-    """The leading terms for `rows` a side. Without `centers`, every row of X is one."""
+def seconds(rows: ArrayLike, centers: int | None = None) -> FloatArray:
+    """From the leading terms for `rows` a side. Without `centers`, every row of X is one."""
     m = np.asarray(rows, dtype=np.float64)
     b = m if centers is None else np.minimum(m, centers)
     # The symmetric Ĥ is summed once for each width, and each solve is a Cholesky factorisation.
-    return (SHUFFLES + 1) * WIDTHS * m * b**2 / 2 + SOLVES * b**3 / 6
-
-
-def duration(count: float) -> str:
-    """The time for `count` multiplications, to two digits, such as "3.5 hours"."""
-    seconds = count / PER_SECOND
-    name, size = next((unit for unit in UNITS if seconds >= unit[1]), UNITS[-1])
-    amount = float(f"{seconds / size:.2g}")
-    return f"{amount:,g} {name}{'' if amount == 1 else 's'}"
+    return ((SHUFFLES + 1) * WIDTHS * m * b**2 / 2 + SOLVES * b**3 / 6) / PER_SECOND

@@ -1,16 +1,16 @@
 """Repeating a whole experiment, a few trials at a time."""
 
 import threading
-import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from lstt_core.base.arrays import FloatArray
+from lstt_core.base.slices import Work
 
 # All simulations take turns, so that they never hold more than one core between them.
-_turn = threading.Lock()
+_core = threading.Lock()
 
 
 @dataclass(frozen=True)
@@ -21,24 +21,30 @@ class Arm:
     differ: bool
 
 
-class Simulation:
+class Simulation(Work):
     """`trial(i)` gives one p for each arm from the seed i, so visitors can share the results."""
 
     def __init__(
         self, arms: Sequence[Arm], trial: Callable[[int], Sequence[float]], trials: int
     ) -> None:
+        super().__init__()
         self.arms, self.trial, self.trials = tuple(arms), trial, trials
         self._pvalues: list[Sequence[float]] = []
 
+    @property
+    def done(self) -> int:
+        return len(self._pvalues)
+
+    def step(self, total: int, units: int) -> None:
+        with self.pace.timing():
+            self._pvalues.append(self.trial(self.done))
+
     def pvalues(self, count: int, seconds: float = 0.0) -> FloatArray:
         """(trials, arms): up to `count` trials, after about `seconds` of work on those missing."""
-        count, deadline = min(count, self.trials), time.perf_counter() + seconds
-        if seconds and len(self._pvalues) < count and _turn.acquire(timeout=seconds):
+        count = min(count, self.trials)
+        if seconds and self.done < count and _core.acquire(timeout=seconds):
             try:
-                while len(self._pvalues) < count:
-                    self._pvalues.append(self.trial(len(self._pvalues)))
-                    if time.perf_counter() > deadline:
-                        break
+                self.extend_for(seconds, count)
             finally:
-                _turn.release()
+                _core.release()
         return np.array(self._pvalues[:count]).reshape(-1, len(self.arms))

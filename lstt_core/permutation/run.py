@@ -1,40 +1,39 @@
 """A permutation run that can be paused and extended."""
 
-import time
-from collections.abc import Callable, Iterator
-from functools import cached_property
+from contextlib import nullcontext
 
 import numpy as np
 
 from lstt_core.base.arrays import FloatArray, IntArray
 from lstt_core.base.checks import whole_number
 from lstt_core.base.errors import InputError
+from lstt_core.base.lazy import cached_property
+from lstt_core.base.slices import Progress, Work
+from lstt_core.base.workers import Workers, pieces
 from lstt_core.permutation.pvalue import is_extreme, pvalue, rejection_rank
 from lstt_core.permutation.result import TwoSampleResult
 from lstt_core.permutation.statistic import Statistic
 from lstt_core.permutation.verdict import resolution_notes
 
-Progress = Callable[[int, int], object]
-
 MAX_RESAMPLES = 10_000_000
-# Enough tasks for an even load and a moving progress bar; each one sends the statistic anew.
-_TASKS_PER_WORKER = 16
+# For each worker: enough for an even load and a moving bar. Each one sends the statistic anew.
+_TASKS = 16
 
 
 def check_resamples(n_resamples: int) -> int:
     return whole_number("n_resamples", n_resamples, 1, MAX_RESAMPLES)
 
 
-class PermutationRun:
+class PermutationRun(Work):
     """The values of splits 0 (observed), 1, 2, … so far.
 
     Split i depends on the seed and i alone, so the steps in which a run grows change nothing.
     """
 
     def __init__(self, statistic: Statistic) -> None:
+        super().__init__()
         self.statistic = statistic
         self._values = np.empty(0)
-        self._seconds_per_split: float | None = None
 
     @property
     def seed(self) -> int:
@@ -60,42 +59,36 @@ class PermutationRun:
 
     def extend_to(self, total: int, workers: int = 1, progress: Progress | None = None) -> None:
         """Compute until there are `total` null values. An interruption keeps those finished."""
-        pending = range(len(self._values), total + 1)
-        workers = _count_workers(workers)
+        team, batch = Workers(workers), self.statistic.batch_size
         if progress is not None:
             progress(min(self.done, total), total)
-        started = time.perf_counter()
-        for values in _score_in_order(self.statistic, pending, workers):
-            self._values = np.concatenate([self._values, values])
-            self._values.flags.writeable = False
-            if progress is not None:
-                progress(self.done, total)
-        if pending:
-            self._seconds_per_split = (time.perf_counter() - started) / len(pending)
+        pending = range(len(self._values), total + 1)
+        if not pending:
+            return
+        # Tasks are whole batches, so the arithmetic is that of one worker.
+        batches = 1 if team.count == 1 else -(-len(pending) // (batch * team.count * _TASKS))
+        # The observed split also pays for what is set up once, so it says little of the pace.
+        with self.pace.timing(len(pending)) if total else nullcontext():
+            for values in team.map(_score, self.statistic, pieces(pending, batches * batch)):
+                self._values = np.concatenate([self._values, values])
+                self._values.flags.writeable = False
+                if progress is not None:
+                    progress(self.done, total)
 
-    def extend_for(self, seconds: float, total: int) -> None:
-        """Work toward `total` null values for about `seconds`, and add at least one."""
-        deadline = time.perf_counter() + seconds
-        while self.done < total:
-            # Aiming at a part of the time left absorbs a poor estimate.
-            budget = max(deadline - time.perf_counter(), 0.0) * 0.7
-            step = int(budget / self._seconds_per_split) if self._seconds_per_split else 1
-            # Where each batch makes a pass over many rows, a small one saves little time.
-            least = 1 if self._seconds_per_batch is None else self.statistic.batch_size // 5
-            self.extend_to(min(self.done + max(step, least, 1), total))
-            if deadline - time.perf_counter() < seconds / 4:
-                return
+    def step(self, total: int, units: int) -> None:
+        # Where each batch makes a pass over many rows, a small one saves little time.
+        least = 1 if self._seconds_per_batch is None else self.statistic.batch_size // 5
+        self.extend_to(min(self.done + max(units, least), total))
 
-    def seconds_for(self, total: int) -> float:
+    def forecast(self, total: int) -> float:
         """About how long it takes to reach `total`. A new run is timed on its first splits."""
         if self._seconds_per_batch is not None:
             batches = -(-max(total + 1 - len(self._values), 0) // self.statistic.batch_size)
             return batches * self._seconds_per_batch
         if self.done == 0:
-            # The first call also pays for what is set up once.
             self.extend_to(0)
-            self.extend_to(min(1 + self.statistic.batch_size // 8, total))
-        return max(total - self.done, 0) * (self._seconds_per_split or 0.0)
+            self.step(total, 1 + self.statistic.batch_size // 8)
+        return self.seconds_left(total)
 
     @cached_property
     def _seconds_per_batch(self) -> float | None:
@@ -136,36 +129,8 @@ class PermutationRun:
         return statistic.complete(result)
 
 
-def _count_workers(workers: int) -> int:
-    if workers == -1:
-        import joblib
-
-        return int(joblib.cpu_count())
-    return whole_number("workers, unless it is -1 for all cores,", workers, 1)
-
-
-def _pieces(indices: range, size: int) -> list[range]:
-    return [indices[start : start + size] for start in range(0, len(indices), size)]
-
-
-def _score_in_order(statistic: Statistic, indices: range, workers: int) -> Iterator[FloatArray]:
-    batches = _pieces(indices, statistic.batch_size)
-    if workers == 1 or len(batches) < 2:
-        yield from (_score(statistic, batch) for batch in batches)
-        return
-    # Imported here because it takes longer than a small test.
-    import joblib
-
-    # Tasks are whole batches, so the arithmetic is that of one worker.
-    per_task = -(-len(batches) // (workers * _TASKS_PER_WORKER))
-    tasks = _pieces(indices, per_task * statistic.batch_size)
-    with joblib.parallel_config(backend="loky", inner_max_num_threads=1):
-        parallel = joblib.Parallel(n_jobs=min(workers, len(tasks)), return_as="generator")
-    yield from parallel(joblib.delayed(_score)(statistic, task) for task in tasks)
-
-
 def _score(statistic: Statistic, indices: range) -> FloatArray:
-    batches = _pieces(indices, statistic.batch_size)
+    batches = pieces(indices, statistic.batch_size)
     values = np.concatenate([statistic(statistic.splits(batch)) for batch in batches])
     if not np.isfinite(values).all():
         raise InputError(

@@ -1,13 +1,13 @@
 """The paper's statistic: the Pearson divergence of a uLSIF fit, tuned anew for every split."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from lstt_core.base.arrays import FloatArray, IntArray
 from lstt_core.base.checks import one_of
+from lstt_core.base.lazy import cached_property
 from lstt_core.base.samples import Samples
 from lstt_core.base.splits import Splits
 from lstt_core.permutation.result import TwoSampleResult

@@ -1,12 +1,12 @@
 """What MMD and the energy statistic share: sums of a function of two rows, within and across."""
 
-import time
 from abc import abstractmethod
 
 import numpy as np
 
 from lstt_core.base.arrays import FloatArray
 from lstt_core.base.errors import InputError
+from lstt_core.base.pace import Pace
 from lstt_core.base.samples import Samples
 from lstt_core.base.scaling import pooled_scaling
 from lstt_core.base.splits import Splits
@@ -64,10 +64,10 @@ class PairwiseStatistic(Statistic):
     def seconds_per_batch(self) -> float | None:
         if self._keeps_strips:
             return None
-        started = time.perf_counter()
-        np.ones((self.batch_size, len(self.points))) @ self._strip(0).T
+        with Pace().timing(BLOCK_ROWS) as pace:
+            np.ones((self.batch_size, len(self.points))) @ self._strip(0).T
         # The first strip is twice as long as the average one.
-        return (time.perf_counter() - started) * len(self.points) / BLOCK_ROWS / 2
+        return pace.seconds_for(len(self.points) / 2)
 
     def _strip(self, start: int) -> FloatArray:
         if start in self._kept:

@@ -6,7 +6,6 @@ import pytest
 from lstt_core import compare
 from lstt_core.comparison.job import Job
 from lstt_core.workbench.view import OPENING_SOURCE
-from pages.ui.compare.run import duration
 from pages.ui.data.upload_slot import Slot
 from tests.comparison.frames import measurements
 
@@ -80,12 +79,3 @@ def test_tables_that_cannot_be_compared_get_a_message(open_screen):
         screen = open_screen("compare", state=uploads(a * 0, other))
         assert message in screen.error[0].value
         assert shown_pvalue(screen) is None
-
-
-def test_durations_are_rounded_for_people():
-    assert [duration(s) for s in (1, 23, 58, 10_000)] == [
-        "5 seconds",
-        "25 seconds",
-        "1 minute",
-        "3 hours",
-    ]

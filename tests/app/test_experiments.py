@@ -47,7 +47,7 @@ def test_rows_needed_ends_in_an_answer(open_screen):
 
 
 def test_stop_continue_and_changed_settings(open_screen, monkeypatch):
-    monkeypatch.setattr(experiments_live, "STRETCH_SECONDS", 0.05)
+    monkeypatch.setattr(experiments_live, "SLICE_SECONDS", 0.05)
     screen = open_screen(
         "experiments", state=QUICK | {"experiment": "power", "experiment-trials": 2000}
     )

@@ -1,6 +1,6 @@
 """Small studies, and a way to run them."""
 
-from lstt_core.experiments.pools import local_pool
+from lstt_core.base.workers import Workers
 from lstt_core.experiments.run import StudyRun
 from lstt_core.experiments.samplers import ScenarioSampler
 from lstt_core.experiments.study import Study
@@ -11,9 +11,9 @@ def small_study(sizes=(10, 30), methods=("mmd", "energy"), **changes):
     return Study(ScenarioSampler("shift", sizes), methods, **settings)
 
 
-def completed(study, pool=None, counts=None):
+def completed(study, workers=None, counts=None):
     run = StudyRun(study, counts)
-    for _ in run.work(pool or local_pool()):
+    for _ in run.work(workers or Workers()):
         pass
     assert run.finished
     return run

@@ -3,27 +3,28 @@
 import pytest
 from click.testing import CliRunner
 
+from benchmarks.paper import ETAS, METHODS, SEED, SHUFFLES, TRIALS, arguments
 from lstt_core.cli.main import main
 from lstt_core.experiments import paper
 from lstt_core.experiments.samplers import DIFFERENT, SAME, share_of
 from lstt_core.experiments.study_file import read_study
 from tests.binomial import at_most
 
-each_set = pytest.mark.parametrize("data_set", paper.DATA_SETS, ids=lambda one: one.key)
+each_set = pytest.mark.parametrize("data_set", paper.DATA_SETS)
 
 
 @each_set
 def test_the_results_are_complete_and_from_the_stated_command(data_set):
     saved = paper.stored_results()[data_set]
     table, settings = saved.table, saved.settings
-    assert (settings["seed"], settings["n_resamples"]) == (paper.SEED, paper.SHUFFLES)
+    assert (settings["seed"], settings["n_resamples"]) == (SEED, SHUFFLES)
     assert set(zip(table["truth"], table["eta"], table["method"], strict=True)) == {
         (truth, eta, method)
         for truth in (SAME, DIFFERENT)
-        for eta in data_set.etas
-        for method in paper.METHODS
+        for eta in ETAS[data_set]
+        for method in METHODS
     }
-    assert (table["trials"] == paper.TRIALS).all()
+    assert (table["trials"] == TRIALS).all()
     for row in table.itertuples():
         assert [row.m, row.n] == [share_of(rows, row.eta) for rows in settings["group_sizes"]]
 
@@ -45,10 +46,9 @@ def test_every_curve_is_seen_falling_toward_zero(data_set):
 
 
 def test_the_command_still_gives_a_stored_point(shared_data, tmp_path):
-    heart, out = paper.DATA_SETS[-1], tmp_path / "heart.csv"
-    point = paper.DataSet(heart.key, heart.title, heart.etas[1:2])
-    result = CliRunner().invoke(main, point.arguments(shared_data / "benchmarks", out))
+    eta, out = ETAS["heart"][1], tmp_path / "heart.csv"
+    result = CliRunner().invoke(main, arguments(shared_data / "benchmarks" / out.name, (eta,), out))
     assert result.exit_code == 0, result.output
-    stored = paper.stored_results()[heart].table
-    expected = stored[stored["eta"] == point.etas[0]]
+    stored = paper.stored_results()["heart"].table
+    expected = stored[stored["eta"] == eta]
     assert list(read_study(out).table["rejections"]) == list(expected["rejections"])

@@ -1,3 +1,5 @@
+from types import SimpleNamespace
+
 import numpy as np
 import pytest
 from scipy.stats import norm
@@ -12,15 +14,14 @@ SEARCH = small_study(SEARCH_SIZES, ("mmd",), trials=100, target_power=0.8)
 
 
 def coin(power, seed=0):
-    """A pool whose test has the given power at m rows, so that the right answer is known."""
+    """Workers whose test has the given power at m rows, so that the right answer is known."""
     rng = np.random.default_rng(seed)
 
-    def pool(study, blocks):
-        for block in blocks:
-            trials = len(block.trials)
-            yield block, Count(trials, (int(rng.binomial(trials, power(block.cell.point.m))),))
+    def toss(function, study, blocks):
+        for cell, trials in blocks:
+            yield Count(len(trials), (int(rng.binomial(len(trials), power(cell.point.m))),))
 
-    return pool
+    return SimpleNamespace(map=toss)
 
 
 def test_the_answer_is_centred_and_its_range_covers_the_truth():
@@ -54,6 +55,6 @@ def test_a_search_takes_the_same_path_when_run_a_trial_at_a_time():
     run = StudyRun(study)
     while not run.finished:
         assert run.done > 1 or not run.answers()
-        run.extend_for(0)
+        run.extend_for(0, run.total)
     assert run.counts == completed(study).counts
     assert 10 < run.answers()["mmd"].rows < 80

@@ -7,7 +7,7 @@ from lstt_core import aggregated_lstt, energy_test, lstt, mmd_test
 from lstt_core.base.errors import InputError
 from lstt_core.experiments.contenders import CONTENDERS
 from lstt_core.experiments.memory import StudyMemory
-from lstt_core.experiments.run import StudyRun, count_block
+from lstt_core.experiments.run import StudyRun
 from lstt_core.experiments.samplers import ScenarioSampler
 from lstt_core.experiments.study import PVALUE_LEVELS, Study, trial_seeds
 from lstt_core.scenarios import SCENARIOS
@@ -57,22 +57,15 @@ def test_a_cell_does_not_depend_on_the_rest_of_the_study():
 def test_stopping_and_continuing_gives_the_same_counts():
     run = StudyRun(small_study())
     for _ in range(6):
-        run.extend_for(0)
+        run.extend_for(0, run.total)
     assert [count.trials for count in run.counts.values()] == [2, 2, 1, 1]
     assert (run.done, run.total, run.finished) == (6, 100, False)
     assert completed(run.study, counts=run.counts).counts == completed(run.study).counts
 
 
-def test_blocks_may_come_back_in_any_order():
-    def backwards(study, blocks):
-        return ((block, count_block(study, block)) for block in reversed(blocks))
-
-    assert completed(small_study(), backwards).counts == completed(small_study()).counts
-
-
 def test_the_table_has_exact_intervals_and_no_rate_without_trials():
     run = StudyRun(small_study((200,)))
-    run.extend_for(0)
+    run.extend_for(0, run.total)
     first, second = run.table().itertuples()
     assert (first.rejection_rate, first.rate_low, first.rate_high) == pytest.approx((1, 0.025, 1))
     assert second.trials == 0
@@ -81,7 +74,7 @@ def test_the_table_has_exact_intervals_and_no_rate_without_trials():
 
 def test_memory_reuses_only_trials_that_would_come_out_the_same():
     memory, first = StudyMemory(), small_study(methods=("mmd",), trials=10)
-    memory.run_of(first).extend_for(60)
+    memory.run_of(first).extend_for(60, 1000)
     for change in ({"seed": 9}, {"n_resamples": 39}, {"levels": (0.1,)}, {"trials": 5}):
         assert memory.run_of(replace(first, **change)).done == 0
     assert (
@@ -90,7 +83,7 @@ def test_memory_reuses_only_trials_that_would_come_out_the_same():
     assert memory.run_of(first).finished
     wider = memory.run_of(small_study())
     assert wider.done == 20
-    wider.extend_for(60)
+    wider.extend_for(60, 1000)
     assert wider.counts == completed(small_study()).counts
 
 

@@ -8,7 +8,7 @@ import pytest
 
 from lstt_core.base.errors import InputError
 from lstt_core.base.samples import as_samples
-from lstt_core.experiments.pools import local_pool
+from lstt_core.base.workers import Workers
 from lstt_core.experiments.run import StudyRun
 from lstt_core.experiments.samplers import ScenarioSampler, TableSampler
 from lstt_core.experiments.study import PVALUE_LEVELS, Study
@@ -37,7 +37,7 @@ def test_a_version_1_file_resumes_to_the_table_of_an_unbroken_run(name, tmp_path
     shutil.copy(HERE / f"version-1-{name}.csv", path)
     run = resume(study, path)
     assert run.counts == completed(replace(study, trials=study.trials // 2)).counts
-    finish(run, path, local_pool())
+    finish(run, path, Workers())
     assert path.read_bytes() == study_csv(completed(study))
 
 
@@ -53,7 +53,7 @@ def test_a_version_1_file_resumes_to_the_table_of_an_unbroken_run(name, tmp_path
 def test_any_unfinished_study_comes_back_as_it_was(study, tmp_path):
     run, path = StudyRun(study), tmp_path / "study.csv"
     for _ in range(3):
-        run.extend_for(0)
+        run.extend_for(0, run.total)
     path.write_bytes(study_csv(run))
     assert resume(study, path).counts == run.counts
     assert read_study(path).settings == study.settings
@@ -70,7 +70,7 @@ def test_finished_cells_are_on_disk_at_once_and_the_rest_after_an_interruption(t
             raise KeyboardInterrupt
 
     with pytest.raises(KeyboardInterrupt):
-        finish(StudyRun(study), path, local_pool(), interrupt)
+        finish(StudyRun(study), path, Workers(), interrupt)
     assert resume(study, path).done == 35
     assert list(tmp_path.iterdir()) == [path]
 
@@ -83,9 +83,9 @@ def test_finished_cells_are_on_disk_at_once_and_the_rest_after_an_interruption(t
         ({"n_resamples": 39}, "n_resamples"),
         ({"levels": (0.1,)}, "levels"),
         ({"methods": ("mmd",)}, "methods"),
-        ({"design": ScenarioSampler("shift", (10, 30), dimension=3)}, "dimension"),
-        ({"design": ScenarioSampler("shift", (10, 40))}, "sizes"),
-        ({"design": FROZEN["table"].sampler}, "it is of a scenario"),
+        ({"sampler": ScenarioSampler("shift", (10, 30), dimension=3)}, "dimension"),
+        ({"sampler": ScenarioSampler("shift", (10, 40))}, "sizes"),
+        ({"sampler": FROZEN["table"].sampler}, "it is of a scenario"),
     ],
 )
 def test_other_settings_are_refused(saved, changes, cause):

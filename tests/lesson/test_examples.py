@@ -83,15 +83,7 @@ def test_a_pictured_shuffle_is_the_one_in_the_histogram_and_the_level_can_flip_t
 
 
 def test_the_cost_is_cubic_with_all_centres_and_linear_with_a_fixed_number():
-    assert cost.multiplications(2000) / cost.multiplications(1000) == pytest.approx(8)
-    steps = np.diff(cost.multiplications([1000, 2000, 3000], 100))
+    assert cost.seconds(2000) / cost.seconds(1000) == pytest.approx(8)
+    steps = np.diff(cost.seconds([1000, 2000, 3000], 100))
     assert steps[0] == pytest.approx(steps[1])
-    assert cost.multiplications(50, 100) == cost.multiplications(50)
-
-
-@pytest.mark.parametrize(
-    ("seconds", "text"),
-    [(0.25, "0.25 seconds"), (60, "1 minute"), (12_345, "3.4 hours"), (4e10, "1,300 years")],
-)
-def test_durations(seconds, text):
-    assert cost.duration(seconds * cost.PER_SECOND) == text
+    assert cost.seconds(50, 100) == cost.seconds(50)

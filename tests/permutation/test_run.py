@@ -87,9 +87,9 @@ def test_timed_steps_advance_and_stop_at_the_total():
     run = new_run()
     run.extend_for(0.0, 50)
     assert run.done == 1
-    assert run.seconds_for(50) > 0
+    assert run.forecast(50) > 0
     run.extend_for(600.0, 50)
-    assert (run.done, run.seconds_for(50)) == (50, 0)
+    assert (run.done, run.forecast(50)) == (50, 0)
 
 
 def test_a_value_that_is_not_finite_stops_the_run(monkeypatch):

@@ -7,9 +7,7 @@ from lstt_core.base.samples import Samples
 from lstt_core.lesson.guessing import Puzzle
 from lstt_core.lesson.plots.parts import SIDES, Trace, still
 from lstt_core.plots.ratio import ratio_figure
-from lstt_core.plots.style import (
-    marker,
-)
+from lstt_core.plots.style import marker
 
 OUTLINED_SHARE = 0.9
 # Room for the widest outline, so that the frame does not give the answer away.

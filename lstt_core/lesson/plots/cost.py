@@ -5,13 +5,10 @@ from collections.abc import Sequence
 import numpy as np
 import plotly.graph_objects as go
 
+from lstt_core.base.pace import UNITS
 from lstt_core.lesson import cost
-from lstt_core.lesson.plots.parts import line, still
-from lstt_core.plots.style import (
-    ACCENT,
-    NEUTRAL,
-    new_figure,
-)
+from lstt_core.lesson.plots.parts import dots, line, still_figure
+from lstt_core.plots.style import ACCENT, NEUTRAL
 
 
 def cost_figure(sizes: Sequence[int], rows: int) -> go.Figure:
@@ -22,25 +19,20 @@ def cost_figure(sizes: Sequence[int], rows: int) -> go.Figure:
     )
     traces = []
     for name, centers, color, dash in models:
-        seconds = cost.multiplications([*sizes, rows], centers) / cost.PER_SECOND
-        dot = {"mode": "markers", "marker": {"color": color, "size": 13}, "showlegend": False}
-        traces += [
-            {**line(seconds[:-1], name, color, 3, dash), "x": sizes},
-            {"type": "scatter", "x": [rows], "y": seconds[-1:], **dot},
-        ]
-    ticks = {f"1 {name}": seconds for name, seconds in cost.UNITS}
+        seconds = cost.seconds([*sizes, rows], centers)
+        traces.append(line(seconds[:-1], name, color, 3, dash, x=sizes))
+        traces.append(dots([rows], seconds[-1:], "", color=color, size=13))
+    ticks = {f"1 {name}": seconds for name, seconds in UNITS}
     decades = [size for size in sizes if np.log10(size).is_integer()]
-    return still(
-        new_figure(
-            *traces,
-            xaxis={
-                "type": "log",
-                "title": "rows in each sample",
-                "tickvals": decades,
-                "tickformat": ",",
-                "range": np.log10([0.8 * sizes[0], 1.4 * sizes[-1]]),
-                "showgrid": False,
-            },
-            yaxis={"type": "log", "tickvals": list(ticks.values()), "ticktext": list(ticks)},
-        )
+    return still_figure(
+        *traces,
+        xaxis={
+            "type": "log",
+            "title": "rows in each sample",
+            "tickvals": decades,
+            "tickformat": ",",
+            "range": np.log10([0.8 * sizes[0], 1.4 * sizes[-1]]),
+            "showgrid": False,
+        },
+        yaxis={"type": "log", "tickvals": list(ticks.values()), "ticktext": list(ticks)},
     )

@@ -1,11 +1,11 @@
 """Scoring many cells for many splits, in one pass over the rows."""
 
-import time
 from collections.abc import Sequence
 
 import numpy as np
 
 from lstt_core.base.arrays import FloatArray
+from lstt_core.base.pace import Pace
 from lstt_core.base.splits import Splits
 from lstt_core.stats.aggregated.cells import Cells
 from lstt_core.stats.aggregated.pool import Pool
@@ -43,10 +43,10 @@ class Scorer:
     def seconds_for(self, splits: int) -> float:
         """The time of one pass for this many splits, scaled up from that of its first rows."""
         rows = next(self.pool.chunks(self.size))
-        started = time.perf_counter()
-        features = self._features(rows)
-        np.ones((splits, features.shape[1])) @ features.T
-        return (time.perf_counter() - started) * self.pool.rows / features.shape[1]
+        with Pace().timing() as pace:
+            features = self._features(rows)
+            np.ones((splits, features.shape[1])) @ features.T
+        return pace.seconds_for(self.pool.rows / features.shape[1])
 
     def _features(self, rows: slice) -> FloatArray:
         if rows.start in self._kept:

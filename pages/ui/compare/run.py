@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
+from lstt_core.base.pace import duration
 from lstt_core.base.wording import count
 from lstt_core.comparison.job import Job
 from lstt_core.comparison.result import Comparison
@@ -70,13 +71,6 @@ def run_comparison(plan: ColumnPlan, test: Test, place: DeltaGenerator) -> Compa
             _watch(job, seconds, pausable=not small)
     with place, st.spinner("Comparing", show_time=True):
         return remember("compare-result", (identity, test.level), lambda: job.result(test.level))
-
-
-def duration(seconds: float) -> str:
-    if seconds < 55:
-        return f"{max(5 * round(seconds / 5), 5)} seconds"
-    minutes = round(seconds / 60)
-    return count(minutes, "minute") if minutes < 100 else count(round(minutes / 60), "hour")
 
 
 def _set_started(identity: object) -> None:

@@ -19,7 +19,7 @@ def pick_tests() -> tuple[str, ...]:
     chosen = st.pills(
         "Tests",
         CONTENDERS,
-        format_func=lambda key: CONTENDERS[key].title,
+        format_func=CONTENDERS.__getitem__,
         selection_mode="multi",
         wrap=True,
         **kept("experiment-tests", ["classic", "aggregated", "mmd"]),

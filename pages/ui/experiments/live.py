@@ -1,7 +1,7 @@
 """A study that fills in on the screen, with its buttons."""
 
 import json
-import time
+import sys
 from collections.abc import Callable
 
 import streamlit as st
@@ -17,6 +17,7 @@ from lstt_core.experiments.study_file import study_csv
 from lstt_core.experiments.wording import how_made, rows_unit, status
 from pages.ui.common.chart import chart
 from pages.ui.common.text import plain, show_error
+from pages.ui.common.watch import watch
 
 RUNNING = "experiment-running"
 FAILURE = "experiment-failure"
@@ -30,10 +31,7 @@ PROMPT = {
     "yref": "paper",
     "y": 0.55,
 }
-# The browser asks for each stretch of work, so none is done once the visitor has left.
-ASK_SECONDS = 0.4
-STRETCH_SECONDS = 1.0
-SLICE_SECONDS = 0.1
+SLICE_SECONDS = 1.0
 
 
 def live_study(ask_settings: Callable[[], Study]) -> None:
@@ -72,7 +70,7 @@ def live_study(ask_settings: Callable[[], Study]) -> None:
     if failure := st.session_state.pop(FAILURE, None):
         show_error(failure)
     progress = bar.container().empty()
-    st.fragment(_watch, run_every=ASK_SECONDS if running else None)(run, running, progress)
+    watch(lambda: _draw(run, running, progress), (lambda: _work(run)) if running else None)
 
 
 def show_sheet(sheet: Sheet, key: str) -> None:
@@ -90,7 +88,7 @@ def show_sheet(sheet: Sheet, key: str) -> None:
     st.caption(sheet.caption)
 
 
-def _watch(run: StudyRun, running: bool, progress: DeltaGenerator) -> None:
+def _draw(run: StudyRun, running: bool, progress: DeltaGenerator) -> None:
     if run.study.target_power is None:
         progress.progress(run.done / run.total, status(run, running))
         figures = st.container()
@@ -107,8 +105,6 @@ def _watch(run: StudyRun, running: bool, progress: DeltaGenerator) -> None:
     with figures:
         show_sheet(sheet, "study")
         st.caption(how_made(run.study.settings))
-    if running:
-        _work(run)
 
 
 def _show_answers(run: StudyRun) -> None:
@@ -116,23 +112,17 @@ def _show_answers(run: StudyRun) -> None:
     for method in run.study.options:
         needed = answers.get(method)
         st.metric(
-            f"{CONTENDERS[method].title}, {unit}",
+            f"{CONTENDERS[method]}, {unit}",
             needed.answer if needed else "…",
             delta_description=needed.uncertainty if needed else "no answer yet",
             border=True,
         )
 
 
-def _work(run: StudyRun) -> None:
-    """After the drawing, because Streamlit dims whatever waits to be drawn."""
-    deadline = time.monotonic() + STRETCH_SECONDS
+def _work(run: StudyRun) -> bool:
     try:
         # Reading the session's state lets Streamlit end this run when a control is used.
-        while st.session_state[RUNNING] and time.monotonic() < deadline and not run.finished:
-            run.extend_for(SLICE_SECONDS)
+        run.extend_for(SLICE_SECONDS, sys.maxsize, lambda *_: st.session_state[RUNNING])
     except InputError as error:
-        st.session_state[RUNNING] = None
-        st.session_state[FAILURE] = str(error)
-        st.rerun()
-    if run.finished:
-        st.rerun()
+        st.session_state.update({RUNNING: None, FAILURE: str(error)})
+    return run.finished or not st.session_state[RUNNING]

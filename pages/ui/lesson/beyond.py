@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from lstt_core.base.pace import duration
 from lstt_core.lesson import cost
 from lstt_core.lesson.plots.clouds import clouds_figure
 from lstt_core.lesson.plots.cost import cost_figure
@@ -53,7 +54,7 @@ def price() -> None:
     with controls:
         rows = ladder("Rows in each sample", SIZES, "lesson-rows", 200)
     every, fixed = (
-        cost.duration(float(cost.multiplications(rows, bumps))) for bumps in (None, cost.CENTERS)
+        duration(float(cost.seconds(rows, bumps)), exact=True) for bumps in (None, cost.CENTERS)
     )
     with stage:
         picture(cost_figure(SIZES, rows), "cost", "Computing time against the number of rows")

@@ -8,9 +8,9 @@ from lstt_core.base.arrays import FloatArray
 from lstt_core.lesson.repeats import Arm
 from lstt_core.lesson.simulations import LEVEL, SIMULATIONS
 from lstt_core.permutation.pvalue import pvalue_interval
+from pages.ui.common.watch import watch
 from pages.ui.lesson.frame import finding
 
-TICK_SECONDS = 0.35
 WORK_SECONDS = 0.28
 # Trials that another visitor has already computed still appear over this many ticks.
 LEAST_TICKS = 6
@@ -33,24 +33,23 @@ def tally(name: str, moral: str, level: float = LEVEL) -> None:
     """`moral` is shown once every experiment has run."""
     simulation = SIMULATIONS[name]
     shown, goal = _progress(name)
-    running = shown < goal
 
-    # The browser drives the ticks, so the work stops when the visitor leaves.
-    @st.fragment(run_every=TICK_SECONDS if running else None)
-    def squares() -> None:
+    def work() -> bool:
         shown, goal = _progress(name)
         wanted = min(goal, shown + simulation.trials // LEAST_TICKS)
-        pvalues = simulation.pvalues(wanted, WORK_SECONDS)
-        _set(name, len(pvalues), goal)
-        if running and len(pvalues) == goal:
-            st.rerun()
+        shown = len(simulation.pvalues(wanted, WORK_SECONDS))
+        _set(name, shown, goal)
+        return shown == goal
+
+    def squares() -> None:
+        pvalues = simulation.pvalues(_progress(name)[0])
         panels = (
             _panel(arm, column, simulation.trials, level)
             for arm, column in zip(simulation.arms, pvalues.T, strict=True)
         )
         st.html(f'<div class="tally {name}" data-done="{len(pvalues)}">{"".join(panels)}</div>')
 
-    squares()
+    watch(squares, work if shown < goal else None)
     waiting = f"Each square is one experiment, tested at the level {level:g}."
     finding(moral if shown == simulation.trials else waiting)
 

@@ -1,7 +1,5 @@
 """A permutation run that a page and the player's feed can share."""
 
-import threading
-import time
 from collections.abc import Callable, Hashable
 
 import streamlit as st
@@ -21,28 +19,19 @@ class LiveRun:
     def __init__(self, run: PermutationRun) -> None:
         run.extend_to(0)
         self.run = run
-        self._lock = threading.Lock()
-        self._clock_seconds = self.cpu_seconds = 0.0
+        self.seconds_left = run.seconds_left
 
     def work(self, seconds: float, total: int) -> None:
-        with self._lock:
-            clock, cpu = time.perf_counter(), time.thread_time()
-            # On a busy machine the turn is stretched, or its batches would be wastefully small.
-            stretch = self._clock_seconds / self.cpu_seconds if self.cpu_seconds else 1.0
-            self.run.extend_for(seconds * min(stretch, MAX_STRETCH), total)
-            self._clock_seconds += time.perf_counter() - clock
-            self.cpu_seconds += time.thread_time() - cpu
+        # On a busy machine the turn is stretched, or its batches would be wastefully small.
+        self.run.extend_for(seconds * min(self.run.pace.slowdown, MAX_STRETCH), total)
 
-    def seconds_left(self, total: int) -> float:
-        """At the mean pace so far, which is steadier than the latest on a busy server."""
-        return self._clock_seconds * self._work_left(total)
+    @property
+    def cpu_seconds(self) -> float:
+        return self.run.pace.cpu_seconds
 
     def is_long(self, total: int) -> bool:
         """Judged by processor time, so that it does not depend on the other visitors."""
-        return self.cpu_seconds * self._work_left(total) > LONG_SECONDS
-
-    def _work_left(self, total: int) -> float:
-        return max(total / max(self.run.done, 1) - 1, 0.0)
+        return self.seconds_left(total) / self.run.pace.slowdown > LONG_SECONDS
 
 
 def live_run(

@@ -82,7 +82,7 @@ def test_streaming_the_features_gives_the_same_values(monkeypatch):
     monkeypatch.setattr(scoring, "KEPT_NUMBERS", 0)
     monkeypatch.setattr(pool_module, "CHUNK_NUMBERS", 1)
     run = start_run("aggregated", as_samples(x, y), 0)
-    assert run.seconds_for(20) > 0
+    assert run.forecast(20) > 0
     assert run.done == 0
     assert run.result(20).null_distribution == pytest.approx(kept.null_distribution, abs=1e-6)
 

@@ -13,7 +13,7 @@ from joblib.externals.loky import get_reusable_executor
 
 from lstt_core.base.errors import InputError
 from lstt_core.cli.main import main
-from lstt_core.experiments import pools
+from lstt_core.experiments import cluster
 from lstt_core.experiments.run import StudyRun
 from lstt_core.experiments.samplers import ScenarioSampler
 from lstt_core.experiments.study import Study
@@ -99,7 +99,7 @@ def test_a_dask_cluster_even_as_it_loses_a_worker(one_worker, tmp_path, monkeypa
                     killed.append({"a": a, "b": b}[workers[busy[0]]["name"]])
                     killed[0].kill()
 
-            with pools.dask_pool(address) as pool:
+            with cluster.connect(address) as pool:
                 finish(StudyRun(STUDY), tmp_path / "lost.csv", pool, kill_a_busy_worker)
             assert len(killed) == len(client.scheduler_info()["workers"]) == 1
             assert (tmp_path / "lost.csv").read_bytes() == one_worker
@@ -107,15 +107,15 @@ def test_a_dask_cluster_even_as_it_loses_a_worker(one_worker, tmp_path, monkeypa
 
 def test_a_scheduler_that_does_not_answer(monkeypatch):
     pytest.importorskip("distributed")
-    monkeypatch.setattr(pools, "CONNECT_SECONDS", 0.2)
+    monkeypatch.setattr(cluster, "CONNECT_SECONDS", 0.2)
     with socket.socket() as silent:
         silent.bind(("127.0.0.1", 0))
         address = f"tcp://127.0.0.1:{silent.getsockname()[1]}"
-        with pytest.raises(InputError, match="No Dask scheduler answers"), pools.dask_pool(address):
+        with pytest.raises(InputError, match="No Dask scheduler answers"), cluster.connect(address):
             pass
 
 
 def test_without_dask_the_message_names_the_extra(monkeypatch):
     monkeypatch.setitem(sys.modules, "distributed", None)
-    with pytest.raises(InputError, match=r"lstt\[dask\]"), pools.dask_pool(""):
+    with pytest.raises(InputError, match=r"lstt\[dask\]"), cluster.connect(""):
         pass
