@@ -1,15 +1,20 @@
 """The `lstt` command: finds the sub-command, and turns errors into messages and exit codes."""
 
 import importlib
+import signal
 import sys
+import threading
 from typing import Any
 
 import click
 
 from lstt_core.base.errors import InputError
+from lstt_core.cli.terminal import say
 from lstt_core.version import __version__
 
+EXIT_BAD_INPUT = 2
 EXIT_INTERRUPTED = 130
+EXIT_TERMINATED = 143
 
 # Each is a module beside this one. The summaries stand here so that `lstt --help` imports none.
 COMMANDS = {
@@ -18,10 +23,6 @@ COMMANDS = {
     "compare": "Test whether two tables differ, and where.",
     "power": "Measure how often a test finds a difference.",
 }
-
-
-class BadInput(click.ClickException):
-    exit_code = 2
 
 
 class Commands(click.Group):
@@ -37,19 +38,30 @@ class Commands(click.Group):
         with formatter.section("Commands"):
             formatter.write_dl(list(COMMANDS.items()))
 
+    def main(self, *args: Any, **options: Any) -> Any:
+        # On Windows, click would expand `--separator ~` and `--missing *` as if they named files.
+        options["windows_expand_args"] = False
+        return super().main(*args, **options)
+
     def invoke(self, ctx: click.Context) -> Any:
         # A Windows console or pipe may have no σ, and a column's name can hold anything.
         if hasattr(sys.stdout, "reconfigure"):
             sys.stdout.reconfigure(errors="backslashreplace")
+        if threading.current_thread() is threading.main_thread():
+            # Leaving by an exception saves what is finished and ends the workers.
+            before = signal.signal(signal.SIGTERM, lambda *_: sys.exit(EXIT_TERMINATED))
+            ctx.call_on_close(lambda: signal.signal(signal.SIGTERM, before))
         try:
             return super().invoke(ctx)
         except InputError as error:
-            raise BadInput(str(error)) from None
+            message, code = f"Error: {error}", EXIT_BAD_INPUT
         except MemoryError:
-            raise BadInput("There is not enough memory. Use fewer rows or columns.") from None
+            message = "Error: There is not enough memory. Use fewer rows or columns."
+            code = EXIT_BAD_INPUT
         except KeyboardInterrupt:
-            click.echo("\nInterrupted.", err=True)
-            ctx.exit(EXIT_INTERRUPTED)
+            message, code = "\nInterrupted.", EXIT_INTERRUPTED
+        say(message, err=True)
+        raise SystemExit(code)
 
 
 @click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})

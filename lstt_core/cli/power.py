@@ -7,16 +7,16 @@ from typing import Any
 
 import click
 
-from lstt_core.base.errors import InputError
+from lstt_core.base.files import check_output, write_file
 from lstt_core.base.workers import Workers
 from lstt_core.cli.flags import group_flags, load_tables, plan_flags, reading_flags
 from lstt_core.cli.progress import progress_bar
+from lstt_core.cli.terminal import say
 from lstt_core.experiments.cluster import connect
 from lstt_core.experiments.contenders import CONTENDERS
-from lstt_core.experiments.figure_file import figure_html, may_replace
+from lstt_core.experiments.figure_file import MARK, figure_html
 from lstt_core.experiments.panels import study_sheet
 from lstt_core.experiments.rows_needed import SEARCH_SIZES
-from lstt_core.experiments.run import StudyRun
 from lstt_core.experiments.samplers import Sampler, ScenarioSampler, TableSampler
 from lstt_core.experiments.study import PVALUE_LEVELS, Study
 from lstt_core.experiments.study_file import finish, resume
@@ -86,7 +86,11 @@ def command(out: Path, workers: int, scheduler: str | None, **flags: Any) -> Non
     Results are saved as they come in. Run the same command again to resume.
     """
     _check_usage(flags)
-    figure = _figure_path(out)
+    if not out.name or out.suffix.lower() == ".html":
+        raise click.UsageError("--out names the CSV file, such as power.csv.")
+    figure = out.with_suffix(".html")
+    check_output(out, flags["paths"])
+    check_output(figure, flags["paths"], MARK)
     study = Study(
         _sampler(flags),
         flags["methods"],
@@ -98,15 +102,21 @@ def command(out: Path, workers: int, scheduler: str | None, **flags: Any) -> Non
     )
     run = resume(study, out)
     if run.done:
-        click.echo(f"Found {run.done:,} finished trials in {out}.", err=True)
+        say(f"Found {run.done:,} finished trials in {out}.", err=True)
     if not run.finished:
         with (
             nullcontext(Workers(workers)) if scheduler is None else connect(scheduler) as team,
             progress_bar("Testing", "trial") as progress,
         ):
             finish(run, out, team, progress)
-    _write_figure(run, figure)
-    click.echo(f"{summary(run)}\n{how_made(study.settings)}\nWrote {out} and {figure}.")
+    method = how_made(study.settings)
+    write_file(
+        figure,
+        figure_html("How often the tests reject", study_sheet(run), method).encode(
+            errors="replace"
+        ),
+    )
+    say(f"{summary(run)}\n{method}\nWrote {out} and {figure}.")
 
 
 def _check_usage(flags: dict[str, Any]) -> None:
@@ -141,25 +151,8 @@ def _sampler(flags: dict[str, Any]) -> Sampler:
         )
     tables = load_tables(flags["paths"], flags["reading"], flags["group"], flags["values"])
     plan = plan_columns(tables, **flags["planning"])
-    click.echo(f"P is {tables.names[0]} ({plan.m:,} rows), Q is {tables.names[1]} ({plan.n:,}).")
+    say(f"P is {tables.names[0]} ({plan.m:,} rows), Q is {tables.names[1]} ({plan.n:,}).")
     left_out = [f"Left out '{one.name}': {one.reason}" for one in plan.columns if not one.used]
     for note in (*left_out, *plan.notes):
-        click.echo(note)
+        say(note)
     return TableSampler(Path(flags["paths"][0]).stem, encode(plan), flags["eta"])
-
-
-def _figure_path(out: Path) -> Path:
-    if not out.name or out.suffix.lower() == ".html":
-        raise click.UsageError("--out names the CSV file, such as power.csv.")
-    figure = out.with_suffix(".html")
-    if not may_replace(figure):
-        raise InputError(f"The figure would replace '{figure}'. Move that, or change --out.")
-    return figure
-
-
-def _write_figure(run: StudyRun, path: Path) -> None:
-    page = figure_html("How often the tests reject", study_sheet(run), how_made(run.study.settings))
-    try:
-        path.write_text(page, encoding="utf-8")
-    except OSError as error:
-        raise InputError(f"'{path}' cannot be written: {error.strerror}.") from None

@@ -1,7 +1,5 @@
 """A study's figures as one HTML file that opens offline."""
 
-from pathlib import Path
-
 from lstt_core.experiments.panels import Sheet
 from lstt_core.plots.offline import render
 from lstt_core.plots.style import CONFIG
@@ -19,14 +17,3 @@ def figure_html(title: str, sheet: Sheet, method: str) -> str:
     ]
     page = "experiments/figure_file.html"
     return render(page, title=title, sheet=sheet, charts=charts, method=method)
-
-
-def may_replace(path: Path) -> bool:
-    try:
-        with path.open("rb") as stream:
-            start = stream.read(1000)
-    except FileNotFoundError:
-        return True
-    except OSError:
-        return False
-    return not start or MARK in start

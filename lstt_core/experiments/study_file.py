@@ -1,7 +1,6 @@
 """The study file: a tidy CSV that holds its own settings, and from which a run resumes."""
 
 import json
-import os
 import time
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,6 +9,7 @@ from typing import Any
 import pandas as pd
 
 from lstt_core.base.errors import InputError
+from lstt_core.base.files import write_file
 from lstt_core.base.slices import Progress
 from lstt_core.base.spreadsheet import to_csv
 from lstt_core.base.workers import Workers, WorkersFailed
@@ -72,7 +72,9 @@ def read_study(path: Path) -> SavedStudy:
 
 def resume(study: Study, path: Path) -> StudyRun:
     """The run that `path` holds, or a new one if there is no file. Any other file is refused."""
-    if not path.is_file() or path.stat().st_size == 0:
+    if path.exists() and not path.is_file():
+        raise InputError(f"'{path}' is not an ordinary file. Choose another file name.")
+    if not path.exists() or path.stat().st_size == 0:
         return StudyRun(study)
     saved = read_study(path)
     if changes := _changes(saved.settings, study.settings):
@@ -85,13 +87,11 @@ def resume(study: Study, path: Path) -> StudyRun:
 
 def finish(run: StudyRun, path: Path, workers: Workers, progress: Progress | None = None) -> None:
     """Run to the end. Saves when a cell is finished, now and then before, and on the way out."""
-    # Better to fail now than after the first cell.
-    _write(path, None)
     saved_at, saved = time.monotonic(), run.done
     try:
         for cell in run.work(workers):
             if cell not in run.pending() or time.monotonic() - saved_at > SAVE_SECONDS:
-                _write(path, study_csv(run))
+                write_file(path, study_csv(run))
                 saved_at, saved = time.monotonic(), run.done
             if progress is not None:
                 progress(run.done, run.total)
@@ -99,26 +99,7 @@ def finish(run: StudyRun, path: Path, workers: Workers, progress: Progress | Non
         raise WorkersFailed(f"{error} What was finished is saved, for the next run.") from None
     finally:
         if run.done > saved:
-            _write(path, study_csv(run))
-
-
-def _write(path: Path, content: bytes | None) -> None:
-    """Replace the file in one step, so that a kill leaves the old or the new. None only tries."""
-    target = path.resolve()
-    if target.exists() and not target.is_file():
-        raise InputError(f"'{path}' is not an ordinary file. Choose another file name.")
-    draft = target.with_name(f".{target.name}.part")
-    try:
-        with draft.open("wb") as stream:
-            stream.write(content or b"")
-            stream.flush()
-            os.fsync(stream.fileno())
-        if content is None:
-            draft.unlink()
-        else:
-            draft.replace(target)
-    except OSError as error:
-        raise InputError(f"'{path}' cannot be written: {error.strerror}.") from None
+            write_file(path, study_csv(run))
 
 
 def _changes(saved: dict[str, Any], wanted: dict[str, Any]) -> str:

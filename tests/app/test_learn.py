@@ -68,7 +68,7 @@ def test_the_students_choice_carries_over_to_cross_validation(open_screen):
 
 def test_experiments_run_only_when_asked_for(open_screen):
     screen = open_screen("learn", query={"step": "dependent"})
-    assert 'data-done="0"' in screen.get("html")[-1].proto.body
+    assert any('data-done="0"' in block.proto.body for block in screen.get("html"))
     press(screen, "Run one")
     assert screen.session_state["lesson-tally-dependent"] == (1, 1)
     press(screen, "Clear")

@@ -4,7 +4,9 @@ import signal
 import subprocess
 import sys
 import tomllib
+from types import SimpleNamespace
 
+import click
 import pytest
 from click.testing import CliRunner
 
@@ -55,6 +57,18 @@ def test_a_long_run_shows_progress_on_a_terminal_and_ends_cleanly_on_ctrl_c():
             os.close(screen)
         assert process.stdout.read() == b""
     assert b"Traceback" not in shown
+
+
+def test_windows_does_not_expand_a_flags_value(monkeypatch):
+    seen = []
+    monkeypatch.setattr(click.core, "os", SimpleNamespace(**vars(os) | {"name": "nt"}))
+    monkeypatch.setattr(sys, "argv", ["lstt", "inspect", "--separator", "~", "--missing", "*"])
+    monkeypatch.setattr(
+        type(main), "parse_args", lambda _, ctx, given: sys.exit(seen.extend(given))
+    )
+    with pytest.raises(SystemExit):
+        main()
+    assert seen == sys.argv[1:]
 
 
 def test_no_bar_is_drawn_into_a_pipe(monkeypatch):

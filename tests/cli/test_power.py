@@ -40,6 +40,16 @@ def test_a_table_gives_a_tidy_file_and_a_figure():
     assert "Plotly.newPlot" in Path("out.html").read_text(encoding="utf-8")
 
 
+def test_escape_codes_in_a_table_are_printed_as_text():
+    title, clear = "\x1b]0;mine\x07", "\x9b2J"
+    table = pd.DataFrame({"g": [f"a{title}", "b"] * 20, "x": range(40), f"k{clear}": 1})
+    table.assign(x=table["x"] % 7).to_parquet("codes.parquet")
+    for flags, shown in (("--eta 0.5", "P is a�]0;mine�"), (f"--eta 0.5 --out {clear}/x", "�2J")):
+        output = power(f"codes.parquet --group g {flags}").output
+        assert shown in output
+        assert not set(output) & set("\x1b\x07\x9b")
+
+
 def test_a_scenarios_flags_reach_the_file():
     flags = "--effects 0,1 --dimension 3 --size-ratio 2 --level 0.1 --seed 7 --method energy"
     assert power(f"{SHIFT} {flags}").exit_code == 0
@@ -76,6 +86,10 @@ def test_no_other_file_is_overwritten():
     ):
         result = power(f"{SHIFT} {flags}")
         assert (result.exit_code, cause in result.stderr) == (2, True)
+    for tables in (PENGUINS, "out.csv ./penguins.csv"):
+        refusal = power(f"{tables} --eta 0.1 --out penguins.csv").stderr
+        assert "'penguins.csv' is an input" in refusal
+        assert "delete" not in refusal
     assert {path: path.read_bytes() for path in Path().iterdir()} == before
 
 

@@ -5,8 +5,9 @@ import socket
 import subprocess
 import sys
 import time
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
+import psutil
 import pytest
 from click.testing import CliRunner
 from joblib.externals.loky import get_reusable_executor
@@ -49,6 +50,15 @@ def wait_for_file(path, process):
         time.sleep(0.005)
 
 
+def still_running(processes):
+    deadline = time.monotonic() + 20
+    while processes and time.monotonic() < deadline:
+        time.sleep(0.05)
+        with suppress(psutil.NoSuchProcess):
+            processes = [p for p in processes if p.is_running() and p.status() != "zombie"]
+    return processes
+
+
 @pytest.fixture(scope="module")
 def one_worker(tmp_path_factory):
     return power(tmp_path_factory.mktemp("one") / "study.csv")
@@ -72,6 +82,22 @@ def test_a_killed_run_resumes_without_repeating_a_saved_trial(one_worker, tmp_pa
     monkeypatch.setattr(Study, "trial", lambda *given: calls.append(given) or trial(*given))
     assert power(out) == one_worker
     assert len(calls) == left.total - left.done
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no SIGTERM to catch")
+def test_sigterm_ends_the_workers_too(tmp_path):
+    out = tmp_path / "study.csv"
+    flags = ["--trials", "100000", "--workers", "2", "--out", out]
+    with started("lstt_core.cli", *COMMAND, *flags) as process:
+        wait_for_file(out, process)
+        children = psutil.Process(process.pid).children(recursive=True)
+        process.terminate()
+        code = process.wait(60)
+        alive = still_running(children)
+        for child in alive:
+            child.kill()
+    assert (code, alive) == (143, [])
+    assert len(children) >= 2
 
 
 def test_a_dask_cluster_even_as_it_loses_a_worker(one_worker, tmp_path, monkeypatch):

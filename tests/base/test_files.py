@@ -1,0 +1,50 @@
+import errno
+import os
+
+import pytest
+
+from lstt_core import InputError
+from lstt_core.base.files import check_output, write_file
+
+
+@pytest.fixture
+def old(tmp_path):
+    (tmp_path / "old.csv").write_bytes(b"a,b\n")
+    return tmp_path / "old.csv"
+
+
+def test_a_write_that_fails_halfway_leaves_the_old_file_and_no_draft(old, monkeypatch):
+    def full(descriptor):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr(os, "fsync", full)
+    with pytest.raises(InputError, match="cannot be written: No space"):
+        write_file(old, b"new")
+    assert [path.read_bytes() for path in old.parent.iterdir()] == [b"a,b\n"]
+
+
+@pytest.mark.skipif(os.name == "nt", reason="needs links and modes")
+def test_a_link_and_a_private_mode_survive(old):
+    link = old.with_name("link.csv")
+    link.symlink_to(old)
+    old.chmod(0o600)
+    write_file(link, b"new")
+    assert (link.is_symlink(), old.read_bytes(), old.stat().st_mode & 0o777) == (
+        True,
+        b"new",
+        0o600,
+    )
+
+
+def test_only_our_own_files_may_be_replaced(old):
+    twin = old.with_name("twin.csv")
+    twin.hardlink_to(old)
+    with pytest.raises(InputError, match="is an input"):
+        check_output(twin, ["-", str(old)])
+    with pytest.raises(InputError, match="another kind"):
+        check_output(old, mark=b"<html")
+    with pytest.raises(InputError, match="cannot be written"):
+        check_output(old.parent / "nowhere" / "new.csv")
+    check_output(old, mark=b"a,b")
+    check_output(old.with_name("new.csv"), [old], b"<html")
+    assert sorted(path.name for path in old.parent.iterdir()) == ["old.csv", "twin.csv"]
