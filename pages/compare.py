@@ -12,8 +12,8 @@ from pages.ui.common.text import show_error
 from pages.ui.compare import results as show
 from pages.ui.compare.run import choose_test, run_comparison
 from pages.ui.data.chooser import choose_data
+from pages.ui.data.example_picker import credit
 from pages.ui.data.plan_editor import current_plan, plan_editor
-from pages.ui.workbench.toolbar import credit
 
 st.html(render_part("style"))
 st.html(Path(__file__).parent / "ui" / "compare" / "compare.css")

@@ -7,13 +7,14 @@ from lstt_core.workbench.sources import Drawn, Generated
 from lstt_core.workbench.view import View
 from pages.ui.common.text import show_error
 from pages.ui.data.chooser import choose_data, chosen_kind
+from pages.ui.data.example_picker import credit
 from pages.ui.player.player import player, unpick
 from pages.ui.workbench import pictures
 from pages.ui.workbench.bench import choose_columns, set_up
 from pages.ui.workbench.display import choose_display, talk_bar, talking
 from pages.ui.workbench.layout import Layout
 from pages.ui.workbench.share import leave_link, open_link
-from pages.ui.workbench.toolbar import credit, toolbar
+from pages.ui.workbench.toolbar import toolbar
 from pages.ui.workbench.tuning import choose_settings
 
 link_notes = open_link()
@@ -43,7 +44,6 @@ with screen.watch.container(key="watch"):
     shuffle = player(
         bench.live,
         key=player_key,
-        statistic_name=bench.live.run.statistic.statistic_name,
         total=settings.shuffles,
         level=settings.level,
         notes=bench.notes,
@@ -58,7 +58,7 @@ def back_to_observed() -> None:
     pictures.end_preview()
 
 
-cell, tuned = pictures.previewed_cell(bench), pictures.tuned_ratio(bench)
+cell, tuned = pictures.previewed_cell(bench), bench.tuned_ratio
 places = screen.panels(truth=isinstance(data.spec, Generated), cv_map=tuned is not None)
 with places[0]:
     heading = pictures.heading_row("estimate")
@@ -67,14 +67,16 @@ with places[0]:
         if shuffle or cell:
             st.button("Back", icon=":material/undo:", type="tertiary", on_click=back_to_observed)
         display = choose_display(bench)
-    pictures.show(pictures.estimate(bench, display, shuffle, cell), title, large=screen.talk)
+    pictures.show(
+        pictures.estimate(bench, display, shuffle, cell), "estimate", title, large=screen.talk
+    )
 
 view = View(data.spec, settings, display)
 leave_link(view)
 if not screen.talk:
     if truth := pictures.truth(bench, display):
         with places[1]:
-            pictures.show(truth)
+            pictures.show(truth, "truth")
     if tuned is not None:
         with places[-1]:
             pictures.show_cv_map(bench, tuned, on_preview=lambda: unpick(player_key))

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from lstt_core.ratio.settings import fit_settings
+from lstt_core.ratio.settings import ClassicSettings
 from lstt_core.stats.methods import METHODS
 
 # Their titles, by keys that are stable: study files hold them.
@@ -21,5 +21,4 @@ def options_of(contender: str, grid: Mapping[str, Any]) -> dict[str, Any]:
     """Every keyword of `start_run`, with the defaults filled in. Only the classic test has any."""
     if contender not in _ESTIMATORS:
         return {}
-    chosen = {"direction": "p/q", "estimator": _ESTIMATORS[contender]}
-    return fit_settings(**grid).to_dict() | chosen
+    return ClassicSettings(**grid, estimator=_ESTIMATORS[contender]).to_dict()

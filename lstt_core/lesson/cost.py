@@ -4,9 +4,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from lstt_core.base.arrays import FloatArray
-from lstt_core.ratio.settings import fit_settings
+from lstt_core.ratio.settings import FitSettings
 
-_DEFAULTS = fit_settings()
+_DEFAULTS = FitSettings()
 SHUFFLES = 999
 CENTERS = _DEFAULTS.n_centers
 FOLDS = _DEFAULTS.n_folds

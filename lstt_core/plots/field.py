@@ -9,7 +9,7 @@ from scipy import ndimage
 
 from lstt_core.base.arrays import FloatArray, IntArray
 from lstt_core.base.samples import Samples
-from lstt_core.plots.plane import FITTED_ROWS, Plane, some_rows
+from lstt_core.plots.plane import FITTED_ROWS, Plane, column_plane, some_rows
 from lstt_core.plots.style import NEUTRAL, P_COLOR, Q_COLOR, rgb, translucent
 
 Ratio = Callable[[FloatArray], FloatArray]
@@ -38,15 +38,32 @@ class Field:
     support: FloatArray  # from 0, far from every row, to 1
     sides: tuple[FloatArray, FloatArray]  # the coordinates of the rows to draw
     remark: str  # says so if some rows are not drawn
+    labels: tuple[str, ...]  # of the axes
+    names: tuple[str, str]  # of the samples
+    reverse: bool
+
+    @property
+    def seen(self) -> FloatArray:
+        """The values, with NaN where there are no data."""
+        assert self.values is not None
+        return np.where(self.support > SUPPORTED, np.clip(self.values, -1e9, 1e9), np.nan)
 
 
 def ratio_field(
     ratio: Ratio | None,
     samples: Samples,
-    plane: Plane,
+    plane: Plane | None = None,
     order: IntArray | None = None,
     extent: Extent | None = None,
+    names: tuple[str, str] = ("P", "Q"),
+    reverse: bool = False,
 ) -> Field:
+    """`ratio` over the plane, or the samples alone for None.
+
+    `order` labels the rows as a shuffle does, and `extent` fixes the range of each axis.
+    `reverse` is for q/p, so that each sample's colour still marks where it is the denser.
+    """
+    plane = plane or column_plane(samples)
     total = len(samples.pooled)
     pooled = plane.project(samples.pooled[some_rows(total, FITTED_ROWS)])
     extent = extent or tuple(_limits(column) for column in pooled.T)
@@ -63,7 +80,10 @@ def ratio_field(
     low, high = np.array(extent).T
     inside = sum(int(((s >= low) & (s <= high)).all(axis=1).sum()) for s in (first, second))
     remark = f"{inside:,} of {total:,} rows in view" if inside < total else ""
-    return Field(extent, axes, values, _support(axes, pooled), (first, second), remark)
+    support = _support(axes, pooled)
+    return Field(
+        extent, axes, values, support, (first, second), remark, plane.labels, names, reverse
+    )
 
 
 def log_ratio(values: FloatArray) -> FloatArray:

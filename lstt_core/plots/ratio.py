@@ -5,21 +5,8 @@ from typing import Any
 import numpy as np
 import plotly.graph_objects as go
 
-from lstt_core.base.arrays import FloatArray, IntArray
-from lstt_core.base.samples import Samples
-from lstt_core.plots.field import (
-    LOG_LIMIT,
-    SCALE_LABELS,
-    SUPPORTED,
-    Extent,
-    Field,
-    Ratio,
-    color_scale,
-    image_uri,
-    log_ratio,
-    ratio_field,
-)
-from lstt_core.plots.plane import Plane, column_plane
+from lstt_core.base.arrays import FloatArray
+from lstt_core.plots.field import LOG_LIMIT, SCALE_LABELS, Field, color_scale, image_uri, log_ratio
 from lstt_core.plots.style import (
     ACCENT,
     GRID_COLOR,
@@ -34,66 +21,42 @@ from lstt_core.plots.style import (
 NAME_LENGTH = 28
 
 
-def ratio_figure(
-    ratio: Ratio | None,
-    samples: Samples,
-    plane: Plane | None = None,
-    names: tuple[str, str] = ("P", "Q"),
-    order: IntArray | None = None,
-    extent: Extent | None = None,
-    reverse: bool = False,
-) -> go.Figure:
-    """`ratio` over the plane, or the samples alone for None. One column gives a curve.
-
-    `order` labels the rows as a shuffle does, and `extent` fixes the range of each axis.
-    `reverse` is for q/p, so that each sample's colour still marks where it is the denser.
-    """
-    plane = plane or column_plane(samples)
-    field = ratio_field(ratio, samples, plane, order, extent)
+def ratio_figure(field: Field) -> go.Figure:
+    """A contour, or for one column a curve."""
     if len(field.axes) == 1:
-        return _curve(field, plane, names)
-    traces = [_dots(side, field.sides[side], names) for side in (0, 1)]
+        return _curve(field)
+    traces = [_dots(side, field.sides[side], field.names) for side in (0, 1)]
     images = []
     if field.values is not None:
-        traces = [*_contours(field, field.values), *traces, _color_bar(reverse)]
-        images = [_image(field, field.values, reverse)]
+        traces = [*_contours(field), *traces, _color_bar(field.reverse)]
+        images = [_image(field, field.values)]
     axes = {
         f"{letter}axis": _axis(label, limits)
-        for letter, label, limits in zip("xy", plane.labels, field.extent, strict=True)
+        for letter, label, limits in zip("xy", field.labels, field.extent, strict=True)
     }
     return new_figure(*traces, images=images, annotations=_remark(field), dragmode=False, **axes)
 
 
-def surface_figure(
-    ratio: Ratio,
-    samples: Samples,
-    plane: Plane | None = None,
-    names: tuple[str, str] = ("P", "Q"),
-    order: IntArray | None = None,
-    extent: Extent | None = None,
-    reverse: bool = False,
-) -> go.Figure:
+def surface_figure(field: Field) -> go.Figure:
     """As `ratio_figure`, with the ratio as height and the samples on the floor."""
-    plane = plane or column_plane(samples)
-    field = ratio_field(ratio, samples, plane, order, extent)
     if len(field.axes) == 1 or field.values is None:
-        return _curve(field, plane, names)
-    bottom, top = _heights(field, field.values)
+        return _curve(field)
+    bottom, top = _heights(field)
     surface = {
         "type": "surface",
         "x": field.axes[0],
         "y": field.axes[1],
-        "z": np.where(field.support > SUPPORTED, field.values, np.nan),
+        "z": field.seen,
         "surfacecolor": log_ratio(field.values),
-        "colorscale": color_scale(reverse, opaque=True),
+        "colorscale": color_scale(field.reverse, opaque=True),
         "cmin": -LOG_LIMIT,
         "cmax": LOG_LIMIT,
-        "colorbar": _color_bar(reverse)["marker"]["colorbar"],
+        "colorbar": _color_bar(field.reverse)["marker"]["colorbar"],
         "hovertemplate": "ratio %{z:.2f}<extra></extra>",
     }
     floor = [
         {
-            **_dots(side, rows, names),
+            **_dots(side, rows, field.names),
             "type": "scatter3d",
             "z": np.full(len(rows), bottom),
             # There is no triangle in 3-D.
@@ -101,7 +64,7 @@ def surface_figure(
         }
         for side, rows in enumerate(field.sides)
     ]
-    titles = (*plane.labels, "ratio")
+    titles = (*field.labels, "ratio")
     ranges = (*field.extent, (bottom - 0.05, top))
     scene: dict[str, Any] = {
         f"{letter}axis": {
@@ -120,20 +83,23 @@ def surface_figure(
     )
 
 
-def _curve(field: Field, plane: Plane, names: tuple[str, str]) -> go.Figure:
+def _curve(field: Field) -> go.Figure:
     (x,) = field.axes
-    bottom, top = (0.0, 0.0) if field.values is None else _heights(field, field.values)
+    bottom, top = (0.0, 0.0) if field.values is None else _heights(field)
     band = 0.08 * (top - bottom) or 1.0
     # Each sample has a strip below the curve, in which its rows are spread to show ties.
     jitter = np.random.default_rng(0)
     traces = [
-        _dots(side, np.c_[rows, bottom - band * (side + jitter.uniform(0.3, 1, len(rows)))], names)
+        _dots(
+            side,
+            np.c_[rows, bottom - band * (side + jitter.uniform(0.3, 1, len(rows)))],
+            field.names,
+        )
         for side, rows in enumerate(field.sides)
     ]
     height: dict[str, Any] = {"range": (bottom - 2.3 * band, top), "visible": False}
     if field.values is not None:
         line = {"type": "scatter", "mode": "lines", "x": x, "showlegend": False}
-        solid = np.where(field.support > SUPPORTED, field.values, np.nan)
         level = {"color": NEUTRAL, "dash": "dot", "width": 1}
         traces += [
             {**line, "x": x[[0, -1]], "y": [1, 1], "line": level, "hoverinfo": "skip"},
@@ -143,19 +109,19 @@ def _curve(field: Field, plane: Plane, names: tuple[str, str]) -> go.Figure:
                 "line": {"color": translucent(ACCENT, 0.25)},
                 "hovertemplate": "ratio %{y:.2f}<extra></extra>",
             },
-            {**line, "y": solid, "line": {"color": ACCENT, "width": 3}, "hoverinfo": "skip"},
+            {**line, "y": field.seen, "line": {"color": ACCENT, "width": 3}, "hoverinfo": "skip"},
         ]
         ticks = np.arange(0, top + 1e-9, np.ceil(top / 6))
         height |= {"visible": True, "title": {"text": "ratio", "standoff": 6}, "tickvals": ticks}
-    xaxis = _axis(plane.labels[0], field.extent[0])
+    xaxis = _axis(field.labels[0], field.extent[0])
     return new_figure(
         *traces, xaxis=xaxis, yaxis=height, dragmode=False, annotations=_remark(field)
     )
 
 
-def _heights(field: Field, values: FloatArray) -> tuple[float, float]:
+def _heights(field: Field) -> tuple[float, float]:
     """At least the range of the colour scale, so that a flat ratio looks flat."""
-    seen = values[field.support > SUPPORTED]
+    seen = np.nan_to_num(field.seen)
     bottom = max(float(seen.min(initial=0.0)), -4.0)
     return bottom, min(max(1.05 * float(seen.max(initial=0.0)), 2**LOG_LIMIT), 30.0)
 
@@ -173,37 +139,34 @@ def _dots(side: int, points: FloatArray, names: tuple[str, str]) -> dict[str, An
     }
 
 
-def _contours(field: Field, values: FloatArray) -> list[dict[str, Any]]:
+def _contours(field: Field) -> list[dict[str, Any]]:
     """Thin lines where the ratio is ½ and 2, and a firm one where it is 1."""
     lines = {
         "type": "contour",
         "x": field.axes[0],
         "y": field.axes[1],
-        "z": np.where(field.support > SUPPORTED, np.clip(values, -1e9, 1e9), np.nan).astype("f4"),
+        "z": field.seen.astype("f4"),
         "showscale": False,
         "showlegend": False,
         "hoverongaps": False,
     }
-    return [
-        {
-            **lines,
-            "contours": {"coloring": "none", "start": 0.5, "end": 2, "size": 1.5},
-            "line": {"color": translucent(NEUTRAL, 0.55), "width": 0.7},
-            "hovertemplate": "ratio %{z:.2f}<extra></extra>",
-        },
-        {
-            **lines,
-            "contours": {"coloring": "none", "start": 1, "end": 1, "size": 1},
-            "line": {"color": NEUTRAL, "width": 1.8},
-            "hoverinfo": "skip",
-        },
-    ]
+    thin = {
+        "contours": {"coloring": "none", "start": 0.5, "end": 2, "size": 1.5},
+        "line": {"color": translucent(NEUTRAL, 0.55), "width": 0.7},
+        "hovertemplate": "ratio %{z:.2f}<extra></extra>",
+    }
+    firm = {
+        "contours": {"coloring": "none", "start": 1, "end": 1, "size": 1},
+        "line": {"color": NEUTRAL, "width": 1.8},
+        "hoverinfo": "skip",
+    }
+    return [lines | thin, lines | firm]
 
 
-def _image(field: Field, values: FloatArray, reverse: bool) -> dict[str, Any]:
+def _image(field: Field, values: FloatArray) -> dict[str, Any]:
     (left, right), (bottom, top) = field.extent
     return {
-        "source": image_uri(values, field.support, reverse),
+        "source": image_uri(values, field.support, field.reverse),
         "xref": "x",
         "yref": "y",
         "x": left,

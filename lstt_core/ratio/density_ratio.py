@@ -20,7 +20,7 @@ from lstt_core.base.scaling import (
 from lstt_core.base.seeds import RandomSource, resolve_seed
 from lstt_core.ratio.features import BLOCK_NUMBERS, KernelFeatures
 from lstt_core.ratio.moments import fold_sums
-from lstt_core.ratio.settings import FitSettings, Tuned, fit_settings
+from lstt_core.ratio.settings import FitSettings, Tuned
 from lstt_core.ratio.ulsif import Ulsif
 
 
@@ -174,5 +174,5 @@ class RatioModel:
 
 def fit_samples(samples: Samples, rng: RandomSource = None, **options: Any) -> DensityRatio:
     """`fit_ratio` for samples that are already pooled."""
-    model = RatioModel(samples, resolve_seed(rng), fit_settings(**options))
+    model = RatioModel(samples, resolve_seed(rng), FitSettings(**options))
     return model.ratio(model.solver(samples.m), samples.design.rows(model.seed).both)

@@ -1,4 +1,4 @@
-"""The checked settings of a density-ratio fit."""
+"""The checked settings of a density-ratio fit, and of the classic test that is built on it."""
 
 import warnings
 from collections.abc import Sequence
@@ -8,13 +8,15 @@ from typing import Any
 import numpy as np
 
 from lstt_core.base.arrays import FloatArray
-from lstt_core.base.checks import check_relative, whole_number
+from lstt_core.base.checks import check_relative, one_of, whole_number
 from lstt_core.base.errors import InputError
 
 Grid = float | Sequence[float] | FloatArray | None
 
 DEFAULT_SIGMA_SCALE = tuple(float(f"{value:.3g}") for value in np.geomspace(0.5, 2, 5))
 DEFAULT_LAM = tuple(float(f"{value:.3g}") for value in np.geomspace(0.01, 1, 5))
+DIRECTIONS = ("p/q", "q/p", "both")
+ESTIMATORS = ("plugin", "holdout")
 
 MAX_GRID_VALUES = 100
 # The fit holds several matrices with this many rows and columns.
@@ -31,15 +33,34 @@ class Tuned(float):
 
 @dataclass(frozen=True)
 class FitSettings:
-    """Grids are in rising order. Exactly one of `sigma` and `sigma_scale` is set."""
+    """Checks what it is given. Grids are then rising tuples, and exactly one σ grid is set."""
 
-    sigma: tuple[float, ...] | None
-    sigma_scale: tuple[float, ...] | None
-    lam: tuple[float, ...]
-    n_centers: int | None
-    n_folds: int
-    relative: float
-    standardize: bool
+    sigma: tuple[float, ...] | None = None
+    sigma_scale: tuple[float, ...] | None = None
+    lam: tuple[float, ...] = DEFAULT_LAM
+    n_centers: int | None = 100
+    n_folds: int = 5
+    relative: float = 0.0
+    standardize: bool = True
+
+    def __post_init__(self) -> None:
+        if self.sigma is not None and self.sigma_scale is not None:
+            raise InputError(
+                "Give sigma (in the units the kernel sees) or sigma_scale (in multiples of the "
+                "median distance), not both."
+            )
+        if not isinstance(self.standardize, bool | np.bool_):
+            raise InputError(f"standardize must be True or False, not {self.standardize!r}.")
+        # Writing through vars() is how a frozen class can tidy its own fields.
+        fields = vars(self)
+        width = "sigma_scale" if self.sigma is None else "sigma"
+        fields[width] = _grid(f"{width} (σ)", fields[width], DEFAULT_SIGMA_SCALE)
+        fields["lam"] = _grid("lam (λ)", self.lam, DEFAULT_LAM, MIN_LAM)
+        if self.n_centers is not None:
+            fields["n_centers"] = whole_number("n_centers", self.n_centers, 1)
+        fields["n_folds"] = whole_number("n_folds", self.n_folds, 2)
+        fields["relative"] = check_relative(self.relative)
+        fields["standardize"] = bool(self.standardize)
 
     def to_dict(self) -> dict[str, Any]:
         return {
@@ -48,35 +69,17 @@ class FitSettings:
         }
 
 
-def fit_settings(
-    *,
-    sigma: Grid = None,
-    sigma_scale: Grid = None,
-    lam: Grid = None,
-    n_centers: int | None = 100,
-    n_folds: int = 5,
-    relative: float = 0.0,
-    standardize: bool = True,
-) -> FitSettings:
-    if sigma is not None and sigma_scale is not None:
-        raise InputError(
-            "Give sigma (in the units the kernel sees) or sigma_scale (in multiples of the "
-            "median distance), not both."
-        )
-    relative = check_relative(relative)
-    if not isinstance(standardize, bool | np.bool_):
-        raise InputError(f"standardize must be True or False, not {standardize!r}.")
-    if sigma is None and sigma_scale is None:
-        sigma_scale = DEFAULT_SIGMA_SCALE
-    return FitSettings(
-        sigma=None if sigma is None else _grid("sigma (σ)", sigma),
-        sigma_scale=None if sigma_scale is None else _grid("sigma_scale (σ)", sigma_scale),
-        lam=_grid("lam (λ)", DEFAULT_LAM if lam is None else lam, MIN_LAM),
-        n_centers=None if n_centers is None else whole_number("n_centers", n_centers, 1),
-        n_folds=whole_number("n_folds", n_folds, 2),
-        relative=relative,
-        standardize=bool(standardize),
-    )
+@dataclass(frozen=True)
+class ClassicSettings(FitSettings):
+    """The keywords of `lstt` that shape its statistic, for the library, the controls and links."""
+
+    direction: str = "p/q"
+    estimator: str = "plugin"
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        one_of("direction", self.direction, DIRECTIONS)
+        one_of("estimator", self.estimator, ESTIMATORS)
 
 
 def warn_if_tuned(*grids: object) -> None:
@@ -92,7 +95,11 @@ def warn_if_tuned(*grids: object) -> None:
             return
 
 
-def _grid(name: str, given: Any, least: float = GRID_RANGE[0]) -> tuple[float, ...]:
+def _grid(
+    name: str, given: Any, default: tuple[float, ...], least: float = GRID_RANGE[0]
+) -> tuple[float, ...]:
+    if given is None:
+        return default
     try:
         values = np.atleast_1d(np.asarray(given))
     except ValueError:

@@ -6,17 +6,13 @@ from typing import Any
 import numpy as np
 
 from lstt_core.base.arrays import FloatArray, IntArray
-from lstt_core.base.checks import one_of
 from lstt_core.base.lazy import cached_property
 from lstt_core.base.samples import Samples
 from lstt_core.base.splits import Splits
 from lstt_core.permutation.result import TwoSampleResult
 from lstt_core.permutation.statistic import Statistic
 from lstt_core.ratio.density_ratio import DensityRatio, RatioModel
-from lstt_core.ratio.settings import fit_settings
-
-DIRECTIONS = ("p/q", "q/p", "both")
-ESTIMATORS = ("plugin", "holdout")
+from lstt_core.ratio.settings import ClassicSettings
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -35,23 +31,14 @@ class ClassicStatistic(Statistic):
     statistic_name = "PE"
     function = "lstt"
 
-    def __init__(
-        self,
-        samples: Samples,
-        seed: int,
-        *,
-        direction: str = "p/q",
-        estimator: str = "plugin",
-        **fit_options: Any,
-    ) -> None:
+    def __init__(self, samples: Samples, seed: int, **options: Any) -> None:
         super().__init__(samples, seed)
-        settings = fit_settings(**fit_options)
-        direction = one_of("direction", direction, DIRECTIONS)
-        self.holdout = one_of("estimator", estimator, ESTIMATORS) == "holdout"
-        self.settings = settings.to_dict() | {"direction": direction, "estimator": estimator}
+        settings = ClassicSettings(**options)
+        self.holdout = settings.estimator == "holdout"
+        self.settings = settings.to_dict()
         self.model = RatioModel(samples, seed, settings)
         # Rolling an order by n rows puts Y first, which turns p/q into q/p.
-        rolls = {"p/q": [0], "q/p": [samples.n], "both": [0, samples.n]}[direction]
+        rolls = {"p/q": [0], "q/p": [samples.n], "both": [0, samples.n]}[settings.direction]
         by_size = {m: self.model.solver(m, self.holdout) for m in {r or samples.m for r in rolls}}
         self._solvers = [(roll, by_size[roll or samples.m]) for roll in rolls]
         self.batch_size = min(solver.batch_size for solver in by_size.values())

@@ -1,52 +1,89 @@
 """Share links. Their keys, and what a missing key means, never change within a version."""
 
 import base64
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, NamedTuple
 from urllib.parse import urlencode
 
 import numpy as np
 
 from lstt_core.base.samples import MIN_ROWS
-from lstt_core.ratio.settings import GRID_RANGE, MIN_LAM
+from lstt_core.ratio.settings import DIRECTIONS, ESTIMATORS, GRID_RANGE, MIN_LAM, ClassicSettings
 from lstt_core.scenarios import SCENARIOS
 from lstt_core.scenarios.examples import EXAMPLES
-from lstt_core.stats.classic import DIRECTIONS, ESTIMATORS
+from lstt_core.stats.classic import ClassicStatistic
 from lstt_core.stats.methods import METHODS
-from lstt_core.workbench import sources
 from lstt_core.workbench import view as views
-from lstt_core.workbench.query import Query, one_of, within
-from lstt_core.workbench.sources import Drawn, FromExample, Generated, Points, Source, Uploaded
-from lstt_core.workbench.view import Display, Model, Settings, View, format_number, parse_grid
+from lstt_core.workbench.query import Query, among, between
+from lstt_core.workbench.sources import (
+    MAX_DIMENSION,
+    MAX_ROWS,
+    MAX_SEED,
+    Drawn,
+    FromExample,
+    Generated,
+    Points,
+    Source,
+    Uploaded,
+    example_groups,
+    example_table,
+)
+from lstt_core.workbench.view import Display, Settings, View, format_number, parse_grid
 
 VERSION = "1"
-# Written out, not taken from the app's defaults, which a later release may change.
-V1_SIGMA_SCALE = (0.5, 0.707, 1.0, 1.41, 2.0)
-V1_LAM = (0.01, 0.0316, 0.1, 0.316, 1.0)
 # Keys that Streamlit, mail programs and social sites add.
 FOREIGN_KEYS = ("embed", "utm_", "fbclid", "gclid")
 
 Pairs = list[tuple[str, object]]
+_flag = {"0": False, "1": True}.__getitem__
+
+
+class Key(NamedTuple):
+    """How one field is read from a link. `default` is not the app's, which a release may change."""
+
+    name: str
+    parse: Callable[[str], Any]
+    default: Any
+
+
+def _grid(least: float) -> Callable[[str], tuple[float, ...]]:
+    return lambda text: tuple(map(between(least, GRID_RANGE[1]), parse_grid("grid", text)))
+
+
+RUN_KEYS = {
+    "method": Key("test", among(METHODS), ClassicStatistic.method),
+    "shuffles": Key("shuffles", between(1, views.MAX_SHUFFLES), 999),
+    "level": Key("level", between(views.MIN_LEVEL, views.MAX_LEVEL), 0.05),
+    "seed": Key("seed", between(0, MAX_SEED), 1),
+}
+MODEL_KEYS = {
+    "sigma": Key("sigma", _grid(GRID_RANGE[0]), None),
+    "sigma_scale": Key("sigma_scale", _grid(GRID_RANGE[0]), (0.5, 0.707, 1.0, 1.41, 2.0)),
+    "lam": Key("lam", _grid(MIN_LAM), (0.01, 0.0316, 0.1, 0.316, 1.0)),
+    "n_centers": Key("centers", {"100": 100, "all": None}.__getitem__, 100),
+    "n_folds": Key("folds", between(2, views.MAX_FOLDS), 5),
+    "relative": Key("relative", between(0, views.MAX_RELATIVE), 0.0),
+    "direction": Key("direction", among(DIRECTIONS), "p/q"),
+    "estimator": Key("estimator", among(ESTIMATORS), "plugin"),
+    "standardize": Key("standardize", _flag, True),
+}
 
 
 def write_link(view: View) -> str:
     """The query that restores the view, with every setting spelled out."""
     settings, display = view.settings, view.display
-    pairs: Pairs = [("data", view.source.kind), *_source_pairs(view.source)]
-    pairs.append(("test", settings.method))
-    if settings.model is not None:
-        pairs += _model_pairs(settings.model)
-    columns = ",".join(str(j + 1) for j in display.axes or ())
-    pairs += [
-        ("shuffles", settings.shuffles),
-        ("level", format_number(settings.level)),
-        ("seed", settings.seed),
-        ("axes", "pca" if display.axes is None else columns or "auto"),
+    pairs = [
+        ("data", view.source.kind),
+        *_source_pairs(view.source),
+        *((key.name, getattr(settings, field)) for field, key in RUN_KEYS.items()),
+        *((MODEL_KEYS[field].name, value) for field, value in settings.keywords().items()),
+        ("axes", "pca" if display.axes is None else [j + 1 for j in display.axes] or "auto"),
         ("surface", "3d" if display.three_d else "contour"),
-        ("talk", int(display.talk)),
+        ("talk", display.talk),
         # Last, so that a link that was cut short can be told from a whole one.
         ("v", VERSION),
     ]
-    return urlencode(pairs, safe=",/")
+    return urlencode([(key, _text(value)) for key, value in pairs], safe=",/")
 
 
 def read_link(values: Mapping[str, Sequence[str]]) -> tuple[View | None, list[str]]:
@@ -58,9 +95,9 @@ def read_link(values: Mapping[str, Sequence[str]]) -> tuple[View | None, list[st
     if not values:
         return None, []
     query, notes = Query(values), []
-    if "v" not in query:
+    if "v" not in values:
         notes.append("This link has lost its end, so it may not show what its sender saw.")
-    elif query.choice("v", [VERSION], "") != VERSION:
+    elif not query.get("v", among([VERSION]), ""):
         return None, ["This link is damaged or from a newer LSTT, so its settings were not used."]
     source = _read_source(query)
     view = View(source, _read_settings(query, source), _read_display(query))
@@ -76,16 +113,15 @@ def read_link(values: Mapping[str, Sequence[str]]) -> tuple[View | None, list[st
     return view, notes
 
 
+def _text(value: Any) -> str:
+    if isinstance(value, list):
+        return ",".join(map(_text, value))
+    return "all" if value is None else value if isinstance(value, str) else format_number(value)
+
+
 def _source_pairs(source: Source) -> Pairs:
     if isinstance(source, Generated):
-        return [
-            ("scenario", source.scenario),
-            ("m", source.m),
-            ("n", source.n),
-            ("d", source.d),
-            ("effect", format_number(source.effect)),
-            ("data_seed", source.seed),
-        ]
+        return [("data_seed" if name == "seed" else name, v) for name, v in vars(source).items()]
     if isinstance(source, FromExample):
         return [
             ("example", source.example),
@@ -98,102 +134,65 @@ def _source_pairs(source: Source) -> Pairs:
     return []
 
 
-def _model_pairs(model: Model) -> Pairs:
-    return [
-        ("sigma" if model.absolute else "sigma_scale", ",".join(map(format_number, model.sigma))),
-        ("lam", ",".join(map(format_number, model.lam))),
-        ("centers", model.n_centers or "all"),
-        ("folds", model.n_folds),
-        ("relative", format_number(model.relative)),
-        ("direction", model.direction),
-        ("estimator", model.estimator),
-        ("standardize", int(model.standardize)),
-    ]
-
-
 def _read_source(query: Query) -> Source:
     kinds = (Generated.kind, FromExample.kind, Drawn.kind, Uploaded.kind)
-    kind = query.choice("data", kinds, Generated.kind)
+    kind = query.get("data", among(kinds), Generated.kind)
     if kind == Uploaded.kind:
         return Uploaded()
     if kind == Drawn.kind:
         return Drawn(query.get("p", _unpack, ()), query.get("q", _unpack, ()))
     if kind == FromExample.kind:
         return _read_example(query)
-    scenario = SCENARIOS[query.choice("scenario", SCENARIOS, "shift")]
+    scenario = SCENARIOS[query.get("scenario", among(SCENARIOS), "shift")]
     effect = scenario.effect
     return Generated(
         scenario.key,
-        query.whole("m", MIN_ROWS, sources.MAX_ROWS, 100),
-        query.whole("n", MIN_ROWS, sources.MAX_ROWS, 100),
-        query.whole("d", scenario.min_dimension, sources.MAX_DIMENSION, 2),
-        query.number("effect", effect.minimum, effect.maximum, effect.default),
-        query.whole("data_seed", 0, sources.MAX_SEED, 1),
+        query.get("m", between(MIN_ROWS, MAX_ROWS), 100),
+        query.get("n", between(MIN_ROWS, MAX_ROWS), 100),
+        query.get("d", between(scenario.min_dimension, MAX_DIMENSION), 2),
+        query.get("effect", between(effect.minimum, float(effect.maximum)), effect.default),
+        query.get("data_seed", between(0, MAX_SEED), 1),
     )
 
 
 def _read_example(query: Query) -> FromExample:
-    example = EXAMPLES[query.choice("example", EXAMPLES, "penguins")]
-    groups = sources.example_groups(example.key)
-    group = query.choice("group", groups, example.group)
+    example = EXAMPLES[query.get("example", among(EXAMPLES), "penguins")]
+    groups = example_groups(example.key)
+    group = query.get("group", among(groups), example.group)
     first = example.groups if group == example.group else groups[group]
-    p, q = (query.choice(side, groups[group], first[i]) for i, side in enumerate("pq"))
-    others = set(sources.example_table(example.key).columns) - {group}
-    columns = query.several(
+    p, q = (query.get(side, among(groups[group]), first[i]) for i, side in enumerate("pq"))
+    other = among(set(example_table(example.key).columns) - {group})
+    columns = query.get(
         "column",
-        lambda texts: tuple(dict.fromkeys(one_of(text, others) for text in texts)),
+        lambda *texts: tuple(dict.fromkeys(map(other, texts))),
         tuple(name for name in example.columns if name != group),
     )
     return FromExample(example.key, group, (p, q), columns)
 
 
 def _read_settings(query: Query, source: Source) -> Settings:
-    method = query.choice("test", METHODS, "classic")
-    return Settings(
-        method,
-        _read_model(query, source) if method == "classic" else None,
-        query.whole("shuffles", 1, views.MAX_SHUFFLES, 999),
-        query.number("level", views.MIN_LEVEL, views.MAX_LEVEL, 0.05),
-        query.whole("seed", 0, sources.MAX_SEED, 1),
-    )
-
-
-def _read_model(query: Query, source: Source) -> Model:
-    def grid(key: str, least: float) -> tuple[float, ...]:
-        def parse(text: str) -> tuple[float, ...]:
-            return tuple(within(value, least, GRID_RANGE[1]) for value in parse_grid(key, text))
-
-        return query.get(key, parse, ())
-
+    run = {field: query.get(*key) for field, key in RUN_KEYS.items()}
+    if run["method"] != ClassicStatistic.method:
+        return Settings(model=None, **run)
     own = views.own_grids(source)
-    absolute = grid("sigma", GRID_RANGE[0])
-    sigma = absolute or grid("sigma_scale", GRID_RANGE[0])
-    return Model(
-        sigma or own.get("sigma_scale", V1_SIGMA_SCALE),
-        bool(absolute),
-        grid("lam", MIN_LAM) or own.get("lam", V1_LAM),
-        None if query.choice("centers", ("100", "all"), "100") == "all" else 100,
-        query.whole("folds", 2, views.MAX_FOLDS, 5),
-        query.number("relative", 0.0, views.MAX_RELATIVE, 0.0),
-        query.choice("direction", DIRECTIONS, "p/q"),
-        query.choice("estimator", ESTIMATORS, "plugin"),
-        query.flag("standardize", True),
-    )
+    model = {
+        field: query.get(key.name, key.parse, own.get(field, key.default))
+        for field, key in MODEL_KEYS.items()
+    }
+    if model["sigma"]:
+        del model["sigma_scale"]
+    return Settings(model=ClassicSettings(**model), **run)
 
 
 def _read_display(query: Query) -> Display:
     def axes(text: str) -> tuple[int, ...] | None:
         if text in ("pca", "auto"):
             return None if text == "pca" else ()
-        first, second = (int(within(int(word), 1, 10**6)) - 1 for word in text.split(","))
+        first, second = (int(between(1, 10**6)(word)) - 1 for word in text.split(","))
         return first, second
 
-    automatic: tuple[int, ...] | None = ()
-    return Display(
-        query.get("axes", axes, default=automatic),
-        query.choice("surface", ("contour", "3d"), "contour") == "3d",
-        query.flag("talk", False),
-    )
+    three_d = query.get("surface", among(("contour", "3d")), "contour") == "3d"
+    return Display(query.get("axes", axes, ()), three_d, query.get("talk", _flag, False))
 
 
 def _pack(points: Points) -> str:

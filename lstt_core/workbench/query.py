@@ -1,9 +1,7 @@
 """Reading a link's query one key at a time, so that one bad value spoils nothing else."""
 
 from collections.abc import Callable, Collection, Mapping, Sequence
-from typing import TypeVar
-
-T = TypeVar("T")
+from typing import Any
 
 
 class Query:
@@ -14,45 +12,27 @@ class Query:
         self.damaged: list[str] = []
         self.unread = set(values)
 
-    def __contains__(self, key: str) -> bool:
-        return key in self._values
-
-    def several(self, key: str, parse: Callable[[Sequence[str]], T], default: T) -> T:
+    def get(self, key: str, parse: Callable[..., Any], default: Any) -> Any:
+        """`parse` is given each text of the key as an argument, so most refuse a repeated key."""
         self.unread.discard(key)
         if key in self._values:
             try:
-                return parse(self._values[key])
-            except ValueError:
+                return parse(*self._values[key])
+            except (KeyError, TypeError, ValueError):
                 self.damaged.append(key)
         return default
 
-    def get(self, key: str, parse: Callable[[str], T], default: T) -> T:
-        def only(texts: Sequence[str]) -> T:
-            (text,) = texts
-            return parse(text)
 
-        return self.several(key, only, default)
+def between(low: float, high: float) -> Callable[[Any], float]:
+    """A parser for numbers of the type of `high`."""
 
-    def choice(self, key: str, options: Collection[str], default: str) -> str:
-        return self.get(key, lambda text: one_of(text, options), default)
+    def parse(text: Any) -> float:
+        if not low <= (value := type(high)(text)) <= high:
+            raise ValueError(value)
+        return value
 
-    def whole(self, key: str, low: int, high: int, default: int) -> int:
-        return self.get(key, lambda text: int(within(int(text), low, high)), default)
-
-    def number(self, key: str, low: float, high: float, default: float) -> float:
-        return self.get(key, lambda text: within(float(text), low, high), default)
-
-    def flag(self, key: str, default: bool) -> bool:
-        return self.choice(key, ("0", "1"), str(int(default))) == "1"
+    return parse
 
 
-def within(value: float, low: float, high: float) -> float:
-    if not low <= value <= high:
-        raise ValueError(value)
-    return value
-
-
-def one_of(text: str, options: Collection[str]) -> str:
-    if text not in options:
-        raise ValueError(text)
-    return text
+def among(options: Collection[str]) -> Callable[[str], str]:
+    return {option: option for option in options}.__getitem__

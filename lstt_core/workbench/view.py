@@ -10,8 +10,9 @@ from lstt_core.base.errors import InputError
 from lstt_core.base.samples import Samples
 from lstt_core.base.snippets import script
 from lstt_core.permutation.run import PermutationRun
-from lstt_core.ratio.settings import DEFAULT_LAM, DEFAULT_SIGMA_SCALE
+from lstt_core.ratio.settings import ClassicSettings
 from lstt_core.scenarios import SCENARIOS
+from lstt_core.stats.classic import ClassicStatistic
 from lstt_core.stats.methods import METHODS, start_run
 from lstt_core.tables.plan import ColumnPlan
 from lstt_core.workbench.sources import Generated, Source
@@ -26,40 +27,23 @@ MIN_LEVEL = 0.001
 MAX_RELATIVE = 0.95
 
 OPENING_SOURCE = Generated("shift", 100, 100, 2, SCENARIOS["shift"].effect.default, seed=1)
-
-
-@dataclass(frozen=True)
-class Model:
-    """The settings of the classic test. `sigma` is in median distances unless `absolute`."""
-
-    sigma: tuple[float, ...] = DEFAULT_SIGMA_SCALE
-    absolute: bool = False
-    lam: tuple[float, ...] = DEFAULT_LAM
-    n_centers: int | None = 100
-    n_folds: int = 5
-    relative: float = 0.0
-    direction: str = "p/q"
-    estimator: str = "plugin"
-    standardize: bool = True
-
-    def keywords(self) -> dict[str, Any]:
-        """As `lstt` takes them."""
-        rest = {name: v for name, v in vars(self).items() if name not in ("sigma", "absolute")}
-        return {"sigma" if self.absolute else "sigma_scale": self.sigma, **rest}
+DEFAULT_MODEL = ClassicSettings()
 
 
 @dataclass(frozen=True)
 class Settings:
     """`model` is there for the classic test only."""
 
-    method: str = "classic"
-    model: Model | None = Model()
+    method: str = ClassicStatistic.method
+    model: ClassicSettings | None = DEFAULT_MODEL
     shuffles: int = 999
     level: float = 0.05
     seed: int = 1
 
     def keywords(self) -> dict[str, Any]:
-        return self.model.keywords() if self.model else {}
+        """As `lstt` takes them, less the σ grid that is not set."""
+        given = self.model.to_dict() if self.model else {}
+        return {name: value for name, value in given.items() if value or "sigma" not in name}
 
     def start(self, samples: Samples) -> PermutationRun:
         if self.model and self.model.n_centers is None:

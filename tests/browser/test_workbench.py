@@ -88,7 +88,7 @@ def test_cells_and_bars_change_the_picture_but_not_p(visit):
     assert bench.finish() == expected.pvalue
     observed = bench.surface.get_attribute("href")
 
-    page.locator(".cells button:not(.chosen)").first.click()
+    page.locator(".cell:not(.chosen)").first.click()
     expect(bench.heading).to_contain_text("Preview")
     expect(bench.surface).not_to_have_attribute("href", observed)
     bench.wait_for("finished", 199)
@@ -194,6 +194,11 @@ def test_exports_and_the_slide_that_plays_offline(visit, tmp_path):
     assert vector.startswith("<svg") and f"observed {expected.statistic:.3g}" in vector
     picture = Image.open(bench.download("Estimated ratio p/q as PNG"))
     assert picture.size == (1920, 1200) and len(picture.getcolors(10**6)) > 1000
+
+    vector = bench.download("Cross-validation as SVG").read_text()
+    assert f"loss {expected.ratio.cv_scores.min():#.4g}, chosen" in vector
+    picture = Image.open(bench.download("Cross-validation as PNG"))
+    assert picture.size == (1920, 1200) and len(picture.getcolors(10**6)) > 25
 
     slide = tmp_path / "slide.html"
     slide.write_bytes(bench.download("Animation as HTML").read_bytes())

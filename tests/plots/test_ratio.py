@@ -7,7 +7,7 @@ from PIL import Image
 
 from lstt_core import fit_ratio
 from lstt_core.base.samples import Samples, as_samples
-from lstt_core.plots.cv import cv_figure, loss_table
+from lstt_core.plots.cv import loss_table
 from lstt_core.plots.field import SHOWN_ROWS, image_uri, ratio_field
 from lstt_core.plots.plane import column_plane, principal_plane
 from lstt_core.plots.ratio import ratio_figure, surface_figure
@@ -44,7 +44,7 @@ def test_the_field_has_the_first_shown_column_across():
 
 def test_the_picture_is_upright_and_fades_where_there_are_no_data():
     corners = np.array([[0.0, 10.0]] * 5), np.array([[0.0, 0.0]] * 5 + [[10.0, 0.0]] * 5)
-    figure = ratio_figure(lambda points: points[:, 1], as_samples(*corners))
+    figure = ratio_figure(ratio_field(lambda points: points[:, 1], as_samples(*corners)))
     pixels = decode(figure.layout.images[0].source)
     top_left, bottom_left, top_right = pixels[5, 5], pixels[-5, 5], pixels[5, -5]
     assert tuple(top_left[:3]) == rgb(P_COLOR)
@@ -64,7 +64,11 @@ def test_the_scale_is_centred_on_one_and_reverses_for_q_over_p():
 def test_a_shuffle_relabels_the_rows():
     samples = normal_samples(2)
     order = np.arange(80)[::-1]
-    p, q = (t for t in ratio_figure(None, samples, order=order).data if t.name in ("P", "Q"))
+    p, q = (
+        t
+        for t in ratio_figure(ratio_field(None, samples, order=order)).data
+        if t.name in ("P", "Q")
+    )
     np.testing.assert_allclose(p.x, samples.y[::-1, 0])
     assert p.marker.symbol != q.marker.symbol
 
@@ -83,7 +87,7 @@ def test_rows_that_are_not_drawn_are_counted():
 @pytest.mark.parametrize("d", [1, 2])
 def test_names_stay_text_and_constant_columns_are_drawn(draw, d):
     samples = Samples(np.full((6, d), 3.0), 3, ("<b>%{x}</b>", "y")[:d])
-    figure = draw(first_column, samples, names=("<i>a</i>", "b"))
+    figure = draw(ratio_field(first_column, samples, names=("<i>a</i>", "b")))
     axes = figure.layout.scene if draw is surface_figure and d == 2 else figure.layout
     assert axes.xaxis.title.text == "&lt;b&gt;&#37;{x}&lt;/b&gt;"
     assert axes.xaxis.range[0] < 3 < axes.xaxis.range[1]
@@ -93,9 +97,6 @@ def test_names_stay_text_and_constant_columns_are_drawn(draw, d):
 def test_the_map_marks_the_least_loss():
     samples = normal_samples(2)
     ratio = fit_ratio(samples.x, samples.y, sigma_scale=[0.5, 1, 2], lam=[0.01, 1], rng=0)
-    table, figure = loss_table(ratio), cv_figure(ratio)
-    assert table.sigmas == ["0.5", "1", "2"]
-    assert np.unravel_index(np.argmax(table.shades), (3, 2)) == ratio.cell
-    assert np.array_equal(figure.data[0].z, np.transpose(table.shades))
-    (frame,) = figure.layout.shapes
-    assert ((frame.x0 + frame.x1) / 2, (frame.y0 + frame.y1) / 2) == pytest.approx(ratio.cell)
+    table = loss_table(ratio)
+    assert table["sigmas"] == pytest.approx([0.5, 1, 2])
+    assert np.unravel_index(np.argmax(table["shades"]), (3, 2)) == ratio.cell == table["chosen"]

@@ -5,13 +5,16 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from lstt_core.base.samples import as_samples
+from lstt_core.ratio.settings import ClassicSettings
 from lstt_core.workbench import sources
 from lstt_core.workbench import view as views
 from lstt_core.workbench.link import read_link, write_link
 from lstt_core.workbench.sources import Drawn, FromExample, Generated, Uploaded
-from lstt_core.workbench.view import Display, Model, Settings, View
+from lstt_core.workbench.view import Display, Settings, View
 
-UNUSUAL = Model((0.3, 1 / 3, 1e5), True, (1e-7, 0.2), None, 3, 0.25, "both", "holdout", False)
+UNUSUAL = ClassicSettings(
+    (0.3, 1 / 3, 1e5), None, (1e-7, 0.2), None, 3, 0.25, False, "both", "holdout"
+)
 # Links in the wild. They must open like this in every later release.
 VERSION_1 = {
     "data=generate&scenario=banana&m=40&n=30&d=3&effect=0.35&data_seed=8&test=classic"
@@ -47,9 +50,8 @@ def test_version_1_links_keep_their_meaning(query, view):
 
 
 def test_missing_keys_keep_their_version_1_defaults():
-    model = Model(
-        (0.5, 0.707, 1, 1.41, 2), False, (0.01, 0.0316, 0.1, 0.316, 1), 100, 5, 0, "p/q", "plugin"
-    )
+    grids = (0.5, 0.707, 1, 1.41, 2), (0.01, 0.0316, 0.1, 0.316, 1)
+    model = ClassicSettings(None, *grids, 100, 5, 0, True, "p/q", "plugin")
     source = Generated("shift", 100, 100, 2, 0.7, 1)
     assert read("v=1") == (View(source, Settings("classic", model, 999, 0.05, 1)), [])
 

@@ -3,16 +3,16 @@ import pytest
 
 from lstt_core import InputError
 from lstt_core.base.samples import as_samples
-from lstt_core.ratio.settings import DEFAULT_LAM, DEFAULT_SIGMA_SCALE
+from lstt_core.ratio.settings import DEFAULT_LAM, DEFAULT_SIGMA_SCALE, ClassicSettings
 from lstt_core.scenarios import SCENARIOS
 from lstt_core.scenarios.examples import EXAMPLES
 from lstt_core.stats.methods import METHODS
 from lstt_core.tables.encode import encode
 from lstt_core.tables.plan import plan_columns
 from lstt_core.workbench.sources import Drawn, FromExample, Generated, example_groups
-from lstt_core.workbench.view import Model, Settings, View, log_grid, parse_grid
+from lstt_core.workbench.view import Settings, View, log_grid, parse_grid
 
-MODEL = Model((0.5, 2.0), True, (0.1, 1.0), None, 3, 0.25, "q/p", "holdout", False)
+MODEL = ClassicSettings((0.5, 2.0), None, (0.1, 1.0), None, 3, 0.25, False, "q/p", "holdout")
 SOURCES = [
     Generated("scale", 25, 30, 3, 0.1, 4),
     Drawn(((1, 2), (300, 700), (41, 999), (555, 3)), ((7, 70), (700, 7), (123, 456))),
@@ -60,7 +60,7 @@ def test_a_decimal_comma_is_refused_and_not_read_as_two_values():
 def test_all_centres_are_refused_for_large_samples():
     samples = as_samples(np.arange(10.0), np.arange(501.0))
     with pytest.raises(InputError, match="501 centres"):
-        Settings(model=Model(n_centers=None, direction="both")).start(samples)
+        Settings(model=ClassicSettings(n_centers=None, direction="both")).start(samples)
 
 
 @pytest.mark.parametrize("relative", [0.0, 0.3])

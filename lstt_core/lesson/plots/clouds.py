@@ -6,6 +6,7 @@ import plotly.graph_objects as go
 from lstt_core.base.samples import Samples
 from lstt_core.lesson.guessing import Puzzle
 from lstt_core.lesson.plots.parts import SIDES, Trace, still
+from lstt_core.plots.field import ratio_field
 from lstt_core.plots.ratio import ratio_figure
 from lstt_core.plots.style import marker
 
@@ -17,7 +18,7 @@ LEAST_REACH = 3.3
 def clouds_figure(samples: Samples, size: float) -> go.Figure:
     """Both samples in a square frame, with markers of that size."""
     reach = max(1.05 * float(np.abs(samples.pooled).max()), LEAST_REACH)
-    figure = ratio_figure(None, samples, extent=((-reach, reach),) * 2)
+    figure = ratio_figure(ratio_field(None, samples, extent=((-reach, reach),) * 2))
     for side, (name, _, _) in enumerate(SIDES):
         figure.update_traces(marker=marker(side, size), selector={"name": name})
     # Equal units on both axes, or a round cloud would look stretched.

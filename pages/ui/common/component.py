@@ -1,17 +1,25 @@
 """Browser components whose code lies under `pages/ui`."""
 
+from functools import cache
 from pathlib import Path
 from typing import Any
 
 import streamlit as st
 
+from lstt_core.plots.playback.script import asset
 
-def source(name: str) -> str:
-    return (Path(__file__).parents[1] / name).read_text(encoding="utf-8")
+FOLDER = Path(__file__).parents[1]
 
 
-def mount(name: str, parts: dict[str, str], **options: Any) -> None:
-    """`parts` holds the html, css and js, none of which may hold a user's text."""
+def mount(name: str, *scripts: str, **options: Any) -> None:
+    """The component in the files `name`.js, .css and .html. It can call svg.js and `scripts`."""
+    js = "\n".join([asset("svg.js"), *map(source, scripts), source(f"{name}.js")])
+    html, css = (source(f"{name}.{part}") or None for part in ("html", "css"))
     # Registering the same parts again is free, and each Streamlit runtime needs it once.
-    html, css, js = (parts.get(part) for part in ("html", "css", "js"))
-    st.components.v2.component(f"lstt_{name}", html=html, css=css, js=js)(**options)
+    st.components.v2.component(f"lstt_{Path(name).name}", html=html, css=css, js=js)(**options)
+
+
+@cache
+def source(name: str) -> str:
+    path = FOLDER / name
+    return path.read_text(encoding="utf-8") if path.exists() else ""

@@ -1,6 +1,5 @@
 """The chosen samples, which all screens share."""
 
-from collections.abc import Hashable
 from dataclasses import dataclass
 
 import streamlit as st
@@ -30,21 +29,9 @@ class Data:
     tables: TwoTables
 
     @property
-    def kind(self) -> str:
-        return self.spec.kind
-
-    @property
-    def title(self) -> str:
-        return self.spec.title
-
-    @property
     def columns(self) -> tuple[str, ...] | None:
         """The columns picked for an example."""
         return self.spec.columns if isinstance(self.spec, FromExample) else None
-
-    @property
-    def key(self) -> Hashable:
-        return self.tables.fingerprint if isinstance(self.spec, Uploaded) else self.spec
 
 
 def chosen_kind() -> str:

@@ -6,9 +6,7 @@ import streamlit as st
 
 from lstt_core.plots.style import P_COLOR, Q_COLOR
 from lstt_core.workbench.sources import MAX_DRAWN, PAD_STEPS, Drawn
-from pages.ui.common.component import mount, source
-
-_PARTS = {part: source(f"data/drawing.{part}") for part in ("html", "css", "js")}
+from pages.ui.common.component import mount
 
 
 def draw_samples() -> Drawn:
@@ -22,7 +20,7 @@ def draw_samples() -> Drawn:
         "steps": PAD_STEPS,
         "limit": MAX_DRAWN,
     }
-    mount("drawing", _PARTS, key="pad", data=data, on_points_change=_receive)
+    mount("data/drawing", key="pad", data=data, on_points_change=_receive)
     return drawn
 
 

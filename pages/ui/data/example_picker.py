@@ -3,8 +3,9 @@
 import streamlit as st
 
 from lstt_core.scenarios.examples import EXAMPLES
-from lstt_core.workbench.sources import FromExample, example_groups, example_table
+from lstt_core.workbench.sources import FromExample, Source, example_groups, example_table
 from pages.ui.common.state import kept
+from pages.ui.common.text import plain
 
 
 def pick() -> FromExample:
@@ -27,6 +28,12 @@ def pick() -> FromExample:
         **kept(f"columns-{key}-{group}", [name for name in example.columns if name != group]),
     )
     return FromExample(key, group, (p, q), tuple(columns))
+
+
+def credit(source: Source) -> None:
+    if isinstance(source, FromExample):
+        example = EXAMPLES[source.example]
+        st.caption(plain(f"{example.description} {example.credit}"))
 
 
 def restore(spec: FromExample) -> None:

@@ -1,6 +1,5 @@
 """The column plan, shown and changed. The choices are shared by all screens."""
 
-import uuid
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
@@ -16,9 +15,7 @@ from lstt_core.tables.summary import describe_values
 from lstt_core.tables.two_tables import TwoTables
 from pages.ui.common.state import remember
 from pages.ui.common.text import show_error
-from pages.ui.common.user_grid import user_grid
 
-KEPT_PAIRS = 8
 ROW_PIXELS, VISIBLE_ROWS = 30, 12
 
 
@@ -27,18 +24,12 @@ class Choices:
     wanted: dict[str, bool] = field(default_factory=dict)
     kinds: dict[str, str] = field(default_factory=dict)
     error: str = ""
-    key: str = ""
+    # The grid lays its own edits over the data, until it is given a new key.
+    revision: int = 0
 
-    def __post_init__(self) -> None:
-        self.forget_edits()
-
-    def forget_edits(self) -> None:
-        """The grid lays its own edits over the data, until it is given a new key."""
-        self.key = f"plan-{uuid.uuid4().hex}"
-
-    def reset(self) -> None:
-        self.wanted, self.kinds = {}, {}
-        self.forget_edits()
+    def replace(self, wanted: dict[str, bool], kinds: dict[str, str]) -> None:
+        self.wanted, self.kinds = wanted, kinds
+        self.revision += 1
 
 
 def current_plan(tables: TwoTables, columns: Sequence[str] | None = None) -> ColumnPlan:
@@ -52,11 +43,12 @@ def plan_editor(tables: TwoTables, columns: Sequence[str] | None = None) -> Colu
     choices, plan = _choices(tables, columns), current_plan(tables, columns)
     rows = remember("plan-rows", plan, lambda: _rows(plan))
     config = st.column_config
-    user_grid("plan").data_editor(
+    key = f"plan-{tables.fingerprint}-{id(choices)}-{choices.revision}"
+    st.container(key="user-grid-plan").data_editor(
         rows,
-        key=choices.key,
+        key=key,
         on_change=_apply,
-        args=(plan, columns, choices),
+        args=(key, plan, columns, choices),
         hide_index=True,
         row_height=ROW_PIXELS,
         height=ROW_PIXELS * min(len(rows), VISIBLE_ROWS) + 38,
@@ -76,10 +68,12 @@ def plan_editor(tables: TwoTables, columns: Sequence[str] | None = None) -> Colu
         choices.error = ""
     with st.container(horizontal=True, vertical_alignment="center"):
         st.caption("Tick a column to use it. Double-click a kind to change it.", width="stretch")
-        everything = {column.name: False for column in plan.used}
-        st.button("Untick all", type="tertiary", on_click=_untick, args=(choices, everything))
-        changed = choices.wanted or choices.kinds
-        st.button("Reset", type="tertiary", on_click=choices.reset, disabled=not changed)
+        none = choices.wanted | {column.name: False for column in plan.used}
+        st.button(
+            "Untick all", type="tertiary", on_click=choices.replace, args=(none, choices.kinds)
+        )
+        same = not (choices.wanted or choices.kinds)
+        st.button("Reset", type="tertiary", on_click=choices.replace, args=({}, {}), disabled=same)
     return plan
 
 
@@ -102,43 +96,25 @@ def _rows(plan: ColumnPlan) -> pd.DataFrame:
 
 
 def _choices(tables: TwoTables, columns: Sequence[str] | None) -> Choices:
-    kept: dict[Any, Choices] = st.session_state.setdefault("plan-choices", {})
-    identity = (tables.fingerprint, columns and tuple(columns))
-    kept[identity] = kept.pop(identity) if identity in kept else Choices()
-    if len(kept) > KEPT_PAIRS:
-        del kept[next(iter(kept))]
-    return kept[identity]
+    kept = st.session_state.setdefault("plan-choices", {})
+    return kept.setdefault((tables.fingerprint, columns and tuple(columns)), Choices())
 
 
 def _plan(
     tables: TwoTables, columns: Sequence[str] | None, wanted: dict[str, bool], kinds: dict[str, str]
 ) -> ColumnPlan:
+    include = [name for name, used in wanted.items() if used]
+    exclude = [name for name, used in wanted.items() if not used]
     return remember(
         "plan",
-        (
-            tables.fingerprint,
-            columns and tuple(columns),
-            tuple(wanted.items()),
-            tuple(kinds.items()),
-        ),
-        lambda: plan_columns(
-            tables,
-            columns,
-            include=[name for name, used in wanted.items() if used],
-            exclude=[name for name, used in wanted.items() if not used],
-            kinds=kinds,
-        ),
+        (tables.fingerprint, repr((columns, wanted, kinds))),
+        lambda: plan_columns(tables, columns, include=include, exclude=exclude, kinds=kinds),
     )
 
 
-def _untick(choices: Choices, everything: dict[str, bool]) -> None:
-    choices.wanted |= everything
-    choices.forget_edits()
-
-
-def _apply(plan: ColumnPlan, columns: Sequence[str] | None, choices: Choices) -> None:
+def _apply(key: str, plan: ColumnPlan, columns: Sequence[str] | None, choices: Choices) -> None:
     """Take over the grid's edits, unless they make no plan."""
-    edits = st.session_state[choices.key]["edited_rows"]
+    edits = st.session_state[key]["edited_rows"]
     wanted, kinds = dict(choices.wanted), dict(choices.kinds)
     for row, cells in edits.items():
         column = plan.columns[int(row)]
@@ -158,4 +134,4 @@ def _apply(plan: ColumnPlan, columns: Sequence[str] | None, choices: Choices) ->
         for row, cells in edits.items()
         for name, value in cells.items()
     ):
-        choices.forget_edits()
+        choices.revision += 1

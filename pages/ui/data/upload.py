@@ -25,22 +25,16 @@ def upload_tables() -> TwoTables | None:
     st.html(Path(__file__).with_suffix(".css"))
     first, second = slot("A"), slot("B")
     _file(first, "Table")
-    if first.loaded and not second.loaded:
-        _choose_groups(first.loaded)
+    place = st.container()
     if first.loaded or second.latest:
         _file(second, "Second table" if second.loaded else "Or compare with a second table")
     try:
-        return _two_tables()
+        if first.loaded and second.loaded:
+            return _two_files(first.loaded, second.loaded)
+        with place:
+            return first.table and _two_groups(first.table)
     except InputError as error:
         show_error(error)
-        return None
-
-
-def uploaded_tables() -> TwoTables | None:
-    """What `upload_tables` returns, without drawing anything."""
-    try:
-        return _two_tables()
-    except InputError:
         return None
 
 
@@ -106,62 +100,43 @@ def _paste(place: Slot) -> None:
             st.rerun()
 
 
-def _choose_groups(attempt: Attempt) -> None:
-    assert attempt.table is not None
-    frame = attempt.table.frame
-    likely = remember("upload-candidates", attempt.id, lambda: group_candidates(frame))
-    columns = list(dict.fromkeys([*likely, *frame.columns]))
+def _two_files(first: Attempt, second: Attempt) -> TwoTables:
+    a, b = first.table, second.table
+    assert a is not None and b is not None
+    return remember(
+        "upload-tables",
+        (first, second),
+        lambda: two_tables_of(settle(a, b, first.read_again), settle(b, a, second.read_again)),
+    )
+
+
+def _two_groups(table: Table) -> TwoTables | None:
+    likely = remember("upload-candidates", table, lambda: group_candidates(table.frame))
+    columns = list(dict.fromkeys([*likely, *table.frame.columns]))
     if st.session_state.get(GROUP_KEY) not in columns:
         st.session_state[GROUP_KEY] = None
     column = st.selectbox(
-        "Group column",
-        columns,
-        index=None,
-        placeholder="Split the rows by…",
-        **kept(GROUP_KEY),
+        "Group column", columns, index=None, placeholder="Split the rows by…", **kept(GROUP_KEY)
     )
-    if column is None or len(sizes := _sizes(attempt, column)) <= 2:
-        return
-    offered = sorted(sizes, key=lambda group: -sizes[group])[:MAX_OFFERED_GROUPS]
-    offered = list(sizes) if len(offered) == len(sizes) else offered
-    st.session_state[VALUES_KEY] = _chosen_values(sizes)
-    st.multiselect(
+    if column is None:
+        return None
+    sizes = remember("upload-sizes", (table, column), lambda: group_sizes(table.frame, column))
+    values = tuple(_choose_values(sizes)) if len(sizes) > 2 else None
+    if values is not None and len(values) < 2:
+        return None
+    return remember(
+        "upload-tables", (table, column, values), lambda: split_table(table, column, values)
+    )
+
+
+def _choose_values(sizes: dict[str, int]) -> list[str]:
+    largest = set(sorted(sizes, key=lambda group: -sizes[group])[:MAX_OFFERED_GROUPS])
+    st.session_state[VALUES_KEY] = [g for g in st.session_state.get(VALUES_KEY, []) if g in largest]
+    return st.multiselect(
         "Which two groups?",
-        offered,
+        [group for group in sizes if group in largest],
         format_func=lambda group: f"{group} ({sizes[group]:,})",
         max_selections=2,
         placeholder=f"Choose two of {len(sizes):,}",
         **kept(VALUES_KEY, []),
-    )
-
-
-def _sizes(attempt: Attempt, column: str) -> dict[str, int]:
-    table = attempt.table
-    assert table is not None
-    return remember("upload-sizes", (attempt.id, column), lambda: group_sizes(table.frame, column))
-
-
-def _chosen_values(sizes: dict[str, int]) -> list[str]:
-    return [group for group in st.session_state.get(VALUES_KEY, []) if group in sizes]
-
-
-def _two_tables() -> TwoTables | None:
-    first, second = slot("A").loaded, slot("B").loaded
-    if first is None or (a := first.table) is None:
-        return None
-    if second is not None and (b := second.table) is not None:
-        return remember(
-            "upload-tables",
-            (first.id, second.id),
-            lambda: two_tables_of(settle(a, b, first.read_again), settle(b, a, second.read_again)),
-        )
-    column = st.session_state.get(GROUP_KEY)
-    if column is None or column not in a.frame.columns:
-        return None
-    sizes = _sizes(first, column)
-    values = tuple(_chosen_values(sizes)) if len(sizes) > 2 else None
-    if values is not None and len(values) < 2:
-        return None
-    return remember(
-        "upload-tables", (first.id, column, values), lambda: split_table(a, column, values)
     )

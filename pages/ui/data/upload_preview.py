@@ -9,8 +9,7 @@ import streamlit as st
 from lstt_core.reading.options import DATE_ORDERS, DECIMALS, QUOTES, SEPARATORS
 from lstt_core.tables.summary import how_read, size
 from pages.ui.common.text import plain, show_error, show_notes
-from pages.ui.common.user_grid import user_grid
-from pages.ui.data.upload_slot import Slot
+from pages.ui.data.upload_slot import Attempt, Slot
 
 PREVIEW_ROWS, PREVIEW_COLUMNS = 100, 200
 RAW_LINES, RAW_BYTES = 12, 3000
@@ -26,11 +25,11 @@ def preview(slot: Slot) -> None:
         return
     overrides, result = st.columns([2, 3], gap="medium")
     with overrides:
-        _overrides(slot)
+        _overrides(slot, attempt)
     with result:
         if attempt.table is None:
             show_error(attempt.error)
-            _first_lines(slot)
+            _first_lines(attempt)
         else:
             st.markdown(plain(f"{attempt.name}: {size(attempt.table)}"))
             st.caption(plain(f"Read as {how_read(attempt.table)}."))
@@ -66,9 +65,7 @@ def _bound(
     }
 
 
-def _overrides(slot: Slot) -> None:
-    attempt = slot.latest
-    assert attempt is not None
+def _overrides(slot: Slot, attempt: Attempt) -> None:
     given, found = attempt.options, attempt.found
 
     def choice(label: str, option: str, words: Mapping[Any, str], **extras: Any) -> None:
@@ -132,7 +129,7 @@ def _rows(frame: pd.DataFrame) -> None:
         shown = pd.concat([shown.head(PREVIEW_ROWS), shown.tail(PREVIEW_ROWS)])
     if isinstance(frame.index, pd.RangeIndex):
         shown = shown.set_axis(shown.index + 1)
-    user_grid("preview").dataframe(
+    st.container(key="user-grid-preview").dataframe(
         shown, height=300, placeholder="—", alt="The table as it was read"
     )
     if shown.shape != frame.shape:
@@ -140,9 +137,8 @@ def _rows(frame: pd.DataFrame) -> None:
         st.caption(f"Showing {rows} of {shown.shape[1]} columns.")
 
 
-def _first_lines(slot: Slot) -> None:
-    attempt = slot.latest
-    if attempt is None or "separator" not in attempt.found.options:
+def _first_lines(attempt: Attempt) -> None:
+    if "separator" not in attempt.found.options:
         return
     text = attempt.data[:RAW_BYTES].decode(attempt.found.options["encoding"], errors="replace")
     if "\0" not in text:

@@ -1,6 +1,5 @@
 """One uploaded file. The uploader forgets its file on a page change, so the bytes are kept here."""
 
-import uuid
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -24,7 +23,6 @@ class Attempt:
     found: Trace
     table: Table | None = None
     error: str = ""
-    id: str = field(default_factory=lambda: uuid.uuid4().hex)
 
     def read_again(self, changes: dict[str, Any]) -> Table:
         return read_named(self.data, self.name, replace(self.options, **changes))

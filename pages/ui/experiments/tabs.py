@@ -65,8 +65,8 @@ def table() -> None:
     etas = ladders.spread(*ends)
     sampler = remember(
         "experiment-sampler",
-        (plan.fingerprint, data.title, etas),
-        lambda: TableSampler(data.title, samples, etas),
+        (plan.fingerprint, data.spec.title, etas),
+        lambda: TableSampler(data.spec.title, samples, etas),
     )
     with stage:
         live_study(lambda: Study(sampler, tests, **study_settings()))

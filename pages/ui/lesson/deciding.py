@@ -4,13 +4,12 @@ import streamlit as st
 
 from lstt_core.lesson import shuffling, simulations
 from lstt_core.plots.field import ratio_field
-from lstt_core.plots.plane import column_plane
+from pages.ui.common.sketch import show_contour
 from pages.ui.common.widgets import ladder
 from pages.ui.lesson.frame import lay_out, number
 from pages.ui.lesson.tally import run_buttons, tally
 from pages.ui.player.live import LiveRun, live_run
 from pages.ui.player.player import player
-from pages.ui.workbench.sketch import contour_data, show_contour
 
 
 def _experiment() -> LiveRun:
@@ -75,10 +74,8 @@ def _split(live: LiveRun, index: int, title: str, key: str) -> None:
     order, ratio = shuffling.split(live.run, index)
     st.markdown(f"**{title}**: PE = {number(ratio.divergence, 3)}")
     samples = live.run.statistic.samples
-    plane = column_plane(samples)
-    data = contour_data(ratio_field(ratio, samples, plane, order), plane.labels, ("P", "Q"))
     with st.container(key=f"lesson-half-{key}"):
-        show_contour(data, f"lesson-surface-{key}", title)
+        show_contour(ratio_field(ratio, samples, order=order), f"lesson-surface-{key}", title)
 
 
 def pvalue() -> None:

@@ -6,10 +6,10 @@ from lstt_core.lesson.divergence import readings
 from lstt_core.lesson.fitting import BUMPS, LAMS, SIGMAS, fit
 from lstt_core.lesson.plots.curves import bumps_figure, choice_figure, divergence_figure, gap_figure
 from lstt_core.plots.cv import Cell
+from pages.ui.common.sketch import show_cv_map
 from pages.ui.common.widgets import ladder
 from pages.ui.lesson.frame import finding, lay_out, new_samples, number, picture
 from pages.ui.lesson.ratios import effect_slider
-from pages.ui.workbench.sketch import show_cv_map
 
 DIAGNOSES = {
     "overfit": "**Overfit.** The curve chases the luck of these rows. Widen the bumps or raise λ.",

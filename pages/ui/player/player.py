@@ -6,23 +6,19 @@ from typing import Any
 import streamlit as st
 
 from lstt_core.plots.playback.script import SCRIPTS, PlayerOptions, asset, configuration
-from pages.ui.common.component import mount, source
+from pages.ui.common.component import source
 from pages.ui.common.state import remember
 from pages.ui.player.feed import Feed
 from pages.ui.player.live import LiveRun
 
-_PARTS = {
-    "html": asset("player.html"),
-    "css": asset("player.css"),
-    "js": asset(*SCRIPTS) + source("player/player.js"),
-}
+_SCRIPT = asset(*SCRIPTS) + source("player/player.js")
+_PARTS: dict[str, Any] = {"html": asset("player.html"), "css": asset("player.css"), "js": _SCRIPT}
 
 
 def player(
     live: LiveRun,
     *,
     key: str,
-    statistic_name: str = "PE",
     height: int | None = None,
     pickable: bool = True,
     on_pick: Callable[[], None] = lambda: None,
@@ -32,7 +28,7 @@ def player(
 
     `options` are those of `PlayerOptions`, and `height` is the histogram's, in pixels.
     """
-    chosen = PlayerOptions(name=statistic_name, **options)
+    chosen = PlayerOptions(name=live.run.statistic.statistic_name, **options)
     settings = (live, chosen.total, chosen.level)
     feed = remember(f"{key}-feed", settings, lambda: Feed(*settings))
     address = feed.address
@@ -54,7 +50,8 @@ def player(
         "pickable": pickable,
         "height": height,
     }
-    mount("player", _PARTS, key=key, data=data, on_pick_change=receive)
+    component = st.components.v2.component("lstt_player", **_PARTS)
+    component(key=key, data=data, on_pick_change=receive)
     return picked
 
 

@@ -6,10 +6,13 @@ from dataclasses import dataclass
 import streamlit as st
 
 from lstt_core.base.samples import Samples, as_samples
+from lstt_core.ratio.density_ratio import DensityRatio
+from lstt_core.ratio.settings import ClassicSettings
+from lstt_core.stats.classic import ClassicStatistic
 from lstt_core.tables.encode import encode
 from lstt_core.tables.plan import ColumnPlan, plan_columns
 from lstt_core.workbench.sources import FromExample, Generated, Uploaded
-from lstt_core.workbench.view import Settings
+from lstt_core.workbench.view import DEFAULT_MODEL, Settings
 from pages.ui.common.state import remember
 from pages.ui.common.text import show_notes
 from pages.ui.data.chooser import Data
@@ -36,11 +39,27 @@ class Bench:
     def notes(self) -> tuple[str, ...]:
         return self.plan.notes if self.plan else ()
 
+    @property
+    def model(self) -> ClassicSettings:
+        """The other tests show the true ratio as the classic test's defaults would."""
+        return self.settings.model or DEFAULT_MODEL
+
+    @property
+    def absolute(self) -> bool:
+        return self.model.sigma is not None
+
+    @property
+    def tuned_ratio(self) -> DensityRatio | None:
+        """The observed ratio, if cross-validation chose it."""
+        test = self.live.run.statistic
+        tuned = isinstance(test, ClassicStatistic) and test.observed_ratio
+        return tuned if tuned and tuned.cv_scores is not None else None
+
 
 def choose_columns(data: Data) -> ColumnPlan | None:
     """The column plan of a table; for an upload, with a button that opens its editor."""
     if isinstance(data.spec, FromExample):
-        return remember("example-plan", data.key, lambda: plan_columns(data.tables, data.columns))
+        return remember("example-plan", data.spec, lambda: plan_columns(data.tables, data.columns))
     if not isinstance(data.spec, Uploaded):
         return None
     plan = current_plan(data.tables)
@@ -52,7 +71,7 @@ def choose_columns(data: Data) -> ColumnPlan | None:
 
 def set_up(data: Data, plan: ColumnPlan | None, settings: Settings) -> Bench:
     """Start the test, unless it is running already. Raises InputError if it cannot be."""
-    source = plan.fingerprint if plan and isinstance(data.spec, Uploaded) else data.key
+    source = plan.fingerprint if plan and isinstance(data.spec, Uploaded) else data.spec
     # The level and the number of shuffles are not in it: changing them keeps the values so far.
     identity = (source, settings.method, settings.model, settings.seed)
     rows = len(data.tables.a) + len(data.tables.b)

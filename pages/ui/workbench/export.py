@@ -10,26 +10,21 @@ import streamlit as st
 from lstt_core.base.errors import InputError
 from lstt_core.base.spreadsheet import to_csv
 from lstt_core.permutation.result import TwoSampleResult
+from lstt_core.plots.cv import loss_table
 from lstt_core.plots.null import null_figure
-from lstt_core.plots.playback.script import PlayerOptions, asset
+from lstt_core.plots.playback.script import PlayerOptions
 from lstt_core.plots.playback.slide import slide
 from lstt_core.plots.style import enlarged
+from lstt_core.workbench.view import Display
 from pages.ui.common.chart import chart
-from pages.ui.common.component import mount, source
+from pages.ui.common.component import mount
 from pages.ui.common.text import show_error
 from pages.ui.workbench.bench import Bench
-from pages.ui.workbench.pictures import Picture
-
-_PARTS = {
-    "html": "<div class='figures'></div>",
-    "css": source("workbench/export.css"),
-    "js": asset("svg.js") + source("workbench/export.js"),
-}
+from pages.ui.workbench.pictures import CV_TITLE, estimate, truth
 
 
 @st.dialog("Export", on_dismiss="rerun")
-def export(bench: Bench, pictures: list[Picture]) -> None:
-    """`pictures` start with the observed ratio."""
+def export(bench: Bench, display: Display, shuffle: int) -> None:
     run, settings = bench.live.run, bench.settings
     name = run.statistic.statistic_name
     try:
@@ -51,15 +46,21 @@ def export(bench: Bench, pictures: list[Picture]) -> None:
     histogram = null_figure(result.null_distribution, result.statistic, settings.level, name)
     # This chart also loads Plotly, with which the browser makes the files.
     chart(go.Figure(histogram).update_layout(showlegend=False), "export-preview", height=190)
-    figures = [Picture("histogram", "Null histogram", lambda: histogram), *pictures]
-    data = [
-        {"key": p.key, "title": p.title, "figure": enlarged(p.figure()).to_json()} for p in figures
+    ratio = estimate(bench, display)
+    shuffled = estimate(bench, display, shuffle) if shuffle else None
+    pictures = {"estimate": ratio, "truth": truth(bench, display), "shuffle": shuffled}
+    figures = {"histogram": ("Null histogram", histogram)}
+    figures |= {key: (p.title, p.figure()) for key, p in pictures.items() if p}
+    data: list[dict[str, Any]] = [
+        {"key": key, "title": title, "figure": enlarged(figure).to_json()}
+        for key, (title, figure) in figures.items()
     ]
-    mount("export", _PARTS, key="figure-files", data={"figures": data})
+    if tuned := bench.tuned_ratio:
+        data.append({"key": "cv", "title": CV_TITLE, "map": loss_table(tuned, bench.absolute)})
+    mount("workbench/export", "common/cv_drawing.js", key="figure-files", data={"figures": data})
 
     st.markdown("**The animation**")
     options = PlayerOptions(name, settings.shuffles, settings.level, talk=True, notes=bench.notes)
-    ratio = pictures[0]
     _download(
         "Animation as HTML",
         lambda: slide(run, options, enlarged(ratio.figure()), ratio.title),

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import streamlit as st
 
 from lstt_core.ratio.settings import DEFAULT_LAM, DEFAULT_SIGMA_SCALE
-from lstt_core.workbench.view import MAX_GRID, format_number, log_grid, parse_grid
+from lstt_core.workbench.view import MAX_GRID, format_number, log_grid
 from pages.ui.common.state import kept
 from pages.ui.common.widgets import ladder
 
@@ -20,7 +20,7 @@ class GridControl:
     default: tuple[float, ...]
 
     def draw(self, label: str) -> str:
-        """The grid as text for `read`, which can fail and so comes after all controls."""
+        """The grid as text for `parse_grid`, which can fail and so comes after all controls."""
         if st.session_state.get(TYPED_KEY):
             return st.text_input(label, **kept(f"{self.key}-text", _as_text(self.default))) or ""
         with st.container(horizontal=True, wrap=False):
@@ -32,9 +32,6 @@ class GridControl:
         # Typing then starts from the values in use.
         text = st.session_state[f"{self.key}-text"] = _as_text(log_grid(low, high, count))
         return text
-
-    def read(self, text: str) -> tuple[float, ...]:
-        return parse_grid(self.symbol, text)
 
     def set(self, grid: tuple[float, ...]) -> None:
         st.session_state[f"{self.key}-range"] = (grid[0], grid[-1])

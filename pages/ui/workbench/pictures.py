@@ -1,27 +1,26 @@
 """The workbench's pictures: the estimated ratio, the true one, and the cross-validation map."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
-from functools import cache, partial
-from typing import Any
+from dataclasses import dataclass
+from functools import partial
 
 import plotly.graph_objects as go
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from lstt_core.base.arrays import IntArray
-from lstt_core.plots.cv import Cell, cv_figure
-from lstt_core.plots.field import Ratio, ratio_field
-from lstt_core.plots.plane import column_plane, principal_plane
+from lstt_core.plots.cv import Cell
+from lstt_core.plots.field import Field, Ratio, ratio_field
+from lstt_core.plots.plane import Plane, column_plane, principal_plane
 from lstt_core.plots.ratio import ratio_figure, surface_figure
 from lstt_core.plots.style import enlarged
 from lstt_core.ratio.density_ratio import DensityRatio
 from lstt_core.stats.classic import ClassicStatistic
 from lstt_core.workbench.sources import PAD_SIZE, Drawn, Generated
 from lstt_core.workbench.view import Display
+from pages.ui.common import sketch
 from pages.ui.common.chart import chart
 from pages.ui.common.state import remember
-from pages.ui.workbench import sketch
 from pages.ui.workbench.bench import Bench
 
 CV_TITLE = "Cross-validation"
@@ -29,13 +28,13 @@ CV_TITLE = "Cross-validation"
 
 @dataclass(frozen=True)
 class Picture:
-    """On screen it is the `contour` where there is one. The `figure` is built when asked for."""
-
-    key: str
     title: str
-    figure: Callable[[], go.Figure]
-    caption: str = ""
-    contour: dict[str, Any] | None = None
+    caption: str
+    field: Field
+    three_d: bool
+
+    def figure(self) -> go.Figure:
+        return (surface_figure if self.three_d else ratio_figure)(self.field)
 
 
 def heading_row(key: str) -> DeltaGenerator:
@@ -44,15 +43,17 @@ def heading_row(key: str) -> DeltaGenerator:
     )
 
 
-def show(picture: Picture, heading: DeltaGenerator | None = None, large: bool = False) -> None:
+def show(
+    picture: Picture, key: str, heading: DeltaGenerator | None = None, large: bool = False
+) -> None:
     """`heading` is the place for the title, if the caller has made one beside its controls."""
-    (heading or heading_row(picture.key)).markdown(f"**{picture.title}**", width="stretch")
-    with st.container(key=f"picture-{picture.key}"):
-        if picture.contour is not None:
-            sketch.show_contour(picture.contour, picture.key, picture.title)
+    (heading or heading_row(key)).markdown(f"**{picture.title}**", width="stretch")
+    with st.container(key=f"picture-{key}"):
+        if len(picture.field.axes) == 2 and not picture.three_d:
+            sketch.show_contour(picture.field, key, picture.title)
         else:
             figure = enlarged(picture.figure()) if large else picture.figure()
-            chart(figure, f"{picture.key}-figure", height="stretch", alt=picture.title)
+            chart(figure, f"{key}-figure", height="stretch", alt=picture.title)
     st.caption(picture.caption)
 
 
@@ -76,33 +77,30 @@ def estimate(bench: Bench, display: Display, shuffle: int = 0, cell: Cell | None
             value = run.null[shuffle - 1]
             title = f"Shuffle {shuffle:,}: {run.statistic.statistic_name} = {value:.3g}"
             words.insert(0, "The same rows with their labels shuffled.")
-        return _picture("estimate", title, words, bench, display, ratio, order if shuffle else None)
+        if bench.samples.d > 2:
+            whole = "The test uses all columns, not only these."
+            words.append(_plane(bench, display).description if ratio else whole)
+        return _picture(title, words, bench, display, ratio, order if shuffle else None)
 
     return remember("estimate", (bench.identity, display, shuffle, cell), make)
 
 
 def truth(bench: Bench, display: Display) -> Picture | None:
-    source, model = bench.data.spec, bench.settings.model
+    source, model = bench.data.spec, bench.model
     if not isinstance(source, Generated):
         return None
-    title, relative = f"True {_ratio_name(bench)}", model.relative if model else 0.0
+    title = f"True {_ratio_name(bench)}"
 
     def make() -> Picture:
-        ratio = partial(source.true_ratio, relative=relative, reverse=_reversed(bench))
+        ratio = partial(
+            source.true_ratio, relative=model.relative, reverse=model.direction == "q/p"
+        )
         words = ["Known only because the samples are generated."]
         if bench.samples.d > 1:
             words.append("Orange: P is denser. Blue: Q is denser. Blank: no data.")
-        return _picture("truth", title, words, bench, display, ratio, None)
+        return _picture(title, words, bench, display, ratio, None)
 
-    return remember("truth", (source, display, title, relative), make)
-
-
-def tuned_ratio(bench: Bench) -> DensityRatio | None:
-    """The observed ratio, if cross-validation chose it."""
-    statistic = bench.live.run.statistic
-    if isinstance(statistic, ClassicStatistic) and statistic.observed_ratio.cv_scores is not None:
-        return statistic.observed_ratio
-    return None
+    return remember("truth", (source, display, title, model.relative), make)
 
 
 def show_cv_map(bench: Bench, ratio: DensityRatio, on_preview: Callable[[], None]) -> None:
@@ -112,7 +110,7 @@ def show_cv_map(bench: Bench, ratio: DensityRatio, on_preview: Callable[[], None
 
     heading_row("cv").markdown(f"**{CV_TITLE}**")
     with st.container(key="picture-cv"):
-        sketch.show_cv_map(ratio, _absolute(bench), previewed_cell(bench), preview)
+        sketch.show_cv_map(ratio, bench.absolute, previewed_cell(bench), preview)
     st.caption("The held-out loss; the lowest wins. Click another cell to preview its ratio.")
 
 
@@ -125,18 +123,13 @@ def end_preview() -> None:
     st.session_state.pop("preview", None)
 
 
-def for_export(bench: Bench, display: Display, shuffle: int) -> list[Picture]:
-    """The observed ratio first."""
-    shown = [estimate(bench, display), truth(bench, display)]
-    if shuffle:
-        shown.append(replace(estimate(bench, display, shuffle), key="shuffle"))
-    if (ratio := tuned_ratio(bench)) is not None:
-        shown.append(Picture("cv", CV_TITLE, partial(cv_figure, ratio, _absolute(bench))))
-    return [picture for picture in shown if picture]
+def _plane(bench: Bench, display: Display) -> Plane:
+    if display.axes is None:
+        return principal_plane(bench.samples)
+    return column_plane(bench.samples, *display.axes)
 
 
 def _picture(
-    key: str,
     title: str,
     words: list[str],
     bench: Bench,
@@ -144,41 +137,20 @@ def _picture(
     ratio: Ratio | None,
     order: IntArray | None,
 ) -> Picture:
-    samples, reverse = bench.samples, _reversed(bench)
-    plane = (
-        principal_plane(samples) if display.axes is None else column_plane(samples, *display.axes)
-    )
     extent = ((0, PAD_SIZE), (0, PAD_SIZE)) if isinstance(bench.data.spec, Drawn) else None
     p, q = bench.data.tables.names
     names = (p, q) if bench.plan is None else (f"P: {p}", f"Q: {q}")
-    arguments = (samples, plane, names, order, extent, reverse)
-    contour = None
-    if display.three_d and ratio is not None:
-        figure = partial(surface_figure, ratio, *arguments)
-    else:
-        figure = partial(ratio_figure, ratio, *arguments)
-        if samples.d > 1:
-            field = ratio_field(ratio, samples, plane, order, extent)
-            contour = sketch.contour_data(field, plane.labels, names, reverse)
-    if key == "estimate" and samples.d > 2:
-        words.append(plane.description if ratio else "The test uses all columns, not only these.")
-    return Picture(key, title, cache(figure), " ".join(words), contour)
-
-
-def _reversed(bench: Bench) -> bool:
-    return bench.settings.model is not None and bench.settings.model.direction == "q/p"
-
-
-def _absolute(bench: Bench) -> bool:
-    return bench.settings.model is not None and bench.settings.model.absolute
+    plane, reverse = _plane(bench, display), bench.model.direction == "q/p"
+    field = ratio_field(ratio, bench.samples, plane, order, extent, names, reverse)
+    return Picture(title, " ".join(words), field, display.three_d and ratio is not None)
 
 
 def _ratio_name(bench: Bench) -> str:
-    relative = bench.settings.model is not None and bench.settings.model.relative > 0
-    return f"{'relative ' if relative else ''}ratio {'q/p' if _reversed(bench) else 'p/q'}"
+    kind = "relative ratio" if bench.model.relative else "ratio"
+    return f"{kind} {'q/p' if bench.model.direction == 'q/p' else 'p/q'}"
 
 
 def _tuning(bench: Bench, ratio: DensityRatio) -> str:
-    if _absolute(bench):
+    if bench.absolute:
         return f"σ = {ratio.sigma:.3g}, λ = {ratio.lam:.3g}."
     return f"σ = {ratio.sigma / ratio.median_distance:.3g} × median, λ = {ratio.lam:.3g}."

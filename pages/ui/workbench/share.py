@@ -1,12 +1,13 @@
 """Opening a share link, and making one."""
 
+from dataclasses import replace
 from urllib.parse import urlsplit
 
 import streamlit as st
 
 from lstt_core.workbench.link import read_link, write_link
 from lstt_core.workbench.sources import Uploaded
-from lstt_core.workbench.view import Display, View
+from lstt_core.workbench.view import View
 from pages.ui.common.state import changed
 from pages.ui.data.chooser import restore_data
 from pages.ui.workbench.display import restore_display
@@ -36,11 +37,11 @@ def leave_link(view: View) -> None:
         st.rerun()
 
 
+@st.dialog("Share this view")
 def show_link(view: View) -> None:
     talk = st.toggle("Open in talk mode", key="link-talk")
-    display = Display(view.display.axes, view.display.three_d, talk)
     address = urlsplit(st.context.url or "")
-    query = write_link(View(view.source, view.settings, display))
+    query = write_link(replace(view, display=replace(view.display, talk=talk)))
     link = address._replace(path=address.path or "/", query=query).geturl()
     st.code(link, language=None, wrap_lines=True, height=190)
     if isinstance(view.source, Uploaded):

@@ -2,12 +2,11 @@
 
 import streamlit as st
 
+from lstt_core.base.wording import count
 from lstt_core.scenarios import SCENARIOS
-from lstt_core.scenarios.examples import EXAMPLES
-from lstt_core.workbench.sources import FromExample, Generated, Source
+from lstt_core.workbench.sources import Generated
 from lstt_core.workbench.view import View
 from pages.ui.common.text import plain
-from pages.ui.workbench import pictures
 from pages.ui.workbench.bench import Bench
 from pages.ui.workbench.display import set_talking
 from pages.ui.workbench.export import export
@@ -16,7 +15,7 @@ from pages.ui.workbench.share import show_link
 
 def toolbar(bench: Bench, view: View, shuffle: int) -> None:
     row = st.container(horizontal=True, vertical_alignment="center", gap="xsmall")
-    row.markdown(f"**{bench.data.title}** · {_summary(bench)}", width="stretch")
+    row.markdown(f"**{view.source.title}** · {_summary(bench)}", width="stretch")
     with row.container(horizontal=True, wrap=False, width="content"):
         st.button(
             "Talk",
@@ -26,17 +25,11 @@ def toolbar(bench: Bench, view: View, shuffle: int) -> None:
             args=(True,),
         )
         if st.button("Share", icon=":material/link:", type="tertiary"):
-            _share(view)
+            show_link(view)
         if st.button("Export", icon=":material/download:", type="tertiary"):
-            export(bench, pictures.for_export(bench, view.display, shuffle))
+            export(bench, view.display, shuffle)
         if st.button("Code", icon=":material/code:", type="tertiary"):
             _code(bench, view)
-
-
-def credit(source: Source) -> None:
-    if isinstance(source, FromExample):
-        example = EXAMPLES[source.example]
-        st.caption(plain(f"{example.description} {example.credit}"))
 
 
 def _summary(bench: Bench) -> str:
@@ -45,15 +38,7 @@ def _summary(bench: Bench) -> str:
         return SCENARIOS[source.scenario].description
     p, q = map(plain, bench.data.tables.names)
     summary = f"{p} ({samples.m:,} rows) against {q} ({samples.n:,} rows)"
-    if bench.plan is None:
-        return summary
-    used = len(bench.plan.used)
-    return f"{summary}, on {used} column{'s' if used > 1 else ''}"
-
-
-@st.dialog("Share this view")
-def _share(view: View) -> None:
-    show_link(view)
+    return f"{summary}, on {count(len(bench.plan.used), 'column')}" if bench.plan else summary
 
 
 @st.dialog("The code for this view", width="medium")

@@ -4,17 +4,18 @@ from typing import Any
 
 import streamlit as st
 
-from lstt_core.stats.classic import DIRECTIONS
+from lstt_core.ratio.settings import DIRECTIONS, ClassicSettings
+from lstt_core.stats.classic import ClassicStatistic
 from lstt_core.stats.methods import METHODS
 from lstt_core.workbench import view as views
 from lstt_core.workbench.sources import MAX_SEED, Source, Uploaded
-from lstt_core.workbench.view import Model, Settings, own_grids
+from lstt_core.workbench.view import DEFAULT_MODEL, Settings, own_grids, parse_grid
 from pages.ui.common.state import changed, kept
 from pages.ui.common.widgets import next_seed, tidy
 from pages.ui.workbench.grids import LAM, SIGMA, TYPED_KEY, is_range
 
 ESTIMATOR_TITLES = {"plugin": "Plug-in", "holdout": "Held-out"}
-DEFAULTS, DEFAULT_MODEL = Settings(), Model()
+DEFAULTS = Settings()
 
 
 def choose_settings(source: Source | None) -> Settings:
@@ -32,29 +33,36 @@ def choose_settings(source: Source | None) -> Settings:
     grids = st.container()
     with st.expander("More settings", key="more-settings"):
         run = _run_controls()
-        if method != "classic":
+        if method != ClassicStatistic.method:
             return Settings(method, None, **run)
+        st.toggle("Type the grid values", **kept(TYPED_KEY, False))
+        absolute = st.toggle(
+            "Absolute σ",
+            help="In the units that the kernel sees, not in multiples of the median distance.",
+            **kept("model-absolute", False),
+        )
         model = _model_controls()
     with grids:
-        units = "absolute" if model["absolute"] else "× median"
+        units = "absolute" if absolute else "× median"
         sigma = SIGMA.draw(f"Kernel width σ ({units})")
         lam = LAM.draw("Penalty λ")
         st.caption("Narrowing the grid after seeing the result makes p too small.")
-    return Settings(method, Model(sigma=SIGMA.read(sigma), lam=LAM.read(lam), **model), **run)
+    model["sigma" if absolute else "sigma_scale"] = parse_grid(SIGMA.symbol, sigma)
+    return Settings(method, ClassicSettings(lam=parse_grid(LAM.symbol, lam), **model), **run)
 
 
 def restore_settings(settings: Settings, source: Source) -> None:
     """Set the controls. Call this before they are drawn."""
     _suggest_grids(source)
     state = st.session_state
-    state.update(
-        {name: getattr(settings, name) for name in ("method", "shuffles", "level", "seed")}
-    )
+    state.update({name: value for name, value in vars(settings).items() if name != "model"})
     if model := settings.model:
+        sigma = model.sigma or model.sigma_scale or ()
         state.update({f"model-{name}": value for name, value in vars(model).items()})
+        state["model-absolute"] = model.sigma is not None
         state["model-n_centers"] = str(model.n_centers or "All")
-        state[TYPED_KEY] = not (is_range(model.sigma) and is_range(model.lam))
-        SIGMA.set(model.sigma)
+        state[TYPED_KEY] = not (is_range(sigma) and is_range(model.lam))
+        SIGMA.set(sigma)
         LAM.set(model.lam)
 
 
@@ -95,13 +103,7 @@ def _model_controls() -> dict[str, Any]:
     def setting(name: str) -> dict[str, Any]:
         return kept(f"model-{name}", getattr(DEFAULT_MODEL, name))
 
-    st.toggle("Type the grid values", **kept(TYPED_KEY, False))
     model: dict[str, Any] = {}
-    model["absolute"] = st.toggle(
-        "Absolute σ",
-        help="In the units that the kernel sees, not in multiples of the median distance.",
-        **setting("absolute"),
-    )
     model["standardize"] = st.toggle("Standardise the columns", **setting("standardize"))
     row = st.container(horizontal=True, wrap=False)
     model["n_folds"] = row.number_input("Folds", 2, views.MAX_FOLDS, **setting("n_folds"))

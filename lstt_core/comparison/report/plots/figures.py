@@ -18,6 +18,7 @@ from lstt_core.comparison.report.plots.column import histograms, level_bars
 from lstt_core.comparison.search.changes import Names
 from lstt_core.comparison.search.findings import Finding
 from lstt_core.comparison.variables import Variable
+from lstt_core.plots.field import ratio_field
 from lstt_core.plots.plane import some_rows
 from lstt_core.plots.ratio import ratio_figure
 from lstt_core.plots.style import escape, marker, new_figure
@@ -46,7 +47,7 @@ def _distributions(finding: Finding, names: Names) -> go.Figure:
 
 def map_figure(surface: Surface, names: Names) -> go.Figure:
     samples = replace(surface.samples, pooled=_jittered(surface.samples.pooled, surface.axes))
-    figure = ratio_figure(surface, samples, names=names)
+    figure = ratio_figure(ratio_field(surface, samples, names=names))
     for axis, drawn in zip(surface.axes, (figure.layout.xaxis, figure.layout.yaxis), strict=False):
         drawn.update(ticks(axis, drawn.range))
     return figure
