@@ -10,7 +10,7 @@ from scipy import ndimage
 from lstt_core.base.arrays import FloatArray, IntArray
 from lstt_core.base.samples import Samples
 from lstt_core.plots.plane import FITTED_ROWS, Plane, column_plane, some_rows
-from lstt_core.plots.style import NEUTRAL, P_COLOR, Q_COLOR, rgb, translucent
+from lstt_core.plots.style import NEUTRAL, P_COLOR, Q_COLOR, rgb
 
 Ratio = Callable[[FloatArray], FloatArray]
 Extent = tuple[tuple[float, float], ...]
@@ -104,14 +104,11 @@ def color_scale(reverse: bool = False, opaque: bool = False) -> list[tuple[float
     """The image's colours, from least to most. `opaque` gives them as they look on white."""
     places = np.linspace(0, 1, 17)
     colors = _blend(1 - places if reverse else places, np.ones(len(places)))
-    scale = []
-    for place, (*color, alpha) in zip(places, colors, strict=True):
-        cover = alpha / 255
-        if opaque:
-            color, cover = [cover * channel + (1 - cover) * 255 for channel in color], 1.0
-        code = "#" + bytes(round(channel) for channel in color).hex()
-        scale.append((float(place), translucent(code, cover)))
-    return scale
+    channels, cover = colors[:, :3], colors[:, 3:] / 255
+    if opaque:
+        channels, cover = cover * channels + (1 - cover) * 255, np.ones_like(cover)
+    codes = ("rgba({:.0f},{:.0f},{:.0f},{:.3g})".format(*row) for row in np.c_[channels, cover])
+    return list(zip(places.tolist(), codes, strict=True))
 
 
 def _blend(place: FloatArray, support: FloatArray) -> FloatArray:

@@ -81,7 +81,7 @@ def null_figure(null: FloatArray, observed: float, level: float, name: str = "PE
         x = min(max(value, axes.low), axes.high)
         anchor = "right" if x > (axes.low + axes.high) / 2 else "left"
         text = f"{text} {value:.3g}" + ("" if x == value else ", off the scale")
-        labels.append({"x": x, "y": height, "text": text, "xanchor": anchor})
+        labels.append({"x": x, "y": height, "text": text, "xanchor": anchor, "yref": "paper"})
         shapes.append({"type": "line", "x0": x, "x1": x, "y1": height, "line": line})
 
     limit = threshold(null, level)
@@ -97,7 +97,6 @@ def null_figure(null: FloatArray, observed: float, level: float, name: str = "PE
             "y": counts[j],
             "text": "and more" if j else "and less",
             "xanchor": "right" if j else "left",
-            "yanchor": "bottom",
         }
         for j in np.unique(axes.bin_of(null[axes.outside(null)]))
     ]
@@ -105,13 +104,7 @@ def null_figure(null: FloatArray, observed: float, level: float, name: str = "PE
         *bars,
         barmode="stack",
         shapes=[{**shape, "yref": "paper", "y0": 0} for shape in shapes],
-        annotations=[
-            *(
-                {**text, "yref": "paper", "yanchor": "bottom", "showarrow": False}
-                for text in labels
-            ),
-            *({**text, "showarrow": False} for text in spills),
-        ],
+        annotations=[{**text, "yanchor": "bottom", "showarrow": False} for text in labels + spills],
         legend={"traceorder": "normal"},
         xaxis={
             "title": {"text": f"{escape(name)} after shuffling the labels", "standoff": 8},

@@ -6,12 +6,12 @@ import numpy as np
 import plotly.graph_objects as go
 
 from lstt_core.base.arrays import FloatArray
+from lstt_core.base.wording import printable
 from lstt_core.plots.field import LOG_LIMIT, SCALE_LABELS, Field, color_scale, image_uri, log_ratio
 from lstt_core.plots.style import (
     ACCENT,
     GRID_COLOR,
     NEUTRAL,
-    TRANSPARENT,
     escape,
     marker,
     new_figure,
@@ -19,6 +19,15 @@ from lstt_core.plots.style import (
 )
 
 NAME_LENGTH = 28
+COLOR_BAR = {
+    "thickness": 9,
+    "outlinewidth": 0,
+    "xpad": 2,
+    "ypad": 6,
+    "tickvals": [-2, -1, 0, 1, 2],
+    "ticktext": SCALE_LABELS,
+}
+COLOR_RANGE = {"cmin": -LOG_LIMIT, "cmax": LOG_LIMIT, "colorbar": COLOR_BAR, "showscale": True}
 
 
 def ratio_figure(field: Field) -> go.Figure:
@@ -49,9 +58,7 @@ def surface_figure(field: Field) -> go.Figure:
         "z": field.seen,
         "surfacecolor": log_ratio(field.values),
         "colorscale": color_scale(field.reverse, opaque=True),
-        "cmin": -LOG_LIMIT,
-        "cmax": LOG_LIMIT,
-        "colorbar": _color_bar(field.reverse)["marker"]["colorbar"],
+        **COLOR_RANGE,
         "hovertemplate": "ratio %{z:.2f}<extra></extra>",
     }
     floor = [
@@ -99,7 +106,7 @@ def _curve(field: Field) -> go.Figure:
     ]
     height: dict[str, Any] = {"range": (bottom - 2.3 * band, top), "visible": False}
     if field.values is not None:
-        line = {"type": "scatter", "mode": "lines", "x": x, "showlegend": False}
+        line = {"mode": "lines", "x": x, "showlegend": False}
         level = {"color": NEUTRAL, "dash": "dot", "width": 1}
         traces += [
             {**line, "x": x[[0, -1]], "y": [1, 1], "line": level, "hoverinfo": "skip"},
@@ -129,7 +136,6 @@ def _heights(field: Field) -> tuple[float, float]:
 def _dots(side: int, points: FloatArray, names: tuple[str, str]) -> dict[str, Any]:
     x, y = points.T
     return {
-        "type": "scatter",
         "mode": "markers",
         "x": x,
         "y": y,
@@ -179,26 +185,9 @@ def _image(field: Field, values: FloatArray) -> dict[str, Any]:
 
 
 def _color_bar(reverse: bool) -> dict[str, Any]:
-    bar = {
-        "thickness": 9,
-        "outlinewidth": 0,
-        "outlinecolor": TRANSPARENT,
-        "xpad": 2,
-        "ypad": 6,
-        "len": 1,
-        "tickvals": [-2, -1, 0, 1, 2],
-        "ticktext": SCALE_LABELS,
-    }
-    colors = {"colorscale": color_scale(reverse), "cmin": -LOG_LIMIT, "cmax": LOG_LIMIT}
-    return {
-        "type": "scatter",
-        "mode": "markers",
-        "x": [None],
-        "y": [None],
-        "marker": {**colors, "color": [0], "showscale": True, "colorbar": bar},
-        "showlegend": False,
-        "hoverinfo": "skip",
-    }
+    """An image has no colour bar, so a trace without points carries it."""
+    colors = {**COLOR_RANGE, "colorscale": color_scale(reverse), "color": [0]}
+    return {"mode": "markers", "x": [None], "y": [None], "marker": colors, "showlegend": False}
 
 
 def _axis(label: str, limits: tuple[float, float]) -> dict[str, Any]:
@@ -218,4 +207,4 @@ def _remark(field: Field) -> list[dict[str, Any]]:
 
 
 def _short(text: str) -> str:
-    return escape(text if len(text) <= NAME_LENGTH else text[: NAME_LENGTH - 1] + "…")
+    return escape(printable(text, NAME_LENGTH))

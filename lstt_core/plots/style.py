@@ -8,8 +8,6 @@ import plotly.graph_objects as go
 # Orange and blue stay apart under the common kinds of colour blindness.
 P_COLOR = "#e0700d"
 Q_COLOR = "#2f7fdb"
-P_SYMBOL = "circle"
-Q_SYMBOL = "triangle-up"
 ACCENT = "#14958a"
 NEUTRAL = "#8793a1"
 GRID_COLOR = "rgba(135,147,161,0.18)"
@@ -38,7 +36,7 @@ def marker(side: int, size: float = 6) -> dict[str, Any]:
     """The marker of P (side 0) or Q (side 1)."""
     return {
         "color": (P_COLOR, Q_COLOR)[side],
-        "symbol": (P_SYMBOL, Q_SYMBOL)[side],
+        "symbol": ("circle", "triangle-up")[side],
         # A triangle looks smaller than a circle of the same size.
         "size": size * (1, 1.2)[side],
         "line": {"color": "rgba(255,255,255,0.85)", "width": 0.6},

@@ -28,6 +28,17 @@ def ladder(label: str, steps: Sequence[float], key: str, default: Any, **options
     )
 
 
+def download(label: str, data: Any, name: str, icon: str = "download", **options: Any) -> None:
+    """`data` may be a function, so that the file is made when it is asked for."""
+    st.download_button(label, data, name, icon=f":material/{icon}:", on_click="ignore", **options)
+
+
+@st.dialog("The Python code", width="medium")
+def show_code(code: str) -> None:
+    st.caption("These lines give the same result, wherever LSTT is installed.")
+    st.code(code, language="python", wrap_lines=True)
+
+
 def next_seed(key: str) -> None:
     st.session_state[key] = (st.session_state[key] + 1) % (MAX_SEED + 1)
 

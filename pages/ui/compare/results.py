@@ -14,51 +14,29 @@ from lstt_core.comparison.report.story import Story
 from lstt_core.comparison.result import Comparison
 from lstt_core.comparison.search.findings import Finding
 from pages.ui.common.chart import chart
+from pages.ui.common.widgets import download, show_code
 from pages.ui.data.chooser import Data
 
 MOST_CARDS = 9
 
 
 def downloads(result: Comparison, data: Data) -> None:
-    """Each file is made when it is asked for."""
     code = python_code(result, data.spec.code())
-    row = st.container(horizontal=True, vertical_alignment="center")
-    row.download_button(
-        "Download the report",
-        lambda: render_report(result, code).encode(errors="replace"),
-        "comparison.html",
-        "text/html",
-        icon=":material/description:",
-        type="primary",
-        on_click="ignore",
-    )
-    if result.effect is not None:
-        row.download_button(
-            f"Importance weights (clipped at 0 and {MAX_RATIO:g})",
-            lambda: weights_csv(result.weights),
-            "weights.csv",
-            "text/csv",
-            icon=":material/download:",
-            type="tertiary",
-            on_click="ignore",
-        )
-    row.download_button(
-        "JSON",
-        lambda: json.dumps(result.to_dict(), indent=2, allow_nan=False),
-        "comparison.json",
-        "application/json",
-        icon=":material/download:",
-        type="tertiary",
-        on_click="ignore",
-    )
-    if row.button("Code", icon=":material/code:", type="tertiary"):
-        _code(code)
 
+    def report() -> bytes:
+        return render_report(result, code).encode(errors="replace")
 
-@st.dialog("The code for this comparison", width="medium")
-def _code(code: str) -> None:
-    st.caption("These lines give the same result, wherever LSTT is installed.")
-    st.code(code, language="python", wrap_lines=True)
+    def record() -> str:
+        return json.dumps(result.to_dict(), indent=2, allow_nan=False)
+
+    with st.container(horizontal=True, vertical_alignment="center"):
+        download("Download the report", report, "comparison.html", "description", type="primary")
+        if result.effect is not None:
+            label = f"Importance weights (clipped at 0 and {MAX_RATIO:g})"
+            download(label, lambda: weights_csv(result.weights), "weights.csv", type="tertiary")
+        download("JSON", record, "comparison.json", type="tertiary")
+        if st.button("Code", icon=":material/code:", type="tertiary"):
+            show_code(code)
 
 
 def which(story: Story) -> None:

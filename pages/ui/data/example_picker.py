@@ -37,13 +37,7 @@ def credit(source: Source) -> None:
 
 
 def restore(spec: FromExample) -> None:
-    split = f"{spec.example}-{spec.group}"
-    st.session_state.update(
-        {
-            "example": spec.example,
-            f"group-{spec.example}": spec.group,
-            f"P-{split}": spec.values[0],
-            f"Q-{split}": spec.values[1],
-            f"columns-{split}": list(spec.columns),
-        }
-    )
+    state, split = st.session_state, f"{spec.example}-{spec.group}"
+    state["example"], state[f"group-{spec.example}"] = spec.example, spec.group
+    state[f"P-{split}"], state[f"Q-{split}"] = spec.values
+    state[f"columns-{split}"] = list(spec.columns)

@@ -16,9 +16,9 @@ def pick() -> Generated:
     effect = pick_effect(scenario)
     left, right = st.columns(2, wrap=False)
     with left:
-        m = ladder("Rows of P (m)", SIZES, "rows-m", OPENING_SOURCE.m)
+        m = ladder("Rows of P (m)", SIZES, "data-m", OPENING_SOURCE.m)
     with right:
-        n = ladder("Rows of Q (n)", SIZES, "rows-n", OPENING_SOURCE.n)
+        n = ladder("Rows of Q (n)", SIZES, "data-n", OPENING_SOURCE.n)
 
     left, right = st.columns(2, wrap=False)
     left.button(
@@ -68,13 +68,6 @@ def pick_dimension(scenario: Scenario) -> int:
 
 
 def restore(spec: Generated) -> None:
-    st.session_state.update(
-        {
-            "scenario": spec.scenario,
-            f"effect-{spec.scenario}": spec.effect,
-            "rows-m": spec.m,
-            "rows-n": spec.n,
-            "dimension": spec.d,
-            "data-seed": spec.seed,
-        }
-    )
+    state = st.session_state
+    state["scenario"], state[f"effect-{spec.scenario}"] = spec.scenario, spec.effect
+    state.update({"data-m": spec.m, "data-n": spec.n, "dimension": spec.d, "data-seed": spec.seed})

@@ -29,10 +29,10 @@ def upload_tables() -> TwoTables | None:
     if first.loaded or second.latest:
         _file(second, "Second table" if second.loaded else "Or compare with a second table")
     try:
-        if first.loaded and second.loaded:
-            return _two_files(first.loaded, second.loaded)
+        if (a := first.loaded) and (b := second.loaded):
+            return remember("upload-tables", (a, b), lambda: _two_files(a, b))
         with place:
-            return first.table and _two_groups(first.table)
+            return _two_groups(first.table) if first.table else None
     except InputError as error:
         show_error(error)
         return None
@@ -103,11 +103,7 @@ def _paste(place: Slot) -> None:
 def _two_files(first: Attempt, second: Attempt) -> TwoTables:
     a, b = first.table, second.table
     assert a is not None and b is not None
-    return remember(
-        "upload-tables",
-        (first, second),
-        lambda: two_tables_of(settle(a, b, first.read_again), settle(b, a, second.read_again)),
-    )
+    return two_tables_of(settle(a, b, first.read_again), settle(b, a, second.read_again))
 
 
 def _two_groups(table: Table) -> TwoTables | None:

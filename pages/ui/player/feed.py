@@ -4,6 +4,7 @@ Shuffles are computed only while a browser is asking for them, so work stops whe
 pauses or leaves, and none of it reruns the page.
 """
 
+import contextlib
 import secrets
 import weakref
 from typing import Any
@@ -70,12 +71,9 @@ async def _serve(request: Request) -> Response:
     except (KeyError, ValueError):
         return PlainTextResponse("start and stop must be whole numbers.", 400)
     try:
-        if feed.needs_work(start):
-            async with _turns:
-                if await request.is_disconnected():
-                    return Response(status_code=204)
-                frames = await anyio.to_thread.run_sync(feed.next_chunk, start, stop)
-        else:
+        async with _turns if feed.needs_work(start) else contextlib.nullcontext():
+            if await request.is_disconnected():
+                return Response(status_code=204)
             frames = await anyio.to_thread.run_sync(feed.next_chunk, start, stop)
     except InputError as error:
         return PlainTextResponse(str(error), 422)

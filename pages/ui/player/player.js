@@ -44,7 +44,6 @@ export default function ({ parentElement, data, setTriggerValue }) {
   if (!data.config.follow) entry.player.picked = data.picked;
   entry.player.update();
   root.dataset.run = data.address;
-  if (data.height) root.style.setProperty("--plot-height", `${data.height}px`);
   // Streamlit may clean up just before it calls again with new data; then the player lives on.
   return () => {
     entry.leaving = setTimeout(entry.close);

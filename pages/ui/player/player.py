@@ -19,14 +19,13 @@ def player(
     live: LiveRun,
     *,
     key: str,
-    height: int | None = None,
     pickable: bool = True,
     on_pick: Callable[[], None] = lambda: None,
     **options: Any,
 ) -> int:
     """Play the run, and return the shuffle that the visitor wants to see; 0 is the observed split.
 
-    `options` are those of `PlayerOptions`, and `height` is the histogram's, in pixels.
+    `options` are those of `PlayerOptions`.
     """
     chosen = PlayerOptions(name=live.run.statistic.statistic_name, **options)
     settings = (live, chosen.total, chosen.level)
@@ -48,7 +47,6 @@ def player(
         "config": configuration(live.run, chosen),
         "picked": picked,
         "pickable": pickable,
-        "height": height,
     }
     component = st.components.v2.component("lstt_player", **_PARTS)
     component(key=key, data=data, on_pick_change=receive)

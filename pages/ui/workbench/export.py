@@ -19,6 +19,7 @@ from lstt_core.workbench.view import Display
 from pages.ui.common.chart import chart
 from pages.ui.common.component import mount
 from pages.ui.common.text import show_error
+from pages.ui.common.widgets import download
 from pages.ui.workbench.bench import Bench
 from pages.ui.workbench.pictures import CV_TITLE, estimate, truth
 
@@ -39,8 +40,10 @@ def export(bench: Bench, display: Display, shuffle: int) -> None:
         {"shuffle": range(1, settings.shuffles + 1), "value": result.null_distribution}
     )
     with st.container(horizontal=True):
-        _download("Result as JSON", json.dumps(record, indent=2, allow_nan=False), "result.json")
-        _download("Null values as CSV", to_csv(null), "null.csv")
+        download(
+            "Result as JSON", json.dumps(record, indent=2, allow_nan=False), "lstt-result.json"
+        )
+        download("Null values as CSV", to_csv(null), "lstt-null.csv")
 
     st.markdown("**Figures for slides**")
     histogram = null_figure(result.null_distribution, result.statistic, settings.level, name)
@@ -61,10 +64,10 @@ def export(bench: Bench, display: Display, shuffle: int) -> None:
 
     st.markdown("**The animation**")
     options = PlayerOptions(name, settings.shuffles, settings.level, talk=True, notes=bench.notes)
-    _download(
+    download(
         "Animation as HTML",
         lambda: slide(run, options, enlarged(ratio.figure()), ratio.title),
-        "slide.html",
+        "lstt-slide.html",
     )
     st.caption(
         "One file that plays offline, with the keys of talk mode. It holds the points shown."
@@ -80,7 +83,3 @@ def _finish(bench: Bench) -> TwoSampleResult:
         live.work(0.3, total)
     bar.empty()
     return live.run.result(total)
-
-
-def _download(label: str, data: Any, name: str) -> None:
-    st.download_button(label, data, f"lstt-{name}", on_click="ignore", icon=":material/download:")

@@ -39,7 +39,7 @@ class Picture:
 
 def heading_row(key: str) -> DeltaGenerator:
     return st.container(
-        key=f"heading-{key}", horizontal=True, wrap=False, vertical_alignment="center", gap="small"
+        key=f"heading-{key}", horizontal=True, wrap=False, vertical_alignment="center"
     )
 
 

@@ -7,6 +7,7 @@ from lstt_core.scenarios import SCENARIOS
 from lstt_core.workbench.sources import Generated
 from lstt_core.workbench.view import View
 from pages.ui.common.text import plain
+from pages.ui.common.widgets import show_code
 from pages.ui.workbench.bench import Bench
 from pages.ui.workbench.display import set_talking
 from pages.ui.workbench.export import export
@@ -29,7 +30,7 @@ def toolbar(bench: Bench, view: View, shuffle: int) -> None:
         if st.button("Export", icon=":material/download:", type="tertiary"):
             export(bench, view.display, shuffle)
         if st.button("Code", icon=":material/code:", type="tertiary"):
-            _code(bench, view)
+            show_code(view.code(bench.plan))
 
 
 def _summary(bench: Bench) -> str:
@@ -39,9 +40,3 @@ def _summary(bench: Bench) -> str:
     p, q = map(plain, bench.data.tables.names)
     summary = f"{p} ({samples.m:,} rows) against {q} ({samples.n:,} rows)"
     return f"{summary}, on {count(len(bench.plan.used), 'column')}" if bench.plan else summary
-
-
-@st.dialog("The code for this view", width="medium")
-def _code(bench: Bench, view: View) -> None:
-    st.caption("These lines give the same p, wherever LSTT is installed.")
-    st.code(view.code(bench.plan), language="python", wrap_lines=True)
