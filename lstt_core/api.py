@@ -1,6 +1,6 @@
 """The public tests on two arrays."""
 
-from typing import Any, cast
+from typing import cast
 
 from numpy.typing import ArrayLike
 
@@ -8,11 +8,10 @@ from lstt_core.base.samples import as_samples
 from lstt_core.base.seeds import RandomSource
 from lstt_core.base.slices import Progress
 from lstt_core.permutation.result import TwoSampleResult
-from lstt_core.permutation.run import check_resamples
 from lstt_core.ratio.density_ratio import DensityRatio, fit_samples
 from lstt_core.ratio.settings import Grid, warn_if_tuned
 from lstt_core.stats.classic import LsttResult
-from lstt_core.stats.methods import start_run
+from lstt_core.stats.methods import run_test
 
 
 def fit_ratio(
@@ -105,7 +104,10 @@ def lstt(
         "estimator": estimator,
         "standardize": standardize,
     }
-    return cast(LsttResult, _test("classic", x, y, n_resamples, rng, workers, progress, **options))
+    return cast(
+        LsttResult,
+        run_test("classic", as_samples(x, y), n_resamples, rng, workers, progress, **options),
+    )
 
 
 def aggregated_lstt(
@@ -126,7 +128,7 @@ def aggregated_lstt(
     >>> aggregated_lstt(normal(0, 2, (100, 3)), normal(0, 1, (100, 3)), rng=0).pvalue
     0.001
     """
-    return _test("aggregated", x, y, n_resamples, rng, workers, progress)
+    return run_test("aggregated", as_samples(x, y), n_resamples, rng, workers, progress)
 
 
 def mmd_test(
@@ -139,7 +141,7 @@ def mmd_test(
     progress: Progress | None = None,
 ) -> TwoSampleResult:
     """The MMD test with a Gaussian kernel of the median width. See `lstt` for the arguments."""
-    return _test("mmd", x, y, n_resamples, rng, workers, progress)
+    return run_test("mmd", as_samples(x, y), n_resamples, rng, workers, progress)
 
 
 def energy_test(
@@ -152,20 +154,4 @@ def energy_test(
     progress: Progress | None = None,
 ) -> TwoSampleResult:
     """The energy test on standardised columns. See `lstt` for the arguments."""
-    return _test("energy", x, y, n_resamples, rng, workers, progress)
-
-
-def _test(
-    method: str,
-    x: ArrayLike,
-    y: ArrayLike,
-    n_resamples: int,
-    rng: RandomSource,
-    workers: int,
-    progress: Progress | None,
-    **options: Any,
-) -> TwoSampleResult:
-    total = check_resamples(n_resamples)
-    run = start_run(method, as_samples(x, y), rng, **options)
-    run.extend_to(total, workers, progress)
-    return run.result()
+    return run_test("energy", as_samples(x, y), n_resamples, rng, workers, progress)

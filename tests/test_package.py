@@ -1,9 +1,12 @@
 import doctest
+import importlib
 import subprocess
 import sys
+from pathlib import Path
+
+import pytest
 
 import lstt_core
-from lstt_core import api
 
 
 def test_importing_the_library_stays_light():
@@ -19,7 +22,21 @@ def test_every_public_name_exists():
     assert not hasattr(lstt_core, "no_such_name")
 
 
-def test_the_examples_in_the_docstrings():
-    outcome = doctest.testmod(api)
+ROOT = Path(__file__).parents[1]
+WITH_EXAMPLES = [
+    ".".join(path.relative_to(ROOT).with_suffix("").parts)
+    for folder in ("lstt_core", "pages", "benchmarks", "scripts")
+    for path in sorted((ROOT / folder).rglob("*.py"))
+    if ">>> " in path.read_text(encoding="utf-8")
+]
+
+
+def test_the_examples_are_found():
+    assert {"lstt_core.api", "lstt_core.reading.read"} <= set(WITH_EXAMPLES)
+
+
+@pytest.mark.parametrize("module", WITH_EXAMPLES)
+def test_the_examples_in_the_docstrings(module):
+    outcome = doctest.testmod(importlib.import_module(module))
     assert outcome.attempted > 0
     assert outcome.failed == 0

@@ -8,7 +8,9 @@ from lstt_core.base.checks import one_of
 from lstt_core.base.errors import InputError
 from lstt_core.base.samples import Samples
 from lstt_core.base.seeds import RandomSource, resolve_seed
-from lstt_core.permutation.run import PermutationRun
+from lstt_core.base.slices import Progress
+from lstt_core.permutation.result import TwoSampleResult
+from lstt_core.permutation.run import PermutationRun, check_resamples
 from lstt_core.permutation.statistic import Statistic
 from lstt_core.stats.aggregated.statistic import AggregatedStatistic
 from lstt_core.stats.classic import ClassicStatistic
@@ -16,10 +18,8 @@ from lstt_core.stats.energy import EnergyStatistic
 from lstt_core.stats.mmd import MmdStatistic
 from lstt_core.stats.serial import serial_notes
 
-METHODS: dict[str, type[Statistic]] = {
-    statistic.method: statistic
-    for statistic in (ClassicStatistic, AggregatedStatistic, MmdStatistic, EnergyStatistic)
-}
+STATISTICS = (ClassicStatistic, AggregatedStatistic, MmdStatistic, EnergyStatistic)
+METHODS: dict[str, type[Statistic]] = {statistic.method: statistic for statistic in STATISTICS}
 
 
 def start_run(
@@ -35,3 +35,18 @@ def start_run(
         statistic.notes.append("Every row is the same, so there is nothing to test and p is 1.")
     statistic.notes += serial_notes(samples)
     return PermutationRun(statistic)
+
+
+def run_test(
+    method: str,
+    samples: Samples,
+    n_resamples: int = 999,
+    rng: RandomSource = None,
+    workers: int = 1,
+    progress: Progress | None = None,
+    **options: Any,
+) -> TwoSampleResult:
+    total = check_resamples(n_resamples)
+    run = start_run(method, samples, rng, **options)
+    run.extend_to(total, workers, progress)
+    return run.result()

@@ -7,12 +7,21 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from lstt_core import InputError, aggregated_lstt, energy_test, lstt, mmd_test
+import lstt_core
+from lstt_core import InputError
 from lstt_core.base.samples import as_samples
+from lstt_core.stats import methods
 from lstt_core.stats.methods import METHODS, start_run
 from tests.binomial import at_least, at_most
 
-TESTS = {"classic": lstt, "aggregated": aggregated_lstt, "mmd": mmd_test, "energy": energy_test}
+
+def public_function(method):
+    if name := METHODS[method].function:
+        return getattr(lstt_core, name)
+    return lambda x, y, **keywords: methods.run_test(method, as_samples(x, y), **keywords)
+
+
+TESTS = {method: public_function(method) for method in METHODS}
 
 
 @pytest.fixture(params=METHODS)
