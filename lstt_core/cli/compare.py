@@ -1,7 +1,6 @@
 """`lstt compare`."""
 
 import json
-import os
 from pathlib import Path
 from typing import Any
 
@@ -9,8 +8,10 @@ import click
 
 from lstt_core.base.checks import check_level
 from lstt_core.base.errors import InputError
+from lstt_core.base.files import check_output, write_file
 from lstt_core.cli.flags import group_flags, load_tables, plan_flags, reading_flags
 from lstt_core.cli.progress import progress_bar
+from lstt_core.cli.terminal import say
 from lstt_core.comparison.effect.crossfit import MIN_ROWS
 from lstt_core.comparison.effect.rows import weights_csv
 from lstt_core.comparison.job import Job
@@ -49,7 +50,10 @@ def command(level: float, report: Path | None, weights: Path | None, **flags: An
     if gate and rejection_rank(level, permutations) == 0:
         # Such a gate would pass whatever the tables hold.
         raise InputError(f"{too_few_shuffles(level, permutations)} Raise --permutations.")
-    _check_outputs([path for path in (report, weights) if path], flags["paths"])
+    if report and weights and report.resolve() == weights.resolve():
+        raise InputError(f"The weights would replace the report, {report}. Give two names.")
+    for path in filter(None, (report, weights)):
+        check_output(path, flags["paths"])
     tables = load_tables(flags["paths"], flags["reading"], flags["group"], flags["values"])
     plan = plan_columns(tables, **flags["planning"])
     if weights and min(plan.m, plan.n) < MIN_ROWS:
@@ -59,29 +63,12 @@ def command(level: float, report: Path | None, weights: Path | None, **flags: An
         job.finish(flags["workers"], progress)
     result = job.result(level)
 
-    click.echo(json.dumps(result.to_dict(), indent=2, allow_nan=False) if flags["json"] else result)
     if report:
-        _write(report, result.to_html().encode(errors="replace"))
+        write_file(report, result.to_html().encode(errors="replace"))
     if weights:
-        _write(weights, weights_csv(result.weights))
+        write_file(weights, weights_csv(result.weights))
+    say(json.dumps(result.to_dict(), indent=2, allow_nan=False) if flags["json"] else result)
+    for path in filter(None, (report, weights)):
+        say(f"Wrote {path}", err=True)
     if gate and result.differs:
         raise SystemExit(EXIT_DIFFERENCE)
-
-
-def _check_outputs(outputs: list[Path], inputs: tuple[str, ...]) -> None:
-    """Before the run, so that a long one is not lost to a slip in a name."""
-    taken = {os.path.realpath(path) for path in inputs}
-    for path in outputs:
-        if os.path.realpath(path) in taken:
-            raise InputError(f"Writing {path} would replace another file of this run. Rename it.")
-        if not os.path.isdir(path.parent):  # noqa: PTH112 (Path.is_dir can raise)
-            raise InputError(f"Cannot write {path}: there is no folder {path.parent}.")
-        taken.add(os.path.realpath(path))
-
-
-def _write(path: Path, content: bytes) -> None:
-    try:
-        path.write_bytes(content)
-    except OSError as error:
-        raise InputError(f"Cannot write {path}: {error.strerror}.") from None
-    click.echo(f"Wrote {path}", err=True)

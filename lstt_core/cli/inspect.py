@@ -6,6 +6,7 @@ import click
 
 from lstt_core.base.wording import printable
 from lstt_core.cli.flags import load_table, reading_flags
+from lstt_core.cli.terminal import say
 from lstt_core.tables.joint_column import JointColumn
 from lstt_core.tables.plan import Column, plan_column
 from lstt_core.tables.summary import describe_values, how_read, size
@@ -24,16 +25,14 @@ def command(file: str, reading: dict[str, Any]) -> None:
         plan_column(name, JointColumn([cells]), (table.name,))
         for name, cells in table.frame.items()
     ]
-    click.echo(f"{printable(table.name)}: {size(table)}")
-    click.echo(f"Read as {how_read(table)}.\n")
+    say(f"{printable(table.name)}: {size(table)}")
+    say(f"Read as {how_read(table)}.\n")
     rows = [("column", "kind", "missing", "values"), *map(_row, columns)]
     name, kind, missing = (max(len(row[j]) for row in rows) for j in range(3))
     for row in rows:
-        click.echo(f"{row[0]:{name}}  {row[1]:{kind}}  {row[2]:>{missing}}  {row[3]}".rstrip())
+        say(f"{row[0]:{name}}  {row[1]:{kind}}  {row[2]:>{missing}}  {row[3]}".rstrip())
     if notes := [*table.notes, *(note for column in columns for note in column.notes)]:
-        click.echo("\nNotes")
-        for note in notes:
-            click.echo(f"- {note}")
+        say("\n- ".join(["\nNotes", *notes]))
 
 
 def _row(column: Column) -> tuple[str, str, str, str]:

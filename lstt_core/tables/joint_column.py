@@ -2,7 +2,6 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -10,6 +9,7 @@ import pyarrow as pa
 from pandas.api import types
 
 from lstt_core.base.arrays import BoolArray, FloatArray, IntArray
+from lstt_core.base.lazy import cached_property
 from lstt_core.base.samples import MAX_MAGNITUDE
 from lstt_core.base.wording import match_key
 from lstt_core.reading.values.cells import NO, NO_VALUE, YES, missing_marks

@@ -2,12 +2,12 @@
 
 import hashlib
 from dataclasses import dataclass, field
-from functools import cached_property
 from typing import Any
 
 import pandas as pd
 
 from lstt_core.base.errors import InputError
+from lstt_core.base.lazy import cached_property
 from lstt_core.base.samples import MIN_ROWS
 from lstt_core.base.snippets import group_lines, read_call
 from lstt_core.base.wording import count, quoted

@@ -64,8 +64,8 @@ def test_files_are_written_even_on_a_failing_exit_and_json_stays_clean(tmp_path)
         ("a.csv b.csv --level nan", "between 0 and 1"),
         ("a.csv b.csv --workers 0", "workers"),
         ("a.csv b.csv --level 0.001 --fail-on-difference", "can never reach"),
-        ("a.csv b.csv --report missing/r.html", "no folder"),
-        ("a.csv b.csv --weights ./b.csv", "would replace"),
+        ("a.csv b.csv --report missing/r.html", "cannot be written"),
+        ("a.csv b.csv --weights ./b.csv", "is an input"),
         ("a.csv b.csv --weights out --report out", "would replace"),
     ],
 )
