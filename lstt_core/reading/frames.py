@@ -1,5 +1,6 @@
 """The table of a grid as a DataFrame, with its column names and row names."""
 
+import itertools
 from collections.abc import Iterable
 
 import pandas as pd
@@ -7,52 +8,29 @@ import pyarrow as pa
 
 from lstt_core.base.wording import names, quoted
 from lstt_core.reading.grid import Grid
-from lstt_core.reading.layout.locate import Layout, find_layout
+from lstt_core.reading.layout.locate import find_table
 from lstt_core.reading.options import ReadOptions
 from lstt_core.reading.trace import Trace
-from lstt_core.reading.values.convert import convert
-from lstt_core.reading.values.draft import Draft
+from lstt_core.reading.values.convert import Draft, convert
 from lstt_core.reading.values.strings import matches
 
 _TOTAL = r"(?i)^((grand |sub-? ?)?total|.+ (sub)?total|(zwischen)?summe):?$"
 
 
 def grid_to_frame(grid: Grid, options: ReadOptions, found: Trace) -> pd.DataFrame:
-    layout = find_layout(grid, options, found)
-    drafts = make_drafts(grid, layout, found)
-    for draft in drafts:
-        draft.examine(options)
-    return assemble(drafts, layout, options, found)
-
-
-def make_drafts(grid: Grid, layout: Layout, found: Trace) -> list[Draft]:
-    rows = layout.rows
-    unbroken = rows[-1] - rows[0] + 1 == len(rows)
-    return [
-        Draft(
-            name,
-            grid.columns[j].slice(rows[0], len(rows)) if unbroken else grid.columns[j].take(rows),
-            None if grid.stored_numbers is None else grid.stored_numbers[j][rows],
-        )
-        for j, name in zip(
-            layout.names, distinct_names(layout.names.values(), found.notes), strict=True
-        )
-    ]
-
-
-def assemble(
-    drafts: list[Draft], layout: Layout, options: ReadOptions, found: Trace
-) -> pd.DataFrame:
-    frame = pd.DataFrame(convert(drafts, options, found), copy=False)
-    if (
-        len(frame) == 1 < frame.shape[1]
-        and not layout.has_header
-        and all(dtype.kind in "if" for dtype in frame.dtypes)
-    ):
+    rows, given = find_table(grid, options, found)
+    stored = {j: numbers[rows] for j, numbers in enumerate(grid.stored_numbers or [])}
+    columns = zip(given, distinct_names(given.values(), found.notes), strict=True)
+    drafts = [Draft(name, grid.pick(j, rows), stored.get(j)) for j, name in columns]
+    frame, has_header = convert(drafts, options, found), found.options["header"]
+    numeric = all(dtype.kind in "if" for dtype in frame.dtypes)
+    if numeric and not has_header and len(frame) == 1 < frame.shape[1]:
         found.notes.append("The single row of numbers was read as one column.")
         return pd.DataFrame({"column 1": frame.iloc[0].to_numpy()})
     _note_subtotals(frame, found)
-    found.options["row_names"] = _has_row_names(frame, layout, options)
+    unnamed = has_header and not given[min(given)] and _are_labels(frame.iloc[:, 0])
+    wanted = unnamed if options.row_names is None else options.row_names
+    found.options["row_names"] = wanted and frame.shape[1] > 1
     if not found.options["row_names"]:
         return frame
     if options.row_names is None:
@@ -65,30 +43,16 @@ def distinct_names(given: Iterable[object], notes: list[str]) -> list[str]:
     tidied = [" ".join(str(name).split()) for name in given]
     taken = set(tidied)
     result: dict[str, None] = {}
-    renamed = []
     for position, name in enumerate(tidied, 1):
-        stem = candidate = name or f"column {position}"
-        copy = 1
-        while candidate in result or (candidate != name and candidate in taken):
-            copy += 1
-            candidate = f"{stem} ({copy})"
-        if name and candidate != name:
-            renamed.append(candidate)
-        result[candidate] = None
-    if renamed:
+        stem = name or f"column {position}"
+        tries = itertools.chain([stem], (f"{stem} ({copy})" for copy in itertools.count(2)))
+        result[next(t for t in tries if t not in result and (t == name or t not in taken))] = None
+    if renamed := [new for new, old in zip(result, tidied, strict=True) if old and new != old]:
         notes.append(f"Names that occur twice were numbered: {names(renamed)}.")
     return list(result)
 
 
-def _has_row_names(frame: pd.DataFrame, layout: Layout, options: ReadOptions) -> bool:
-    if frame.shape[1] < 2:
-        return False
-    if options.row_names is not None:
-        return options.row_names
-    first_name = next(iter(layout.names.values()))
-    if not layout.has_header or first_name:
-        return False
-    labels = frame.iloc[:, 0]
+def _are_labels(labels: pd.Series) -> bool:
     if labels.dtype.kind == "i":
         # Joined files restart their count, so row numbers need not be distinct.
         return bool(labels.is_unique or labels.diff().eq(1).mean() > 0.8)

@@ -1,6 +1,6 @@
 """A file's cells as text, before anything is known about titles, headers or types."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -8,8 +8,9 @@ import numpy as np
 import pyarrow.compute as pc
 
 from lstt_core.base.arrays import BoolArray, IntArray
-from lstt_core.base.wording import listing
-from lstt_core.reading.values.strings import Strings, mask, pick
+from lstt_core.base.wording import listing, quoted
+from lstt_core.reading.trace import Trace
+from lstt_core.reading.values.strings import Strings, mask, pick, raw
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,19 +36,38 @@ class Grid:
     def row(self, index: int) -> list[str]:
         return [column[int(index)].as_py() or "" for column in self.columns]
 
-    def cells(self, column: int, rows: IntArray) -> list[str]:
-        return [cell or "" for cell in pick(self.columns[column], rows).to_pylist()]
+    def pick(self, column: int, rows: IntArray) -> Strings:
+        return pick(self.columns[column], rows)
 
-    def place(self, rows: Iterable[int]) -> str:
+    def cells(self, column: int, rows: IntArray) -> list[str]:
+        return [cell or "" for cell in self.pick(column, rows).to_pylist()]
+
+    def holding(self, column: int, rows: IntArray) -> IntArray:
+        """Those of `rows` that are not blank in the column."""
+        cells = self.columns[column]
+        return rows[mask(cells.is_valid())[rows]] if cells.null_count else rows
+
+    def place(self, rows: IntArray | list[int]) -> str:
         """Such as "line 7" or "rows 1–3 and 9"."""
-        lines = self.lines[np.fromiter(rows, np.intp)]
+        lines = self.lines[rows]
         runs = np.split(lines, np.flatnonzero(np.diff(lines) != 1) + 1)
         spans = (f"{run[0]}–{run[-1]}" if len(run) > 1 else f"{run[0]}" for run in runs)
         noun = "row" if self.widths is None else "line"
         return f"{noun}{'s' if len(lines) > 1 else ''} {listing(spans, 5)}"
 
+    def cite(self, rows: IntArray | list[int]) -> str:
+        return f"{self.place(rows)} ({quoted(' '.join(filter(None, self.row(rows[0]))))})"
+
+    def note_skipped(self, rows: IntArray, why: str, found: Trace, remedy: str = "") -> None:
+        if len(rows):
+            found.notes.append(f"Skipped {self.cite(rows)}, {why}.{remedy}")
+
 
 def tidy(cells: Strings) -> Strings:
+    """Trimmed, and null where blank. Most columns need nothing, and their raw bytes show it."""
+    # As signed bytes, everything outside ASCII is negative, and so below the blank.
+    if all(np.frombuffer(text, np.int8).min(initial=127) > ord(" ") for text in raw(cells)):
+        return cells
     trimmed = pc.utf8_trim_whitespace(cells)
     blank = pc.equal(pc.binary_length(trimmed), 0)
     return pc.if_else(blank, None, trimmed) if pc.any(blank).as_py() else trimmed

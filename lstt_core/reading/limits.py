@@ -12,22 +12,14 @@ MAX_CELLS = 110_000_000
 MAX_SHEET_CELLS = 30_000_000
 # Of both tables together, after categories have become one column for each level.
 MAX_ENCODED_CELLS = 400_000_000
+SHEET_REMEDY = "Delete stray cells far from the table, or save it as CSV."
+_REMEDY = "Save fewer columns or a random sample of the rows."
 
 
-def check_file_size(size: int) -> None:
-    if size > MAX_FILE_BYTES:
-        raise InputError(
-            f"The file is larger than the limit of {MAX_FILE_BYTES // MEGABYTE:,} MB. "
-            "Save fewer columns or a random sample of the rows."
-        )
-
-
-def check_unpacked_size(size: int) -> None:
-    if size > MAX_UNPACKED_BYTES:
-        raise InputError(
-            f"The file unpacks to more than the limit of {MAX_UNPACKED_BYTES // MEGABYTE:,} MB. "
-            "Save only the table that you need, or a random sample of its rows."
-        )
+def check_bytes(size: int, *, unpacked: bool = False) -> None:
+    if size > (limit := MAX_UNPACKED_BYTES if unpacked else MAX_FILE_BYTES):
+        what = "unpacks to more" if unpacked else "is larger"
+        raise InputError(f"The file {what} than the limit of {limit // MEGABYTE:,} MB. {_REMEDY}")
 
 
 def check_shape(rows: int, columns: int, *, sheet: bool = False) -> None:
@@ -37,9 +29,5 @@ def check_shape(rows: int, columns: int, *, sheet: bool = False) -> None:
         (rows * columns, MAX_SHEET_CELLS if sheet else MAX_CELLS, "cells"),
     ):
         if size > limit:
-            remedy = (
-                "Delete stray cells far from the table, or save it as CSV."
-                if sheet
-                else "Save fewer columns or a random sample of the rows."
-            )
+            remedy = SHEET_REMEDY if sheet else _REMEDY
             raise InputError(f"The table spans {size:,} {what}; the limit is {limit:,}. {remedy}")

@@ -17,9 +17,15 @@ SEPARATORS = {
     "aligned": "aligned",
     "none": "none",
 }
+BLANKS = ("whitespace", "aligned")
 DECIMALS = {".": "point", ",": "comma"}
 DATE_ORDERS = {"dmy": "day first", "mdy": "month first"}
 QUOTES = {"double": '"', "single": "'", "none": "none"}
+_CHOICES: dict[str, list[Any]] = {
+    "quote": [*QUOTES.values()],
+    "decimal": [*DECIMALS],
+    "date_order": [*DATE_ORDERS],
+} | {name: [True, False] for name in ("header", "row_names", "pad_rows")}
 
 
 @dataclass(frozen=True)
@@ -50,12 +56,6 @@ class ReadOptions:
                 object.__setattr__(self, name, words.get(value, value))
         spellings = [self.missing] if isinstance(self.missing, str | int | float) else self.missing
         object.__setattr__(self, "missing", tuple(str(text).strip() for text in spellings or ()))
-        self._check()
-
-    def given(self) -> dict[str, Any]:
-        return {name: value for name, value in asdict(self).items() if value not in (None, ())}
-
-    def _check(self) -> None:
         mark = self.separator
         single = isinstance(mark, str) and len(mark) == 1 and mark not in "\r\n\"'\0"
         if not (mark is None or single or mark in SEPARATORS.values()):
@@ -63,20 +63,16 @@ class ReadOptions:
                 f"The separator must be one character, or one of {listing(SEPARATORS)}; "
                 f"not {mark!r}."
             )
-        for name, allowed in (
-            ("quote", tuple(QUOTES.values())),
-            ("decimal", tuple(DECIMALS)),
-            ("date_order", tuple(DATE_ORDERS)),
-        ):
-            if (value := getattr(self, name)) not in (None, *allowed):
-                raise InputError(
-                    f"{name} must be one of {listing(map(repr, allowed))}; not {value!r}."
-                )
-        for name in ("header", "row_names", "pad_rows"):
+        for name, allowed in _CHOICES.items():
+            value = getattr(self, name)
             # header=0 means "the first row" in pandas, and must not pass for False.
-            if not isinstance(value := getattr(self, name), bool | None):
-                raise InputError(f"{name} must be True, False or None; not {value!r}.")
+            if value is not None and (value not in allowed or type(value) is int):
+                choices = listing(map(repr, allowed))
+                raise InputError(f"{name} must be one of {choices}; not {value!r}.")
         for name in ("skip_rows", "skip_footer"):
             value = getattr(self, name)
             if not (value is None or (isinstance(value, int) and value >= 0)):
                 raise InputError(f"{name} must be a whole number of 0 or more; not {value!r}.")
+
+    def given(self) -> dict[str, Any]:
+        return {name: value for name, value in asdict(self).items() if value not in (None, ())}

@@ -7,13 +7,14 @@ import pandas as pd
 
 from lstt_core.base.errors import InputError
 from lstt_core.base.wording import count, printable
-from lstt_core.reading.clean_csv import read_clean_csv
-from lstt_core.reading.delimited import read_delimited, split_packed_rows
+from lstt_core.reading.delimited import read_delimited
 from lstt_core.reading.frames import distinct_names, grid_to_frame
+from lstt_core.reading.grid import Grid
 from lstt_core.reading.options import ReadOptions
-from lstt_core.reading.source import Source, detect_format, load_bytes, source_name
+from lstt_core.reading.source import Source, detect_format, raw_bytes, source_name, unpack
 from lstt_core.reading.stored import read_npy, read_parquet
 from lstt_core.reading.trace import Trace
+from lstt_core.reading.values.cells import is_value
 from lstt_core.reading.workbook import read_sheet
 
 
@@ -71,21 +72,8 @@ def read_table(
     0   164.8    83.3
     1   168.6     NaN
     """
-    options = ReadOptions(
-        sheet=sheet,
-        encoding=encoding,
-        separator=separator,
-        quote=quote,
-        decimal=decimal,
-        date_order=date_order,
-        header=header,
-        row_names=row_names,
-        skip_rows=skip_rows,
-        skip_footer=skip_footer,
-        pad_rows=pad_rows,
-        missing=missing,
-    )
-    return read_named(source, source_name(source), options)
+    keywords = {name: value for name, value in locals().items() if name != "source"}
+    return read_named(source, source_name(source), ReadOptions(**keywords))
 
 
 def read_named(
@@ -95,9 +83,7 @@ def read_named(
     found = found or Trace()
     found.given = options.given()
     try:
-        frame = None if found.given else read_clean_csv(source, found)
-        if frame is None:
-            frame = _read(load_bytes(source), options, found)
+        frame = _read(unpack(raw_bytes(source)), options, found)
     except InputError as error:
         raise InputError(f"{printable(name)}: {error}" if name else str(error)) from None
     return Table(frame, tuple(found.notes), name, found)
@@ -107,14 +93,23 @@ def _read(data: bytes, options: ReadOptions, found: Trace) -> pd.DataFrame:
     found.format = detect_format(data)
     if found.format in ("text", "workbook"):
         grid = (read_delimited if found.format == "text" else read_sheet)(data, options, found)
-        return grid_to_frame(split_packed_rows(grid, options, found), options, found)
+        return grid_to_frame(_split_packed_rows(grid, options, found), options, found)
     frame = read_parquet(data, found) if found.format == "parquet" else read_npy(data)
     if frame.empty:
         raise InputError("The table is empty.")
     frame.columns = distinct_names(frame.columns, found.notes)
-    return _without_values(frame, options.missing) if options.missing else frame
+    numbers = pd.to_numeric(pd.Series(options.missing), errors="coerce").dropna()
+    return frame.mask(frame.isin([*options.missing, *numbers])) if options.missing else frame
 
 
-def _without_values(frame: pd.DataFrame, spellings: Sequence[str]) -> pd.DataFrame:
-    numbers = pd.to_numeric(pd.Series(spellings), errors="coerce").dropna()
-    return frame.mask(frame.isin([*spellings, *numbers]))
+def _split_packed_rows(grid: Grid, options: ReadOptions, found: Trace) -> Grid:
+    """A CSV file that a spreadsheet opened with the wrong separator has each row in one cell."""
+    head = [cell for cell in grid.columns[0][:20].to_pylist() if cell]
+    if len(grid.columns) > 1 or options.separator or len(head) < 3 or any(map(is_value, head)):
+        return grid
+    marks = [mark for mark in ",;\t" if all(mark in cell for cell in head)]
+    if not marks or not any(is_value(part.strip()) for part in head[-1].split(marks[-1])):
+        return grid
+    found.notes.append("Rows in single cells were split. To keep them, set the separator to none.")
+    text = "\n".join(cell or "" for cell in grid.columns[0].to_pylist())
+    return read_delimited(text.encode(), ReadOptions(encoding="utf-8"), found)

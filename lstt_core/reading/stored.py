@@ -25,7 +25,7 @@ def read_parquet(data: bytes, found: Trace) -> pd.DataFrame:
         batches, size = [], 0
         for batch in file.iter_batches(4096, columns=flat if nested else None):
             size += batch.nbytes
-            limits.check_unpacked_size(size)
+            limits.check_bytes(size, unpacked=True)
             batches.append(batch)
         table = pa.Table.from_batches(batches) if batches else file.schema_arrow.empty_table()
         table.validate(full=True)
@@ -56,31 +56,19 @@ def read_npy(data: bytes) -> pd.DataFrame:
     except (ValueError, EOFError, TypeError, SyntaxError, tokenize.TokenError):
         raise InputError("The .npy file is broken or cut short. Save it again.") from None
     array = array.astype(array.dtype.newbyteorder("="), copy=False)
-    if array.dtype.names:
-        columns = {name: array[name] for name in array.dtype.names}
-    else:
-        rows = array[:, None] if array.ndim == 1 else array
-        columns = {f"column {j}": column for j, column in enumerate(rows.T, 1)}
-    return pd.DataFrame(
-        {
-            name: np.char.decode(column, "utf-8", "replace") if column.dtype.kind == "S" else column
-            for name, column in columns.items()
-        }
-    )
+    frame = pd.DataFrame(array)
+    frame = frame if dtype.names else frame.rename(columns=lambda j: f"column {j + 1}")
+    for name in frame.columns[[kind.kind in "SO" and kind != "str" for kind in frame.dtypes]]:
+        frame[name] = [cell.decode(errors="replace") for cell in frame[name]]
+    return frame
 
 
 def _check_array(shape: tuple[int, ...], dtype: np.dtype) -> None:
-    if dtype.hasobject:
+    fields = [dtype[name] for name in dtype.names or ()] or [dtype]
+    if len(shape) not in ((1,) if dtype.names else (1, 2)) or any(f.kind in "cVO" for f in fields):
+        what = "pickled objects, which could run code," if dtype.hasobject else dtype
         raise InputError(
-            "The .npy file holds pickled Python objects, which are never opened because they can "
-            "run code. Save an array of numbers, or CSV."
+            f"The array holds {what} in the shape {shape}. "
+            "Save real numbers or text, in the shape (rows,) or (rows, columns)."
         )
-    if len(shape) not in ((1,) if dtype.names else (1, 2)):
-        raise InputError(
-            f"The array has the shape {shape}. Save one of (rows,) or (rows, columns)."
-        )
-    if any(dtype[name].kind in "cV" for name in dtype.names or ()) or (
-        not dtype.names and dtype.kind in "cV"
-    ):
-        raise InputError(f"The array holds {dtype}. Save real numbers or text, one to a cell.")
-    limits.check_shape(shape[0], len(dtype.names) if dtype.names else math.prod(shape[1:]))
+    limits.check_shape(shape[0], len(fields) * math.prod(shape[1:]))

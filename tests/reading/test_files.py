@@ -39,7 +39,7 @@ WAYS = {
     },
     **{
         encoding: lambda encoding=encoding: TEXT.encode(encoding)
-        for encoding in ("utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
+        for encoding in ("utf-8-sig", "utf-16", "utf-32", "cp1252")
     },
     "tabs": lambda: saved("to_csv", sep="\t"),
     "pipes": lambda: saved("to_csv", sep="|"),

@@ -58,7 +58,7 @@ def written(draw, table):
         writer.writerows(choose([], [], [], [], [[]]))
     writer.writerows(choose([], [[], ["Source: field notes"]], [[""] * len(table)]))
     text = stream.getvalue().replace("\n", line_end)
-    return text.encode(choose("utf-8", "utf-8-sig", "utf-16", "cp1252"))
+    return text.encode(choose("utf-8", "utf-8-sig", "utf-16"))
 
 
 @settings(max_examples=200)

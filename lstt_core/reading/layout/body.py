@@ -1,4 +1,4 @@
-"""What a typical row of a grid holds, so that titles, headers and footers stand out against it."""
+"""What the rows of a table have in common, so that titles, headers and notes stand out."""
 
 from collections import Counter
 from dataclasses import dataclass
@@ -10,22 +10,28 @@ from lstt_core.reading.grid import Grid
 from lstt_core.reading.values.cells import Shape, is_bound, shape
 from lstt_core.reading.values.strings import spread
 
-SAMPLE_ROWS = 200
-SAMPLE_CELLS = 10_000
+SAMPLE_ROWS, SAMPLE_CELLS = 200, 10_000
+SEARCH_ROWS = 300  # from either end, for where the body begins and ends
 
 
 @dataclass(frozen=True)
 class Row:
-    """One row, held against the columns that have numbers, dates or yes/no."""
+    """One row, held against the body."""
 
     index: int
     cells: list[str]
-    fits: int  # cells of the column's own type
-    clashes: int  # cells of another type
+    filled: list[str]
+    full: bool  # more than half as many cells as is usual
+    fits: int  # numbers, dates or yes/no in columns of the same
+    clashes: int  # anything else in such columns
+    known: int  # words that other rows have in the same column
+    new: int  # words that no other row has, in columns of a few repeated words
 
     @property
-    def filled(self) -> list[str]:
-        return [cell for cell in self.cells if cell]
+    def is_heading(self) -> bool:
+        """Different words above several typed columns: no row of data looks like that."""
+        distinct = len(set(self.filled)) == len(self.filled)
+        return self.full and distinct and self.clashes > 1 and not (self.fits or self.known)
 
 
 class Body:
@@ -33,54 +39,42 @@ class Body:
         self.grid = grid
         filled = np.sort(grid.filled[rows[spread(len(rows), 5000)]])
         # The median by cells, not by rows, so that a long preamble of short lines does not count.
-        self.typical_fill = int(filled[np.searchsorted(filled.cumsum(), filled.sum() / 2)])
-        full = rows[2 * grid.filled[rows] > self.typical_fill]
+        self.fill = int(filled[np.searchsorted(filled.cumsum(), filled.sum() / 2)])
+        full = rows[2 * grid.filled[rows] > self.fill]
+        # Above the first gap, a few rows may be settings; otherwise the first may be a header.
+        gaps = np.flatnonzero(np.diff(full[:20]) > 1) + 1
+        full = full[gaps[0] :] if len(gaps) == 1 and 2 * gaps[0] <= len(full) else full
         full = full[1:] if len(full) > 1 else full
         size = int(np.clip(SAMPLE_CELLS // len(grid.columns), 8, SAMPLE_ROWS))
         self._sampled = full[spread(len(full), size)]
-        self._cells = [grid.cells(j, self._sampled) for j in range(len(grid.columns))]
-        shapes = {j: _usual_shape(cells) for j, cells in enumerate(self._cells)}
-        self.typed = {j: usual for j, usual in shapes.items() if usual not in ("text", "blank")}
-        self.words = [j for j, usual in shapes.items() if usual == "text"]
+        self._counts = [Counter(grid.cells(j, self._sampled)) for j in range(len(grid.columns))]
+        self.shapes = [_usual_shape(counts) for counts in self._counts]
+        self.typed = [j for j, usual in enumerate(self.shapes) if usual not in ("text", "blank")]
+        self.words = [j for j, usual in enumerate(self.shapes) if usual == "text"]
+        self._levels = [j for j in self.words if 3 * len(self._counts[j]) <= len(self._sampled)]
 
     def row(self, index: int) -> Row:
         cells = self.grid.row(index)
-        fits = clashes = 0
-        for j, usual in self.typed.items():
-            found = shape(cells[j])
-            fits += found == usual
-            clashes += found not in (usual, "blank", "missing") and not is_bound(cells[j])
-        return Row(int(index), cells, fits, clashes)
-
-    def is_full(self, row: Row) -> bool:
-        return 2 * len(row.filled) > self.typical_fill
-
-    def is_data(self, row: Row) -> bool:
-        return self.is_full(row) and (row.fits > row.clashes or not self.typed)
-
-    def is_heading(self, row: Row) -> bool:
-        return self.is_full(row) and row.clashes > 0 and row.fits == 0
-
-    def is_plain_heading(self, row: Row) -> bool:
-        """Different words above several typed columns: no row of data looks like that."""
-        distinct = len(set(row.filled)) == len(row.filled)
-        return self.is_heading(row) and row.clashes > 1 and distinct and not self.recurring(row)
+        filled = [cell for cell in cells if cell]
+        said = [shape(cell) not in ("blank", "missing") and not is_bound(cell) for cell in cells]
+        fits = sum(shape(cells[j]) == self.shapes[j] for j in self.typed)
+        clashes = sum(said[j] for j in self.typed) - fits
+        itself = int(index in self._sampled)
+        known = {j for j in self.words if cells[j] and self._counts[j][cells[j]] > itself}
+        new = sum(said[j] and j not in known for j in self._levels)
+        full = 2 * len(filled) > self.fill
+        return Row(int(index), cells, filled, full, fits, clashes, len(known), new)
 
     def others(self, column: int, row: Row) -> list[str]:
         """The column's sampled cells, without this row's."""
-        cells = zip(self._sampled, self._cells[column], strict=True)
-        return [cell for index, cell in cells if cell and index != row.index]
+        itself = Counter([row.cells[column]] if row.index in self._sampled else [])
+        return [cell for cell in (self._counts[column] - itself).elements() if cell]
 
-    def recurring(self, row: Row) -> int:
-        """How many of the row's words also stand further down their column."""
-        return sum(row.cells[j] in self.others(j, row) for j in self.words)
+    def follows_gap(self, index: int) -> bool:
+        return index > 0 and not self.grid.filled[index - 1]
 
 
-def _usual_shape(cells: list[str]) -> Shape:
-    shapes = Counter(shape(cell) for cell in cells if not is_bound(cell))
+def _usual_shape(counts: Counter[str]) -> Shape:
+    shapes = Counter(shape(cell) for cell in counts.elements() if not is_bound(cell))
     del shapes["blank"], shapes["missing"]
-    words = shapes.pop("text", 0)
-    if not shapes:
-        return "text" if words else "blank"
-    usual, count = shapes.most_common(1)[0]
-    return usual if count >= words else "text"
+    return max(shapes, key=lambda found: (shapes[found], found != "text"), default="blank")

@@ -3,181 +3,127 @@
 import itertools
 import re
 from collections import Counter
-from dataclasses import dataclass
 
 import numpy as np
 
 from lstt_core.base.arrays import IntArray
-from lstt_core.base.wording import quoted
-from lstt_core.reading.layout.body import Body, Row
-from lstt_core.reading.options import ReadOptions
+from lstt_core.reading.layout.body import SEARCH_ROWS, Body, Row
+from lstt_core.reading.options import BLANKS, ReadOptions
 from lstt_core.reading.trace import Trace
 from lstt_core.reading.values.cells import is_unit, is_value, shape
 
-SEARCH_ROWS = 300
 
-
-@dataclass(frozen=True)
-class Header:
-    names: list[str] | None  # None if the file has no header
-    row: Row | None
-    start: int  # the grid's first row of data
-
-
-def find_header(body: Body, rows: IntArray, options: ReadOptions, found: Trace) -> Header:
-    """`rows` are the grid's rows that are not blank."""
+def find_header(
+    body: Body, rows: IntArray, options: ReadOptions, found: Trace
+) -> tuple[Row | None, list[str], IntArray]:
+    """The header's row and names, if there is one, and those of `rows` that stand under it."""
     grid = body.grid
-    between: list[Row]
-    if options.skip_rows is not None:
-        first = body.row(rows[0])
-        top, between = (first if _names_columns(body, first) or options.header else None), []
-        start = first.index
-    else:
-        above, first = _above_the_data(body, rows)
-        top, between = _choose(body, above, first, options.header)
-        start = min(row.index for row in (*between, first))
-        if top is None and (_names_columns(body, first) or options.header):
-            top, between = first, []
-    if options.header is False and top is not None:
-        start, top = top.index, None
-
-    if len(titles := rows[rows < (top.index if top else start)]):
-        text = " ".join(body.row(titles[0]).filled)
-        found.notes.append(f"Skipped {grid.place(titles)} above the table ({quoted(text)}).")
-    found.options["header"] = top is not None
-    if top is None:
+    above, first = _above(body, rows) if options.skip_rows is None else ([], body.row(rows[0]))
+    top = _best_header(body, above, first, found.options.get("separator") in BLANKS)
+    if top is None and (options.header or _names_columns(body, first)):
+        top = first
+    start = (top or next((row for row in above if _has_gaps(body, row)), first)).index
+    titles, rows = rows[rows < start], rows[rows >= start]
+    grid.note_skipped(titles, "above the table", found)
+    found.options["header"] = top is not None and options.header is not False
+    if top is None or options.header is False:
         if options.header is None:
             found.notes.append(
                 "The first row looks like data, so the columns are numbered. "
                 "If it holds their names, set the header."
             )
-        return Header(None, None, start)
+        return None, [], rows
 
+    if options.header is None and (top.fits or not top.clashes) and (body.typed or body.fill == 1):
+        found.notes.append(
+            f"The columns' names were taken from {grid.cite([top.index])}. "
+            "If that is data, set no header."
+        )
     names = top.cells
     if len(titles) and titles[-1] == top.index - 1:
-        names = _with_upper_level(names, grid.row(titles[-1]))
-    extra = list(itertools.takewhile(lambda row: _is_subheading(body, row), between))
-    # Under a header of several levels, pandas writes the index's name on a row of its own.
-    for row in between[len(extra) : len(extra) + bool(extra)]:
-        if row.cells[0] and len(row.filled) == 1 and not names[0]:
-            names, extra = [row.cells[0], *names[1:]], [*extra, row]
-    if extra:
-        found.notes.append(
-            f"Skipped {grid.place(row.index for row in extra)} under the header, as units or "
-            f"descriptions ({quoted(' '.join(extra[0].filled))})."
-        )
-    if options.header is None and (not top.clashes or top.fits) and _could_be_data(body, top):
-        found.notes.append(
-            f"The columns' names were taken from {grid.place([top.index])} "
-            f"({quoted(' '.join(top.filled))}). If that is data, set no header."
-        )
-    return Header(names, top, (extra[-1] if extra else top).index + 1)
+        names = _two_levels(grid.row(titles[-1]), names)
+    below = map(body.row, rows[1:-1] if options.skip_rows is None else [])
+    extra = list(itertools.takewhile(lambda row: _is_subheading(body, row, first), below))
+    grid.note_skipped(rows[1 : len(extra) + 1], "under the header, as units or descriptions", found)
+    return top, names, rows[len(extra) + 1 :]
 
 
-def _above_the_data(body: Body, rows: IntArray) -> tuple[list[Row], Row]:
-    """The rows before the first one that looks like data, and that one."""
+def _above(body: Body, rows: IntArray) -> tuple[list[Row], Row]:
+    """The rows before the first one that agrees with the body, and that one."""
     head = rows[:SEARCH_ROWS]
-    start = 0
-    # Settings such as "Samples, 24" can look like data. A gap and a header after them tell.
-    for gap in np.flatnonzero(np.diff(body.grid.lines[head[:-1]]) > 1)[:20] + 1:
-        if body.is_heading(body.row(head[gap])) and body.is_data(body.row(head[gap + 1])):
-            block = [body.row(index) for index in head[:gap]]
-            clean = sum(body.is_data(row) and not row.clashes for row in block)
-            if clean < max(2, gap / 2):
-                start = gap
-            break
-    # So does a header that is wider than every row before it.
-    wide = np.flatnonzero(body.grid.filled[head] >= body.typical_fill)
-    header = body.row(head[wide[0]]) if len(wide) else None
-    earliest = header.index if header and body.is_plain_heading(header) else 0
+    fills = body.grid.filled[head]
+    wider = np.r_[True, fills[1:] > np.maximum.accumulate(fills)[:-1]]
+    # Settings such as "Samples, 24" can agree too. A heading after a gap, or a wider one, tells.
+    earliest = 0
+    for i in np.flatnonzero((wider | (np.diff(head, prepend=0) > 1))[:-1])[:20]:
+        row = body.row(head[i])
+        if row.is_heading or (i and row.full and row.clashes and not (row.fits or row.known)):
+            clean = sum(up.fits > 0 and not up.clashes for up in map(body.row, head[:i]))
+            if clean < max(2, i / 2) or (wider[i] and fills[:i].max() < body.fill):
+                earliest = head[i]
     above: list[Row] = []
-    for index in head[start:]:
-        row = body.row(index)
-        if index >= earliest and body.is_data(row):
+    for row in map(body.row, head):
+        if row.index >= earliest and row.full and (row.fits > row.clashes or not body.typed):
             return above, row
         above.append(row)
     return [], above[0]
 
 
-def _choose(
-    body: Body, above: list[Row], first: Row, header: bool | None
-) -> tuple[Row | None, list[Row]]:
-    """The header among the rows above the data, and the rows between it and the data."""
-
-    def is_candidate(row: Row) -> bool:
-        lone_title = len(row.filled) == 1 and row.cells[0] and body.typical_fill > 1
-        wordy = any(
-            shape(cell) in ("text", "quantity") for cell in row.filled
-        ) and not _is_gappy_data(body, row)
-        if row.cells[0] == "#" and body.grid.widths is not None and not row.fits:
-            # A comment is the header only if it has a word for each column.
-            wordy &= body.grid.widths[row.index] - body.grid.widths[first.index] in (0, 1)
-        return wordy and not lone_title and 3 * len(row.filled) >= body.typical_fill
-
-    candidates = [row for row in above if is_candidate(row)]
+def _best_header(body: Body, above: list[Row], first: Row, by_blanks: bool) -> Row | None:
+    """Of the rows above the body, the one that comes nearest to a name for each column."""
+    last_column = max(body.typed + body.words, default=0)
+    candidates = [
+        row
+        for row in above
+        if any(shape(cell) in ("text", "quantity") for cell in row.filled)
+        and not _has_gaps(body, row)
+        and 3 * len(row.filled) >= body.fill
+        and not (len(row.filled) == 1 < body.fill and row.cells[0])
+        and not (row.cells[0] == "#" and any(row.cells[last_column + 2 :]))
+    ]
     # Names that are years look like data, and a subtitle above them must not pass for the header.
-    if not any(map(body.is_full, candidates)) and (_counts_up(body, first) or not body.typed):
-        return None, []
-    if not candidates:
-        if header and above:
-            return above[-1], []
-        return None, list(itertools.dropwhile(lambda row: not _is_gappy_data(body, row), above))
+    if not any(row.full for row in candidates) and (_counts_up(body, first) or not body.typed):
+        return None
 
-    def merit(row: Row) -> tuple[bool, bool, int, bool, int]:
-        # Settings are pairs, and stand above a narrow table's header. Descriptions stand below.
-        lateness = row.index if body.typical_fill <= 2 and row.clashes > 1 else -row.index
-        if body.typical_fill == 1:
-            lateness = row.index if _is_set_off(body, row, candidates) else -row.index
-        plausible = not body.recurring(row) and not row.cells[0].endswith(":")
-        return plausible, row.clashes > 0, len(row.filled), not _is_units(row), lateness
+    def merit(row: Row) -> tuple[int, ...]:
+        width = len(row.filled) - (row.cells[0] == "#" and by_blanks)
+        plausible = not row.known and not row.cells[0].endswith(":")
+        too_wide = any(row.cells[last_column + 1 + (row.cells[0] == "#") :]) and by_blanks
+        units = 2 * sum(map(is_unit, row.filled)) > width
+        gaps = int((body.grid.filled[: row.index] == 0).sum())
+        # Descriptions stand below the names. Above them stand settings, which come in pairs, and
+        # sentences, which blanks cut into any number of cells.
+        late = by_blanks or (body.fill <= 2 and row.clashes == body.fill)
+        place = row.index if late else -row.index
+        return plausible, row.clashes > 0, not too_wide, width, gaps, not units, place
 
-    best = max(candidates, key=merit)
-    return best, [row for row in above if row.index > best.index]
-
-
-def _is_set_off(body: Body, row: Row, candidates: list[Row]) -> bool:
-    """Whether the rows above this one are a title: a gap follows them, or they read as one."""
-    earlier = [other for other in candidates if other.index < row.index]
-    if not earlier:
-        return False
-    gap = body.grid.lines[row.index] - body.grid.lines[earlier[-1].index] > 1
-    return bool(gap) or (
-        " " in earlier[-1].filled[0] and not body.others(0, row).count(row.cells[0])
-    )
+    return max(candidates, key=merit, default=None)
 
 
-def _is_gappy_data(body: Body, row: Row) -> bool:
+def _has_gaps(body: Body, row: Row) -> bool:
     """A row of data with most cells blank or missing."""
-    if row.clashes:
-        return False
     marked = any(shape(cell) == "missing" for cell in row.filled)
-    bounded = any(row.cells[j] for j in body.typed)
-    return marked or bounded or body.recurring(row) > 0
+    return not row.clashes and bool(marked or row.known or any(row.cells[j] for j in body.typed))
 
 
-def _is_units(row: Row) -> bool:
-    units = [cell for cell in row.filled if is_unit(cell)]
-    return 2 * len(units) > len(row.filled) and not row.fits
-
-
-def _is_subheading(body: Body, row: Row) -> bool:
-    if row.fits or not row.clashes or body.recurring(row):
+def _is_subheading(body: Body, row: Row, first: Row) -> bool:
+    """Nothing in the row is like the cells under it, and it is no row of "absent, absent"."""
+    if row.fits or row.known:
         return False
-    typed = [row.cells[j] for j in body.typed if shape(row.cells[j]) not in ("blank", "missing")]
-    # "absent, absent" is a row of data.
-    descriptions = len(set(typed)) > 1 and row.clashes == len(typed)
-    return descriptions or all(is_unit(cell) for cell in typed)
+    typed = {row.cells[j] for j in body.typed if shape(row.cells[j]) not in ("blank", "missing")}
+    if row.index < first.index and row.clashes and (len(typed) > 1 or is_unit(min(typed))):
+        return row.clashes >= len(typed)
+    # Where the other rows have their labels, a further row of the header has none.
+    return row.new + row.clashes > 1 and (not row.cells[0] or row.new > 2)
 
 
 def _names_columns(body: Body, row: Row) -> bool:
     """Whether a row that could pass for data is the header all the same."""
     if not body.typed:
-        return 2 * body.recurring(row) <= len(body.words) - 1
-    if row.clashes and not row.fits:
-        return True
-    if body.recurring(row):
-        return False
-    return _counts_up(body, row) or (row.clashes > 0 and len(set(row.filled)) == len(row.filled))
+        return 2 * row.known < len(body.words)
+    distinct = len(set(row.filled)) == len(row.filled)
+    odd = _counts_up(body, row) or (row.clashes > 0 and distinct)
+    return (row.clashes > 0 and not row.fits) or (odd and not row.known)
 
 
 def _counts_up(body: Body, row: Row) -> bool:
@@ -188,34 +134,25 @@ def _counts_up(body: Body, row: Row) -> bool:
     # Counts or ratings can rise by chance; then the cells below them are of the same sort.
     low, high = min(numbers), max(numbers)
     below = [cell for j in body.typed if row.cells[j] for cell in body.others(j, row)]
-    alike = sum(
-        cell.isascii() and cell.isdigit() and low / 2 <= float(cell) <= 2 * high + 5
-        for cell in below
-    )
+    alike = sum(cell.isdecimal() and low / 2 <= float(cell) <= 2 * high + 5 for cell in below)
     if alike > (0.8 * len(below) if len(numbers) > 1 else 0) and len(numbers) < 6:
         return False
     steps = set(np.diff(numbers).tolist())
-    years = all(1800 <= number <= 2100 for number in numbers) and len(numbers) > 1
-    if years and min(steps) > 0:
-        return True
-    if numbers == list(range(len(numbers))):
-        return len(numbers) == len(row.filled)
-    return len(numbers) > 3 and len(steps) == 1 and min(steps) > 0
+    years = low >= 1800 and high <= 2100 and len(numbers) > 1
+    even = len(numbers) > 3 and len(steps) == 1
+    return numbers == list(range(len(row.filled))) or ((years or even) and min(steps) > 0)
 
 
-def _could_be_data(body: Body, row: Row) -> bool:
-    return bool(body.typed) or len(row.filled) == 1
-
-
-def _with_upper_level(names: list[str], upper: list[str]) -> list[str]:
-    """Tell repeated names apart by the merged cells above them: "Before weight"."""
-    counts = Counter(names)
+def _two_levels(upper: list[str], lower: list[str]) -> list[str]:
+    """Names from a header of two rows: one row's where that is enough, else "Before weight"."""
     if sum(map(bool, upper)) < 2:
-        return names
-    spans = list(upper)
-    for j in range(1, len(spans)):
-        spans[j] = spans[j] or spans[j - 1]
+        return lower
+    spans: list[str] = list(itertools.accumulate(upper, lambda left, cell: cell or left))
+    # The upper row is the main one if it names a column alone, and the lower one repeats itself.
+    repeats = len(set(lower) - {""}) < sum(map(bool, lower))
+    main = spans if repeats and upper[0] and not lower[0] else lower
+    counts = Counter(main)
     return [
-        f"{span} {name}".strip() if name and counts[name] > 1 else name or cell
-        for name, cell, span in zip(names, upper, spans, strict=True)
+        name if name and counts[name] == 1 else f"{span} {low}".strip() if low else up
+        for name, span, up, low in zip(main, spans, upper, lower, strict=True)
     ]

@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 
 from lstt_core.base.arrays import BoolArray
 from lstt_core.reading.values.dates import DATE, TIME
-from lstt_core.reading.values.numbers import number_unit
+from lstt_core.reading.values.numbers import undress
 from lstt_core.reading.values.strings import Strings, mask, matches, sample
 
 Shape = Literal["blank", "missing", "number", "quantity", "date", "yes/no", "text"]
@@ -25,6 +25,7 @@ NO_VALUE = (
     r"(?i)^([-–—−.*?_/#]+|-?nan|n[./]?a\.?|none|null|nil|missing|unknown|\(?blank\)?|k\.\s?a\."
     r"|not available|no data|[$€£]\s*-)$"
 )
+COMMENT = r"^(#($|[ #!a-z]|[A-Z][a-z])|// |% )"
 YES = frozenset({"yes", "y", "true", "t", "ja", "oui", "si", "sí", "wahr", "vrai"})
 NO = frozenset({"no", "n", "false", "f", "nein", "non", "falsch", "faux"})
 
@@ -32,7 +33,6 @@ _UNIT = re.compile(
     r"[(\[{].*[)\]}]|[%‰°$€£].?|[kcmµμnd]?[gmlLsVAWNJ][²³23]?|(\w{1,5}/\w{1,5})"
     r"|h|min|sec|K|Hz|[khM]?Pa|bar|ppm|mmHg|lbs?|in|ft|years?|days?|deg ?[CF]?|USD|EUR"
 )
-_simple = re.compile(r"-?[0-9]+([.,][0-9]+)?").fullmatch
 _bound = re.compile(r"[<>≤≥~≈]=?\s*[-\d.]").match
 _no_value = re.compile(NO_VALUE).match
 _date = re.compile(f"(?i)^(?:{DATE}(?:[T ,]+{TIME})?|{TIME})$").match
@@ -44,15 +44,13 @@ def shape(cell: str) -> Shape:
         return "blank"
     if cell in MISSING or _no_value(cell):
         return "missing"
-    if _simple(cell):
-        return "number"
     if len(cell) > 64:
         return "text"
     if _date(cell):
         return "date"
-    if (unit := number_unit(cell)) is not None:
+    if number := undress(cell):
         # "24h" is a value among its like, and a heading above plain numbers.
-        return "quantity" if unit else "number"
+        return "quantity" if number.unit else "number"
     return "yes/no" if cell.casefold() in ("yes", "no", "true", "false") else "text"
 
 

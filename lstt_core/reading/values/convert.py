@@ -1,171 +1,164 @@
 """Columns of text as columns of numbers, dates, yes/no or words."""
 
 from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from lstt_core.base.arrays import FloatArray
+from lstt_core.base.arrays import BoolArray
 from lstt_core.base.wording import count, listing, names, quoted
-from lstt_core.reading.options import DATE_ORDERS, DECIMALS, ReadOptions
+from lstt_core.reading.options import DATE_ORDERS, ReadOptions
 from lstt_core.reading.trace import Trace
-from lstt_core.reading.values.dates import Dates
-from lstt_core.reading.values.draft import Draft
-from lstt_core.reading.values.numbers import Numbers
-from lstt_core.reading.values.strings import Strings, mask, matches, sample, tally
+from lstt_core.reading.values import strings
+from lstt_core.reading.values.cells import NO_VALUE, missing_marks
+from lstt_core.reading.values.dates import iso_dates, parse_dates
+from lstt_core.reading.values.numbers import parse_numbers, plain_numbers
+from lstt_core.reading.values.readings import Readings
+from lstt_core.reading.values.strings import Strings, holds, mask, matches, sample, tally
 
 
-def convert(drafts: list[Draft], options: ReadOptions, found: Trace) -> dict[str, pd.Series]:
-    """The drafts have been examined."""
-    decimal = _file_decimal(drafts, options, found)
-    order = _file_date_order(drafts, options, found, decimal)
-    columns = {}
-    for draft in drafts:
-        if draft.plain is not None:
-            columns[draft.name] = _number_series(draft.plain)
-        elif draft.numbers is not None:
-            columns[draft.name] = _numbers(draft, draft.numbers, decimal, options, found)
-        elif draft.dates is not None:
-            columns[draft.name] = _dates(draft, draft.dates, order, options)
+@dataclass(eq=False)
+class Draft:
+    """A column on its way. What is ambiguous in it waits for what the other columns show."""
+
+    name: str
+    cells: Strings
+    stored: BoolArray | None = None  # the cells that a workbook stores as numbers
+    plain: np.ndarray | None = None  # numbers or dates that leave no doubt
+    parsed: Readings | None = None
+    shown: str | None = None  # the decimal mark or date order that its text calls for
+    missing: dict[str, int] = field(default_factory=dict)
+
+    def examine(self, options: ReadOptions) -> None:
+        """Take out the missing cells, and find the numbers or dates."""
+        if options.missing:
+            self._drop(mask(pc.is_in(self.cells, pa.array(options.missing))))
+        if self._is_plain(options):
+            return
+        if holds(self.cells, "="):  # ="12" is how exports keep Excel from reformatting a cell
+            self.cells = pc.replace_substring_regex(self.cells, '^="(.*)"$', r"\1")
+        self._drop(missing_marks(self.cells))
+        if self._is_plain(options) or not matches(sample(self.cells), r"\pN").any():
+            return
+        no_value = matches(self.cells, NO_VALUE)
+        rest = strings.blank_out(self.cells, no_value)
+        parsed = parse_dates(rest) or parse_numbers(rest)
+        if parsed and 2 * parsed.valid.sum() > len(rest) - rest.null_count:
+            if self.stored is not None and "," in parsed.readings:  # these have a decimal point
+                parsed.readings[","][self.stored] = parsed.readings["."][self.stored]
+            self.parsed, self.shown = parsed, parsed.shown
+            self._drop(no_value)
+
+    def _drop(self, where: BoolArray) -> None:
+        if where.any():
+            self.missing |= tally(self.cells.filter(where))
+            self.cells = strings.blank_out(self.cells, where)
+
+    def _is_plain(self, options: ReadOptions) -> bool:
+        """Try the quick ways, which take a column only if every cell is written alike."""
+        probe = sample(self.cells)
+        mark = options.decimal or ("," if holds(probe, ",") else ".")
+        if self.stored is not None and (self.stored | mask(self.cells.is_null())).all():
+            self.plain = strings.floats(self.cells)
+        elif self.stored is None and (plain := plain_numbers(self.cells, probe, mark)) is not None:
+            self.plain, self.shown = plain, mark if holds(probe, mark) else None
         else:
-            columns[draft.name] = _words(draft.cells)
-    _note_missing(drafts, found)
-    return columns
+            self.plain = iso_dates(self.cells, probe)
+        return self.plain is not None
 
 
-def _file_decimal(drafts: list[Draft], options: ReadOptions, found: Trace) -> str:
-    """The decimal mark for columns that cannot say, since all their marks are as in 1,234."""
-    shown = {draft.evidence for draft in drafts} - {None}
-    open_columns = [
-        (draft, draft.numbers.ambiguous)
+def convert(drafts: list[Draft], options: ReadOptions, found: Trace) -> pd.DataFrame:
+    with ThreadPoolExecutor(pa.cpu_count()) as pool:
+        list(pool.map(lambda draft: draft.examine(options), drafts))
+    decimal = _settle("decimal", {".", ","}, drafts, found)
+    order = _settle("date_order", {"dmy", "mdy"}, drafts, found)
+    columns = {draft.name: _series(draft, (decimal, order), found) for draft in drafts}
+    if spellings := sum((Counter(draft.missing) for draft in drafts), Counter[str]()):
+        shown = (f"{quoted(text)} ({count(n, 'cell')})" for text, n in spellings.most_common())
+        where = names(draft.name for draft in drafts if draft.missing)
+        found.notes.append(f"Read as missing: {listing(shown)}, in {where}.")
+    return pd.DataFrame(columns, copy=False)
+
+
+def _settle(option: str, ways: set[str], drafts: list[Draft], found: Trace) -> str:
+    """The decimal mark or date order for the columns that cannot show theirs."""
+    shown = {draft.shown for draft in drafts} & ways
+    way = found.given.get(option) or (shown.pop() if len(shown) == 1 else None)
+    unsure = {
+        draft.name: (draft.cells[int(where.argmax())].as_py(), draft.parsed.readings, where)
         for draft in drafts
-        if draft.numbers and not draft.evidence and draft.numbers.ambiguous.any()
-    ]
-    decimal = options.decimal or (next(iter(shown)) if len(shown) == 1 else None)
-    if not open_columns:
-        found.options["decimal"] = decimal
-        return decimal or "."
-    example = open_columns[0][0].example(open_columns[0][1])
-    separator = found.options.get("separator")
-    if decimal is None:
-        decimal = "," if "," in example and separator == ";" else "."
-        found.guessed.add("decimal")
-    found.options["decimal"] = decimal
-    # Nobody needs telling that 1.234 in a comma-separated file is a little over one.
-    usual = (
-        decimal == "."
-        and separator != ";"
-        and not any("," in draft.example(where) for draft, where in open_columns)
-    )
-    if not options.decimal and not usual:
-        draft, where = next(
-            ((d, w) for d, w in open_columns if "," in d.example(w)), open_columns[0]
-        )
-        assert draft.numbers is not None
-        value = draft.numbers.readings[decimal][where][0]
-        found.notes.append(
-            f"In {names(draft.name for draft, _ in open_columns)}, {draft.example(where)} could "
-            f"have a decimal or a thousands mark. It was read as {value:.15g}, with a decimal "
-            f"{DECIMALS[decimal]}; if that is wrong, set the decimal mark."
-        )
-    return decimal
-
-
-def _file_date_order(drafts: list[Draft], options: ReadOptions, found: Trace, decimal: str) -> str:
-    dated = [(draft, draft.dates) for draft in drafts if draft.dates]
-    shown = {dates.order for _, dates in dated} - {None}
-    order = options.date_order or (shown.pop() if len(shown) == 1 else None)
-    open_columns = [(d, dates) for d, dates in dated if not dates.order and dates.ambiguous.any()]
-    if order is None and open_columns:
-        order = "dmy" if decimal == "," or found.options.get("separator") == ";" else "mdy"
-        found.guessed.add("date_order")
-        draft, dates = open_columns[0]
-        found.notes.append(
-            f"In {names(draft.name for draft, _ in open_columns)}, dates such as "
-            f"{draft.example(dates.ambiguous)} were read {DATE_ORDERS[order]}; "
-            "if that is wrong, set the date order."
-        )
-    found.options["date_order"] = order
-    return order or "dmy"
-
-
-def _numbers(
-    draft: Draft, numbers: Numbers, decimal: str, options: ReadOptions, found: Trace
-) -> pd.Series:
-    name = quoted(draft.name)
-    if options.decimal:
-        values = numbers.readings[options.decimal]
-    else:
-        mark = draft.evidence or decimal
-        values = numbers.values(mark)
-        point, comma = numbers.only_with("."), numbers.only_with(",")
-        if point.any() and comma.any():
+        if draft.parsed and not draft.shown and draft.parsed.readings.keys() == ways
+        if (where := draft.parsed.ambiguous).any()
+    }
+    if unsure and option not in found.given:
+        example, readings, where = max(unsure.values(), key=lambda case: "," in case[0])
+        european = found.options.get("separator") == ";" or found.options.get("decimal") == ","
+        if way is None:
+            found.guessed.add(option)
+        if option == "decimal":
+            way = way or ("," if european and "," in example else ".")
+            reading, remedy = f"as {readings[way][where][0]:.15g}", "decimal mark"
+            # Nobody needs telling that 1.234 in a comma-separated file is a little over one.
+            tell = european or "," in way + example
+        else:
+            tell, way = way is None, way or ("dmy" if european else "mdy")
+            reading, remedy = DATE_ORDERS[way], "date order"
+        if tell:
             found.notes.append(
-                f"{name} mixes decimal points and commas ({draft.example(point)}, "
-                f"{draft.example(comma)}). Both were read as numbers."
+                f"In {names(unsure)}, cells such as {quoted(example)} were read {reading}; "
+                f"if that is wrong, set the {remedy}."
             )
-        elif mark == "," and found.options["decimal"] is None:
-            found.notes.append(
-                f"{name} was read with decimal commas ({draft.example(comma)}), "
-                "although other columns have points."
-            )
-    if numbers.symbol == "%":
+    found.options[option] = way
+    return way or ("." if option == "decimal" else "dmy")
+
+
+def _series(draft: Draft, settled: tuple[str, str], found: Trace) -> pd.Series:
+    if draft.parsed is None:
+        return _words(draft.cells) if draft.plain is None else _values(draft.plain)
+    parsed, name, numeric = draft.parsed, quoted(draft.name), "." in draft.parsed.readings
+    given = found.given.get("decimal" if numeric else "date_order")
+    way = given or draft.shown or settled[0 if numeric else 1]
+    values = parsed.values(way) if numeric and not given else parsed.readings[way]
+    if (np.isnan(parsed.readings[way]) & ~np.isnan(values)).any():
+        found.notes.append(f"{name} mixes decimal points and commas. Both were read as numbers.")
+    if parsed.symbol == "%":
         rest = (
-            f" {count(numbers.bare, 'number')} without % stayed as written." if numbers.bare else ""
+            f" {count(parsed.bare, 'number')} without % stayed as written." if parsed.bare else ""
         )
         found.notes.append(f"In {name}, percentages were read as fractions: 50% is 0.5.{rest}")
-    elif numbers.symbol:
-        found.notes.append(f"In {name}, {quoted(numbers.symbol)} was taken off the numbers.")
-
-    is_number = ~np.isnan(values)
-    others = ~is_number & mask(draft.cells.is_valid())
+    elif parsed.symbol:
+        found.notes.append(f"In {name}, {quoted(parsed.symbol)} was taken off the numbers.")
+    others = np.isnan(values) & mask(draft.cells.is_valid())
     if not others.any():
-        return _number_series(values)
+        return _values(values)
     found.notes.append(
         f"{name} stays text, for {count(int(others.sum()), 'cell')} that cannot be read as a "
-        f"number: {names(tally(draft.cells.filter(others)), 5)}."
+        f"{'number' if numeric else 'date'}: {names(tally(draft.cells.filter(others)), 5)}."
     )
-    if numbers.plain and decimal == ".":
-        return _words(draft.cells)
     # The column plan decides what this column is, and must not meet this file's marks again.
-    return _words(pc.if_else(is_number, pa.array(values).cast(pa.string()), draft.cells))
+    kept = np.isnan(values) | (matches(draft.cells, r"^-?[0-9.]+$") & (way == "."))
+    texts = pa.array(values if numeric else np.datetime_as_string(values, "s"))
+    return _words(pc.if_else(kept, draft.cells, texts.cast(pa.string())))
 
 
-def _number_series(values: FloatArray) -> pd.Series:
-    def whole(part: FloatArray) -> bool:
-        return bool(((part == np.rint(part)) & (np.abs(part) <= 2**53)).all())
-
-    if values.dtype.kind == "f" and whole(values[:100]) and whole(values):
+def _values(values: np.ndarray) -> pd.Series:
+    parts = (values[:100], values)
+    if values.dtype.kind == "f" and all(
+        ((p == np.rint(p)) & (abs(p) <= 2**53)).all() for p in parts
+    ):
         values = values.astype(np.int64)
     return pd.Series(values, copy=False)
 
 
-def _dates(draft: Draft, dates: Dates, order: str, options: ReadOptions) -> pd.Series:
-    values = dates.readings[options.date_order or dates.order or order]
-    is_date = ~np.isnat(values)
-    if is_date.sum() == len(values) - draft.cells.null_count:
-        return pd.Series(values)
-    return _words(
-        pc.if_else(is_date, pa.array(np.datetime_as_string(values, "s"), pa.string()), draft.cells)
-    )
-
-
 def _words(cells: Strings) -> pd.Series:
-    if matches(sample(cells), "(?i)^(true|false)$").all() and cells.null_count < len(cells):
-        lower = pc.ascii_lower(cells)
-        if set(pc.unique(lower).to_pylist()) <= {"true", "false", None}:
-            flags = pc.equal(lower, "true").to_pandas()
-            return flags.astype("boolean") if cells.null_count else flags
-    return pd.Series(cells, dtype="str")
-
-
-def _note_missing(drafts: list[Draft], found: Trace) -> None:
-    spellings: Counter[str] = Counter()
-    for draft in drafts:
-        spellings.update(draft.missing)
-    if spellings:
-        shown = (f"{quoted(text)} ({count(n, 'cell')})" for text, n in spellings.most_common())
-        columns = names(draft.name for draft in drafts if draft.missing)
-        found.notes.append(f"Read as missing: {listing(shown)}, in {columns}.")
+    flags = (
+        matches(part.drop_null(), "(?i)^(true|false)$").all() for part in (sample(cells), cells)
+    )
+    if cells.null_count == len(cells) or not all(flags):
+        return pd.Series(cells, dtype="str")
+    truth = pc.equal(pc.ascii_lower(cells), "true").to_pandas()
+    return truth.astype("boolean") if cells.null_count else truth

@@ -3,7 +3,6 @@
 import contextlib
 import datetime
 import re
-from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
@@ -11,6 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
+from lstt_core.reading.values.readings import Readings
 from lstt_core.reading.values.strings import Strings, matches, sample
 
 DateArray = NDArray[np.datetime64]
@@ -35,62 +35,36 @@ _CLOCK = (
     r"(?i)^(?P<hour>\d+):(?P<minute>\d+)(?::(?P<second>\d+))?(?:[.,](?P<fraction>\d+))?"
     r"\W?(?:(?P<half>[ap])m)? ?(?:Z|UTC|GMT|(?P<zone>[-+]\d\d):?(?P<zone_minute>\d\d)?)?$"
 )
-_UNIT = "datetime64[us]"
 
 
-@dataclass(frozen=True, eq=False)
-class Dates:
-    """A column read day first ("dmy") and month first ("mdy"); NaT where a cell is no date."""
-
-    readings: dict[str, DateArray]
-
-    @property
-    def order(self) -> str | None:
-        """The order under which more cells are dates, if there is one."""
-        failures = {order: int(np.isnat(dates).sum()) for order, dates in self.readings.items()}
-        return None if len(set(failures.values())) == 1 else min(failures, key=failures.__getitem__)
-
-    @property
-    def ambiguous(self) -> NDArray[np.bool_]:
-        first, second = self.readings.values()
-        return (first < second) | (first > second)
-
-
-def iso_dates(cells: Strings, probe: Strings) -> Dates | None:
+def iso_dates(cells: Strings, probe: Strings) -> DateArray | None:
     """The quick way, for a column in which every cell is written as in 2024-01-31T12:00."""
     for zone in (None, "UTC") if len(probe) else ():
         with contextlib.suppress(pa.ArrowInvalid):
             probe.cast(pa.timestamp("us", zone))
-            dates = cells.cast(pa.timestamp("us", zone)).to_numpy(zero_copy_only=False)
-            return Dates({"dmy": dates, "mdy": dates})
+            return cells.cast(pa.timestamp("us", zone)).to_numpy(zero_copy_only=False)
     return None
 
 
-def parse_dates(cells: Strings) -> Dates | None:
+def parse_dates(cells: Strings) -> Readings | None:
     """None unless most cells look like dates. Times with a zone become UTC."""
     probe = sample(cells)
     if not len(probe) or matches(probe, _STAMP).mean() <= 0.5:
         return None
     if (iso := iso_dates(cells, probe)) is not None:
-        return iso
+        return Readings({"dmy": iso, "mdy": iso})
     parts = pc.extract_regex(cells, _STAMP)
     codes, days = pd.factorize(pc.struct_field(parts, "date").to_pandas())
     time = _seconds(pc.struct_field(parts, "time"))
     offset = np.round(np.nan_to_num(time) * 1e6).astype("timedelta64[us]")
-    return Dates(
-        {
-            order: np.array([*(_day(text, order) for text in days), None], _UNIT)[codes] + offset
-            for order in ("dmy", "mdy")
-        }
-    )
+    dates = {way: [*(_day(text, way) for text in days), None] for way in ("dmy", "mdy")}
+    return Readings({way: np.array(dates[way], "M8[us]")[codes] + offset for way in dates})
 
 
 def parse_times(cells: Strings) -> NDArray[np.float64] | None:
     """Times of day and durations in seconds; None unless most cells look like 12:30 or 1:02:03."""
     probe = sample(cells)
-    if not len(probe) or matches(probe, f"(?i)^{TIME}$").mean() <= 0.5:
-        return None
-    return _seconds(cells)
+    return _seconds(cells) if 2 * matches(probe, f"(?i)^{TIME}$").sum() > len(probe) else None
 
 
 def _seconds(cells: Strings) -> NDArray[np.float64]:

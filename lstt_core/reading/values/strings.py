@@ -7,7 +7,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from lstt_core.base.arrays import BoolArray, FloatArray, IntArray
+from lstt_core.base.arrays import BoolArray, IntArray
 
 Strings: TypeAlias = pa.Array | pa.ChunkedArray
 
@@ -22,33 +22,24 @@ def matches(cells: Strings, pattern: str) -> BoolArray:
     return mask(pc.match_substring_regex(cells, pattern))
 
 
+def raw(cells: Strings) -> list[pa.Buffer]:
+    """The bytes of all cells in a row; those of a slice's neighbours may be among them."""
+    return [chunk.buffers()[2] or pa.py_buffer(b"") for chunk in _chunks(cells)]
+
+
 def holds(cells: Strings, mark: str) -> bool:
-    """Whether any cell has this ASCII character. A look at the raw bytes mostly settles it."""
-    return any(
-        mark.encode() in bytes(chunk.buffers()[2] or b"")
-        and pc.any(pc.match_substring(chunk, mark)).as_py()
-        for chunk in _chunks(cells)
-    )
+    """Whether any cell has this character. A look at the raw bytes mostly settles it."""
+    chunks = zip(_chunks(cells), raw(cells), strict=True)
+    suspects = (chunk for chunk, text in chunks if mark.encode() in bytes(text))
+    return any(pc.any(pc.match_substring(chunk, mark)).as_py() for chunk in suspects)
 
 
-def floats(cells: Strings) -> FloatArray:
+def floats(cells: Strings, dtype: Any = np.float64) -> NDArray[Any]:
     """NaN for null. Raises ArrowInvalid unless all other cells are plain numbers."""
-    return to_array(cells, np.float64)
-
-
-def integers(cells: Strings) -> NDArray[np.int64]:
-    """Raises ArrowInvalid unless every cell is a whole number in decimal digits."""
-    if cells.null_count or holds(cells, "x") or holds(cells, "X"):
-        raise pa.ArrowInvalid
-    return to_array(cells, np.int64)
-
-
-def to_array(cells: Strings, dtype: Any) -> NDArray[Any]:
     values, start = np.empty(len(cells), dtype), 0
     for chunk in _chunks(cells):
-        part = chunk.cast(pa.from_numpy_dtype(dtype)).to_numpy(zero_copy_only=False)
-        values[start : start + len(part)] = part
-        start += len(part)
+        values[start : start + len(chunk)] = chunk.cast(pa.from_numpy_dtype(dtype))
+        start += len(chunk)
     return values
 
 
@@ -67,12 +58,12 @@ def spread(size: int, most: int) -> IntArray:
 
 def pick(cells: Strings, positions: IntArray) -> Strings:
     """The cells at rising positions. Arrow's `take` would first join a long column's chunks."""
-    if not isinstance(cells, pa.ChunkedArray) or cells.num_chunks < 2:
-        return cells.take(positions)
-    starts = np.cumsum([0, *map(len, cells.chunks)])
+    if len(positions) and positions[-1] - positions[0] + 1 == len(positions):
+        return cells.slice(positions[0], len(positions))
+    starts = np.cumsum([0, *map(len, _chunks(cells))])
     parts = np.split(positions, np.searchsorted(positions, starts[1:-1]))
-    taken = zip(cells.chunks, parts, starts, strict=False)
-    return pa.concat_arrays([chunk.take(part - start) for chunk, part, start in taken])
+    taken = zip(_chunks(cells), parts, starts, strict=False)
+    return pa.chunked_array([chunk.take(part - start) for chunk, part, start in taken], cells.type)
 
 
 def sample(cells: Strings) -> Strings:
