@@ -17,8 +17,12 @@ from lstt_core.reading.dialect import Dialect, detect_dialect
 from lstt_core.reading.grid import Grid, tidy
 from lstt_core.reading.options import ReadOptions
 from lstt_core.reading.trace import Trace
+from lstt_core.reading.values.cells import shape
 
 SAMPLE_LINES, SAMPLE_BYTES = 400, 2**17
+# From here on floats take most of the time, and Arrow converts them fastest as it parses.
+LONG_LINES = 20_000
+_FLOAT = re.compile(r"-?(0\.\d+|\d*\.(\d\d?|\d{4,}))").fullmatch
 _CHUNK_ROWS = 2000
 
 
@@ -41,25 +45,39 @@ def read_delimited(data: bytes, options: ReadOptions, found: Trace) -> Grid:
     if dialect.separator == "none" and b'""' in data:
         # In one column, this is how a program tells a missing value from an empty line.
         data = re.sub(rb'(?m)^""$', b'""""""', data)
-    width = len(next(_records(data, dialect, skipped, Trace()))[1])
-    limits.check_shape(lines - 1, width)
-    if columns := _rectangle(data, dialect, lines, width):
-        return Grid(columns, np.arange(lines) + skipped + 1, np.full(lines, width))
+    first = next(_records(data, dialect, skipped, Trace()))[1]
+    limits.check_shape(lines - 1, len(first))
+    floats = _float_columns(sample, dialect) if lines > LONG_LINES and not found.given else set()
+    for typed in [floats, set()] if floats else [floats]:
+        if columns := _rectangle(data, dialect, lines, first, typed):
+            numbers, widths = np.arange(lines) + skipped + 1, np.full(lines, len(first))
+            return Grid(columns, numbers, widths, first=[cell.strip() for cell in first if typed])
     return _any_rows(_records(data, dialect, skipped, found), lines)
 
 
-def _rectangle(data: bytes, dialect: Dialect, lines: int, width: int) -> list[pa.Array] | None:
+def _float_columns(sample: list[str], dialect: Dialect) -> set[int]:
+    """Under a header of words, the columns whose decimal point is beyond doubt."""
+    names, *rows = dialect.rows(sample)
+    if any(shape(name.strip()) not in ("text", "blank") for name in names):
+        return set()
+    columns = enumerate(zip(names, *rows[:-1], strict=False))
+    return {j for j, (name, *cells) in columns if name.strip() and any(map(_FLOAT, cells))}
+
+
+def _rectangle(
+    data: bytes, dialect: Dialect, lines: int, first: list[str], floats: set[int]
+) -> list[pa.Array] | None:
     """The quick way, when each line is one row and all are equally wide."""
     mark, quote = dialect.separator, dialect.quote != "none" and dialect.quote
     # Arrow takes a quote after a blank for part of the cell.
     padded = quote and quote.encode() in data and f"{mark} {quote}".encode() in data
-    if len(mark.encode()) > 1 or dialect.escape or padded or not width:
+    if len(mark.encode()) > 1 or dialect.escape or padded or not first:
         return None
-    types = {str(j): pa.string() for j in range(width)}
+    types = {str(j): pa.float64() if j in floats else pa.string() for j in range(len(first))}
     try:
         table = pyarrow.csv.read_csv(
             pa.BufferReader(data),
-            pyarrow.csv.ReadOptions(column_names=list(types), block_size=limits.MEGABYTE),
+            pyarrow.csv.ReadOptions(column_names=list(types), skip_rows=1),
             pyarrow.csv.ParseOptions(delimiter=mark, quote_char=quote, ignore_empty_lines=False),
             pyarrow.csv.ConvertOptions(
                 check_utf8=False, null_values=[""], strings_can_be_null=True, column_types=types
@@ -67,6 +85,8 @@ def _rectangle(data: bytes, dialect: Dialect, lines: int, width: int) -> list[pa
         )
     except pa.ArrowInvalid:
         return None
+    top = [[0.0 if j in floats else cell or None] for j, cell in enumerate(first)]
+    table = pa.concat_tables([pa.table(top, schema=table.schema), table])
     return [tidy(column) for column in table.columns] if len(table) == lines else None
 
 

@@ -12,7 +12,7 @@ from lstt_core.reading.layout.locate import find_table
 from lstt_core.reading.options import ReadOptions
 from lstt_core.reading.trace import Trace
 from lstt_core.reading.values.convert import Draft, convert
-from lstt_core.reading.values.strings import matches
+from lstt_core.reading.values.strings import matches, pick
 
 _TOTAL = r"(?i)^((grand |sub-? ?)?total|.+ (sub)?total|(zwischen)?summe):?$"
 
@@ -21,7 +21,7 @@ def grid_to_frame(grid: Grid, options: ReadOptions, found: Trace) -> pd.DataFram
     rows, given = find_table(grid, options, found)
     stored = {j: numbers[rows] for j, numbers in enumerate(grid.stored_numbers or [])}
     columns = zip(given, distinct_names(given.values(), found.notes), strict=True)
-    drafts = [Draft(name, grid.pick(j, rows), stored.get(j)) for j, name in columns]
+    drafts = [Draft(name, pick(grid.columns[j], rows), stored.get(j)) for j, name in columns]
     frame, has_header = convert(drafts, options, found), found.options["header"]
     numeric = all(dtype.kind in "if" for dtype in frame.dtypes)
     if numeric and not has_header and len(frame) == 1 < frame.shape[1]:

@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
+import pyarrow as pa
 import pyarrow.compute as pc
 
 from lstt_core.base.arrays import BoolArray, IntArray
+from lstt_core.base.lazy import cached_property
 from lstt_core.base.wording import listing, quoted
 from lstt_core.reading.trace import Trace
 from lstt_core.reading.values.strings import Strings, mask, pick, raw
@@ -23,6 +24,8 @@ class Grid:
     widths: IntArray | None = None
     # Workbooks only: for each column, the cells that are stored as numbers, not as text.
     stored_numbers: Sequence[BoolArray] | None = None
+    # Where the parser has converted columns to floats: the text of the first row, which names them.
+    first: Sequence[str] = ()
 
     @cached_property
     def filled(self) -> IntArray:
@@ -34,13 +37,14 @@ class Grid:
         return filled
 
     def row(self, index: int) -> list[str]:
-        return [column[int(index)].as_py() or "" for column in self.columns]
+        cells = (column[int(index)].cast(pa.string()).as_py() or "" for column in self.columns)
+        return list(self.first if self.first and index == 0 else cells)
 
-    def pick(self, column: int, rows: IntArray) -> Strings:
-        return pick(self.columns[column], rows)
+    def text(self, column: int, rows: IntArray) -> Strings:
+        return pick(self.columns[column], rows).cast(pa.string())
 
     def cells(self, column: int, rows: IntArray) -> list[str]:
-        return [cell or "" for cell in self.pick(column, rows).to_pylist()]
+        return [cell or "" for cell in self.text(column, rows).to_pylist()]
 
     def holding(self, column: int, rows: IntArray) -> IntArray:
         """Those of `rows` that are not blank in the column."""
@@ -66,7 +70,8 @@ class Grid:
 def tidy(cells: Strings) -> Strings:
     """Trimmed, and null where blank. Most columns need nothing, and their raw bytes show it."""
     # As signed bytes, everything outside ASCII is negative, and so below the blank.
-    if all(np.frombuffer(text, np.int8).min(initial=127) > ord(" ") for text in raw(cells)):
+    lowest = (np.frombuffer(text, np.int8).min(initial=127) for text in raw(cells))
+    if all(byte > ord(" ") for byte in lowest):
         return cells
     trimmed = pc.utf8_trim_whitespace(cells)
     blank = pc.equal(pc.binary_length(trimmed), 0)

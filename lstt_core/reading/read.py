@@ -1,7 +1,10 @@
 """The one way from a file to a table."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+import os
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+from functools import partial
+from typing import Any
 
 import pandas as pd
 
@@ -26,6 +29,9 @@ class Table:
     notes: tuple[str, ...]
     name: str  # of the file; blank for bytes
     trace: Trace = field(default_factory=Trace)  # for the app and the command; not public
+    path: str = ""  # as the caller gave it; blank for bytes and open files
+    # Where a convention decided an option: reads the file again with the options given to it.
+    reread: "Callable[[dict[str, Any]], Table] | None" = None
 
     def __repr__(self) -> str:
         rows, columns = self.frame.shape
@@ -83,10 +89,16 @@ def read_named(
     found = found or Trace()
     found.given = options.given()
     try:
-        frame = _read(unpack(raw_bytes(source)), options, found)
+        frame = _read(unpack(data := raw_bytes(source)), options, found)
     except InputError as error:
         raise InputError(f"{printable(name)}: {error}" if name else str(error)) from None
-    return Table(frame, tuple(found.notes), name, found)
+    path = os.fspath(source) if isinstance(source, str | os.PathLike) else ""
+    reread = partial(_reread, data, name, path, options) if found.guessed else None
+    return Table(frame, tuple(found.notes), name, found, path, reread)
+
+
+def _reread(data: bytes, name: str, path: str, old: ReadOptions, new: dict[str, Any]) -> Table:
+    return replace(read_named(data, name, replace(old, **new)), path=path)
 
 
 def _read(data: bytes, options: ReadOptions, found: Trace) -> pd.DataFrame:

@@ -2,7 +2,7 @@
 
 import io
 import math
-import tokenize
+from tokenize import TokenError
 
 import numpy as np
 import pandas as pd
@@ -42,33 +42,23 @@ def read_parquet(data: bytes, found: Trace) -> pd.DataFrame:
 
 
 def read_npy(data: bytes) -> pd.DataFrame:
-    stream = io.BytesIO(data)
     try:
-        old = np.lib.format.read_magic(stream) == (1, 0)
-        read = np.lib.format.read_array_header_1_0 if old else np.lib.format.read_array_header_2_0
-        shape, _, dtype = read(stream)
-        _check_array(shape, dtype)
-        if math.prod(shape) * dtype.itemsize > len(data):
-            raise EOFError
         array = np.load(io.BytesIO(data), allow_pickle=False)
-    except InputError:
-        raise
-    except (ValueError, EOFError, TypeError, SyntaxError, tokenize.TokenError):
+    except (ValueError, EOFError, TypeError, SyntaxError, MemoryError, TokenError) as error:
+        if "pickle" in str(error):
+            raise InputError("The array holds pickled objects. Save numbers or text.") from None
         raise InputError("The .npy file is broken or cut short. Save it again.") from None
+    dtype = array.dtype
+    fields = [dtype[name] for name in dtype.names or ()] or [dtype]
+    if array.ndim not in ((1,) if dtype.names else (1, 2)) or any(f.kind in "cV" for f in fields):
+        raise InputError(
+            f"The array holds {dtype} in the shape {array.shape}. "
+            "Save real numbers or text, in the shape (rows,) or (rows, columns)."
+        )
+    limits.check_shape(len(array), len(fields) * math.prod(array.shape[1:]))
     array = array.astype(array.dtype.newbyteorder("="), copy=False)
     frame = pd.DataFrame(array)
     frame = frame if dtype.names else frame.rename(columns=lambda j: f"column {j + 1}")
     for name in frame.columns[[kind.kind in "SO" and kind != "str" for kind in frame.dtypes]]:
         frame[name] = [cell.decode(errors="replace") for cell in frame[name]]
     return frame
-
-
-def _check_array(shape: tuple[int, ...], dtype: np.dtype) -> None:
-    fields = [dtype[name] for name in dtype.names or ()] or [dtype]
-    if len(shape) not in ((1,) if dtype.names else (1, 2)) or any(f.kind in "cVO" for f in fields):
-        what = "pickled objects, which could run code," if dtype.hasobject else dtype
-        raise InputError(
-            f"The array holds {what} in the shape {shape}. "
-            "Save real numbers or text, in the shape (rows,) or (rows, columns)."
-        )
-    limits.check_shape(shape[0], len(fields) * math.prod(shape[1:]))

@@ -147,7 +147,7 @@ def _two_levels(upper: list[str], lower: list[str]) -> list[str]:
     """Names from a header of two rows: one row's where that is enough, else "Before weight"."""
     if sum(map(bool, upper)) < 2:
         return lower
-    spans: list[str] = list(itertools.accumulate(upper, lambda left, cell: cell or left))
+    spans = [*itertools.accumulate(upper, lambda left, cell: cell or left, initial="")][1:]
     # The upper row is the main one if it names a column alone, and the lower one repeats itself.
     repeats = len(set(lower) - {""}) < sum(map(bool, lower))
     main = spans if repeats and upper[0] and not lower[0] else lower

@@ -16,7 +16,7 @@ from lstt_core.reading.layout.header import find_header
 from lstt_core.reading.options import BLANKS, ReadOptions
 from lstt_core.reading.trace import Trace
 from lstt_core.reading.values.cells import COMMENT, is_value
-from lstt_core.reading.values.strings import mask, matches
+from lstt_core.reading.values.strings import mask, matches, raw
 
 # A line drawn with dashes, as in Markdown or a query's output.
 _RULE = re.compile(r"[-=_+:|─━┼ ]*[-=_─━]{3}[-=_+:|─━┼ ]*").fullmatch
@@ -57,11 +57,12 @@ def _without_interruptions(
         remedy = " If they stand for missing values, write NA." if body.fill == 1 else ""
         place = grid.place(empty)
         found.notes.append(f"Skipped {count(len(empty), 'empty row')} ({place}).{remedy}")
+    marked = any(b"#" in bytes(text) for text in raw(grid.columns[0]))
     # A row may also begin with a name such as #red.
-    comments = rows[mask(pc.starts_with(grid.columns[0], "#"))[rows]]
-    comments = comments[matches(grid.pick(0, comments), COMMENT)]
+    comments = rows[matches(grid.columns[0], COMMENT)[rows]] if marked else rows[:0]
     comments = comments[(0 in body.typed) | ((grid.filled[comments] == 1) & (body.fill > 1))]
-    repeats = rows if header and (header.clashes or len(header.filled) > 1) else rows[:0]
+    repeatable = header and not grid.first and (header.clashes or len(header.filled) > 1)
+    repeats = rows if repeatable else rows[:0]
     for j, name in enumerate(header.cells if header else []):
         if name and len(repeats):
             repeats = repeats[mask(pc.equal(grid.columns[j], name))[repeats]]

@@ -35,6 +35,9 @@ class Draft:
 
     def examine(self, options: ReadOptions) -> None:
         """Take out the missing cells, and find the numbers or dates."""
+        if self.cells.type == pa.float64():
+            self.plain, self.shown = strings.floats(self.cells), "."
+            return
         if options.missing:
             self._drop(mask(pc.is_in(self.cells, pa.array(options.missing))))
         if self._is_plain(options):
@@ -151,7 +154,7 @@ def _values(values: np.ndarray) -> pd.Series:
         ((p == np.rint(p)) & (abs(p) <= 2**53)).all() for p in parts
     ):
         values = values.astype(np.int64)
-    return pd.Series(values, copy=False)
+    return pd.Series(values, copy=not values.flags.writeable)
 
 
 def _words(cells: Strings) -> pd.Series:

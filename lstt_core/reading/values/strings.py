@@ -24,7 +24,8 @@ def matches(cells: Strings, pattern: str) -> BoolArray:
 
 def raw(cells: Strings) -> list[pa.Buffer]:
     """The bytes of all cells in a row; those of a slice's neighbours may be among them."""
-    return [chunk.buffers()[2] or pa.py_buffer(b"") for chunk in _chunks(cells)]
+    chunks = [] if cells.type == pa.float64() else _chunks(cells)
+    return [chunk.buffers()[2] or pa.py_buffer(b"") for chunk in chunks]
 
 
 def holds(cells: Strings, mark: str) -> bool:
