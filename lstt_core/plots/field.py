@@ -4,13 +4,14 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
+from plotly.colors import hex_to_rgb
 from plotly.utils import image_array_to_data_uri
 from scipy import ndimage
 
 from lstt_core.base.arrays import FloatArray, IntArray
 from lstt_core.base.samples import Samples
 from lstt_core.plots.plane import FITTED_ROWS, Plane, column_plane, some_rows
-from lstt_core.plots.style import NEUTRAL, P_COLOR, Q_COLOR, rgb
+from lstt_core.plots.style import NEUTRAL, P_COLOR, Q_COLOR
 
 Ratio = Callable[[FloatArray], FloatArray]
 Extent = tuple[tuple[float, float], ...]
@@ -114,7 +115,9 @@ def color_scale(reverse: bool = False, opaque: bool = False) -> list[tuple[float
 def _blend(place: FloatArray, support: FloatArray) -> FloatArray:
     # Colours are mixed weighted by their opacity, or the faint grey would muddy both arms.
     stops = [stop for stop, _, _ in _STOPS]
-    weighted = np.array([[*(alpha * np.array(rgb(color))), alpha] for _, color, alpha in _STOPS])
+    weighted = np.array(
+        [[*(alpha * np.array(hex_to_rgb(color))), alpha] for _, color, alpha in _STOPS]
+    )
     *color, alpha = (np.interp(place, stops, channel) for channel in weighted.T)
     return np.stack([*(channel / alpha for channel in color), 255 * alpha * support], axis=-1)
 

@@ -43,7 +43,7 @@ def column_plane(samples: Samples, first: int = 0, second: int = 1) -> Plane:
         "predicts. The test uses all columns."
     )
     labels = tuple(samples.columns[j] for j in shown)
-    return Plane(labels, description if samples.d > 2 else "", centre, centre[shown], reader, basis)
+    return Plane(labels, description, centre, centre[shown], reader, basis)
 
 
 def principal_plane(samples: Samples) -> Plane:

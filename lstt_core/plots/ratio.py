@@ -39,11 +39,8 @@ def ratio_figure(field: Field) -> go.Figure:
     if field.values is not None:
         traces = [*_contours(field), *traces, _color_bar(field.reverse)]
         images = [_image(field, field.values)]
-    axes = {
-        f"{letter}axis": _axis(label, limits)
-        for letter, label, limits in zip("xy", field.labels, field.extent, strict=True)
-    }
-    return new_figure(*traces, images=images, annotations=_remark(field), dragmode=False, **axes)
+    axes = {"xaxis": _axis(field, 0), "yaxis": _axis(field, 1)}
+    return _figure(field, *traces, images=images, dragmode=False, **axes)
 
 
 def surface_figure(field: Field) -> go.Figure:
@@ -85,9 +82,7 @@ def surface_figure(field: Field) -> go.Figure:
     }
     scene["aspectratio"] = {"x": 1, "y": 1, "z": 0.6}
     scene["camera"] = {"eye": {"x": -0.9, "y": -1.6, "z": 0.8}, "center": {"z": -0.2}}
-    return new_figure(
-        surface, *floor, scene=scene, legend={"itemsizing": "constant"}, annotations=_remark(field)
-    )
+    return _figure(field, surface, *floor, scene=scene, legend={"itemsizing": "constant"})
 
 
 def _curve(field: Field) -> go.Figure:
@@ -120,10 +115,7 @@ def _curve(field: Field) -> go.Figure:
         ]
         ticks = np.arange(0, top + 1e-9, np.ceil(top / 6))
         height |= {"visible": True, "title": {"text": "ratio", "standoff": 6}, "tickvals": ticks}
-    xaxis = _axis(field.labels[0], field.extent[0])
-    return new_figure(
-        *traces, xaxis=xaxis, yaxis=height, dragmode=False, annotations=_remark(field)
-    )
+    return _figure(field, *traces, xaxis=_axis(field, 0), yaxis=height, dragmode=False)
 
 
 def _heights(field: Field) -> tuple[float, float]:
@@ -190,10 +182,10 @@ def _color_bar(reverse: bool) -> dict[str, Any]:
     return {"mode": "markers", "x": [None], "y": [None], "marker": colors, "showlegend": False}
 
 
-def _axis(label: str, limits: tuple[float, float]) -> dict[str, Any]:
+def _axis(field: Field, number: int) -> dict[str, Any]:
     return {
-        "title": {"text": _short(label), "standoff": 6},
-        "range": limits,
+        "title": {"text": _short(field.labels[number]), "standoff": 6},
+        "range": field.extent[number],
         "showgrid": False,
         "showline": True,
         "mirror": True,
@@ -201,9 +193,10 @@ def _axis(label: str, limits: tuple[float, float]) -> dict[str, Any]:
     }
 
 
-def _remark(field: Field) -> list[dict[str, Any]]:
+def _figure(field: Field, *traces: dict[str, Any], **layout: Any) -> go.Figure:
     corner = {"xref": "paper", "yref": "paper", "x": 1, "y": 0, "showarrow": False}
-    return [{**corner, "text": field.remark, "font": {"size": 11}}] if field.remark else []
+    remarks = [{**corner, "text": field.remark, "font": {"size": 11}}] if field.remark else []
+    return new_figure(*traces, annotations=remarks, **layout)
 
 
 def _short(text: str) -> str:

@@ -4,6 +4,7 @@ import html
 from typing import Any
 
 import plotly.graph_objects as go
+from plotly.colors import hex_to_rgb
 
 # Orange and blue stay apart under the common kinds of colour blindness.
 P_COLOR = "#e0700d"
@@ -23,13 +24,8 @@ def escape(text: object) -> str:
     return html.escape(str(text), quote=False).replace("%", "&#37;").replace("$", "&#36;")
 
 
-def rgb(color: str) -> tuple[int, int, int]:
-    red, green, blue = bytes.fromhex(color.removeprefix("#"))
-    return red, green, blue
-
-
 def translucent(color: str, opacity: float) -> str:
-    return "rgba({},{},{},{:.3g})".format(*rgb(color), opacity)
+    return "rgba({},{},{},{:.3g})".format(*hex_to_rgb(color), opacity)
 
 
 def marker(side: int, size: float = 6) -> dict[str, Any]:
@@ -56,7 +52,7 @@ def new_figure(*traces: Any, **layout: Any) -> go.Figure:
         "xaxis": axis,
         "yaxis": axis,
     }
-    return go.Figure(list(traces), _merged(defaults, layout))
+    return go.Figure(list(traces), defaults).update_layout(layout)
 
 
 def enlarged(figure: go.Figure) -> go.Figure:
@@ -70,11 +66,3 @@ def enlarged(figure: go.Figure) -> go.Figure:
         if trace.marker.showscale:
             trace.marker.colorbar.update(tickfont=font, thickness=16)
     return copy
-
-
-def _merged(base: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:
-    merged = dict(base)
-    for name, value in changes.items():
-        nested = isinstance(value, dict) and isinstance(base.get(name), dict)
-        merged[name] = _merged(base[name], value) if nested else value
-    return merged

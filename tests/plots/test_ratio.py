@@ -4,6 +4,7 @@ import io
 import numpy as np
 import pytest
 from PIL import Image
+from plotly.colors import hex_to_rgb
 
 from lstt_core import fit_ratio
 from lstt_core.base.samples import Samples, as_samples
@@ -11,7 +12,7 @@ from lstt_core.plots.cv import loss_table
 from lstt_core.plots.field import SHOWN_ROWS, image_uri, ratio_field
 from lstt_core.plots.plane import column_plane, principal_plane
 from lstt_core.plots.ratio import ratio_figure, surface_figure
-from lstt_core.plots.style import P_COLOR, Q_COLOR, rgb
+from lstt_core.plots.style import P_COLOR, Q_COLOR
 
 
 def normal_samples(d, rows=40):
@@ -47,8 +48,8 @@ def test_the_picture_is_upright_and_fades_where_there_are_no_data():
     figure = ratio_figure(ratio_field(lambda points: points[:, 1], as_samples(*corners)))
     pixels = decode(figure.layout.images[0].source)
     top_left, bottom_left, top_right = pixels[5, 5], pixels[-5, 5], pixels[5, -5]
-    assert tuple(top_left[:3]) == rgb(P_COLOR)
-    assert tuple(bottom_left[:3]) == rgb(Q_COLOR)
+    assert tuple(top_left[:3]) == hex_to_rgb(P_COLOR)
+    assert tuple(bottom_left[:3]) == hex_to_rgb(Q_COLOR)
     assert top_left[3] > 100 and top_right[3] == 0
 
 

@@ -5,7 +5,9 @@ from typing import Any
 
 import streamlit as st
 
+from lstt_core.stats.methods import METHODS
 from lstt_core.workbench.sources import MAX_SEED
+from lstt_core.workbench.view import MAX_LEVEL, MAX_SHUFFLES, MIN_LEVEL, Settings
 from pages.ui.common.state import kept
 
 
@@ -26,6 +28,29 @@ def ladder(label: str, steps: Sequence[float], key: str, default: Any, **options
         **keywords,
         **options,
     )
+
+
+def choose_method(key: str, default: str, **options: Any) -> str:
+    titles = {name: test.title for name, test in METHODS.items()}
+    return st.selectbox(
+        "Test", titles, format_func=titles.__getitem__, **kept(key, default), **options
+    )
+
+
+def choose_run(prefix: str = "") -> dict[str, Any]:
+    """The fields of `Settings` that every test has. Their controls' keys start with `prefix`."""
+
+    def setting(name: str) -> dict[str, Any]:
+        return kept(prefix + name, getattr(Settings, name))
+
+    row = st.container(horizontal=True, wrap=False)
+    shuffles = row.number_input("Shuffles", 1, MAX_SHUFFLES, step=100, **setting("shuffles"))
+    level = row.number_input(
+        "Level", MIN_LEVEL, MAX_LEVEL, step=0.01, format="%g", **setting("level")
+    )
+    about = "It sets the shuffles, and the test's other random choices. The data stay."
+    seed = st.number_input("Shuffle seed", 0, MAX_SEED, help=about, **setting("seed"))
+    return {"shuffles": shuffles, "level": tidy(level), "seed": seed}
 
 
 def download(label: str, data: Any, name: str, icon: str = "download", **options: Any) -> None:

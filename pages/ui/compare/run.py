@@ -1,7 +1,5 @@
 """The settings of a comparison, and its run: at once if it is short, or when the user says so."""
 
-from dataclasses import dataclass
-
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
@@ -9,12 +7,12 @@ from lstt_core.base.pace import duration
 from lstt_core.base.wording import count
 from lstt_core.comparison.job import Job
 from lstt_core.comparison.result import Comparison
-from lstt_core.stats.methods import METHODS
+from lstt_core.stats.aggregated.statistic import AggregatedStatistic
+from lstt_core.stats.classic import ClassicStatistic
 from lstt_core.tables.plan import ColumnPlan
-from lstt_core.workbench.sources import MAX_SEED
-from lstt_core.workbench.view import MAX_LEVEL, MAX_SHUFFLES, MIN_LEVEL
-from pages.ui.common.state import kept, remember
-from pages.ui.common.widgets import tidy
+from lstt_core.workbench.view import Settings
+from pages.ui.common.state import remember
+from pages.ui.common.widgets import choose_method, choose_run
 
 # A run that is expected to take longer waits for a click.
 PATIENCE_SECONDS = 10.0
@@ -23,36 +21,16 @@ SMALL_JOB = 5_000_000
 STARTED_KEY = "compare-started"
 
 
-@dataclass(frozen=True)
-class Test:
-    method: str
-    shuffles: int
-    level: float
-    seed: int
-
-
-def choose_test() -> Test:
+def choose_test() -> Settings:
     with st.sidebar.expander("Test settings", key="compare-settings"):
-        method = st.selectbox(
-            "Test",
-            METHODS,
-            format_func=lambda key: METHODS[key].title,
-            help="Choose before you look: trying tests until one finds a difference makes p too "
-            "small. The aggregated test finds the most kinds of difference.",
-            **kept("compare-method", "aggregated"),
+        advice = (
+            "Choose before you look: trying tests until one finds a difference makes p too small."
         )
-        row = st.container(horizontal=True, wrap=False)
-        shuffles = row.number_input(
-            "Shuffles", 1, MAX_SHUFFLES, step=100, **kept("compare-shuffles", 999)
-        )
-        level = row.number_input(
-            "Level", MIN_LEVEL, MAX_LEVEL, step=0.01, format="%g", **kept("compare-level", 0.05)
-        )
-        seed = st.number_input("Seed", 0, MAX_SEED, **kept("compare-seed", 1))
-    return Test(method, shuffles, tidy(level), seed)
+        method = choose_method("compare-method", AggregatedStatistic.method, help=advice)
+        return Settings(method, None, **choose_run("compare-"))
 
 
-def run_comparison(plan: ColumnPlan, test: Test, place: DeltaGenerator) -> Comparison | None:
+def run_comparison(plan: ColumnPlan, test: Settings, place: DeltaGenerator) -> Comparison | None:
     """None while a long run waits to be started. Raises InputError if the plan cannot be tested."""
     identity = (plan.fingerprint, test.method, test.shuffles, test.seed)
     with place, st.spinner("Preparing the tables", show_time=True):
@@ -62,7 +40,7 @@ def run_comparison(plan: ColumnPlan, test: Test, place: DeltaGenerator) -> Compa
         seconds = job.seconds_left()
     if seconds > PATIENCE_SECONDS:
         work = (plan.m + plan.n) * len(plan.used) * test.shuffles
-        small = work <= SMALL_JOB and test.method != "classic"
+        small = work <= SMALL_JOB and test.method != ClassicStatistic.method
         if not small and st.session_state.get(STARTED_KEY) != identity:
             with place.container(border=True):
                 _offer(job, seconds, identity)

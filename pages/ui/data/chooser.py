@@ -21,6 +21,7 @@ KINDS = {
     Drawn.kind: "Draw",
 }
 KIND_KEY = "data-kind"
+NO_UPLOAD = "In the sidebar, upload two tables, or one table with a column that names the groups."
 
 
 @dataclass(frozen=True)
@@ -53,7 +54,11 @@ def choose_data(pad: DeltaGenerator | None = None) -> Data | None:
         **kept(KIND_KEY, Generated.kind),
     )
     if kind == Uploaded.kind:
-        return _uploaded()
+        with st.sidebar:
+            tables = upload_tables()
+        if tables is None:
+            st.info(NO_UPLOAD, icon=":material/upload_file:")
+        return Data(Uploaded(), tables) if tables else None
     spec: Generated | FromExample | Drawn
     if kind == Drawn.kind:
         with pad or st.sidebar:
@@ -80,15 +85,3 @@ def restore_data(spec: Source) -> None:
         example_picker.restore(spec)
     elif isinstance(spec, Drawn):
         drawing.restore(spec)
-
-
-def _uploaded() -> Data | None:
-    with st.sidebar:
-        tables = upload_tables()
-    if tables is None:
-        st.info(
-            "In the sidebar, upload two tables, or one table with a column that names the groups.",
-            icon=":material/upload_file:",
-        )
-        return None
-    return Data(Uploaded(), tables)

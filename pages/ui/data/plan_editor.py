@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Any
 
 import pandas as pd
 import streamlit as st
@@ -42,7 +41,7 @@ def plan_editor(tables: TwoTables, columns: Sequence[str] | None = None) -> Colu
     """Draw the plan as a grid in which "Use" and "Kind" can be changed, and return it."""
     choices, plan = _choices(tables, columns), current_plan(tables, columns)
     rows = remember("plan-rows", plan, lambda: _rows(plan))
-    config = st.column_config
+    config, (a, b) = st.column_config, (printable(name, 14) for name in tables.names)
     key = f"plan-{tables.fingerprint}-{id(choices)}-{choices.revision}"
     st.container(key="user-grid-plan").data_editor(
         rows,
@@ -57,8 +56,8 @@ def plan_editor(tables: TwoTables, columns: Sequence[str] | None = None) -> Colu
             "used": config.CheckboxColumn("Use", width=48),
             "name": config.TextColumn("Column"),
             "kind": config.SelectboxColumn("Kind", options=KINDS, required=True, width=90),
-            "missing_a": _share(tables.names[0]),
-            "missing_b": _share(tables.names[1]),
+            "missing_a": config.NumberColumn(f"Missing in {a}", format="%.3g%%"),
+            "missing_b": config.NumberColumn(f"Missing in {b}", format="%.3g%%"),
             "about": config.TextColumn("Values, or why it is left out", width="large"),
         },
         alt="The columns, their kinds, and whether they are compared",
@@ -75,10 +74,6 @@ def plan_editor(tables: TwoTables, columns: Sequence[str] | None = None) -> Colu
         same = not (choices.wanted or choices.kinds)
         st.button("Reset", type="tertiary", on_click=choices.replace, args=({}, {}), disabled=same)
     return plan
-
-
-def _share(side: str) -> Any:
-    return st.column_config.NumberColumn(f"Missing in {printable(side, 14)}", format="%.3g%%")
 
 
 def _rows(plan: ColumnPlan) -> pd.DataFrame:

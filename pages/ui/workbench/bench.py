@@ -45,10 +45,6 @@ class Bench:
         return self.settings.model or DEFAULT_MODEL
 
     @property
-    def absolute(self) -> bool:
-        return self.model.sigma is not None
-
-    @property
     def tuned_ratio(self) -> DensityRatio | None:
         """The observed ratio, if cross-validation chose it."""
         test = self.live.run.statistic

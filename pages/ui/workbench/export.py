@@ -59,7 +59,8 @@ def export(bench: Bench, display: Display, shuffle: int) -> None:
         for key, (title, figure) in figures.items()
     ]
     if tuned := bench.tuned_ratio:
-        data.append({"key": "cv", "title": CV_TITLE, "map": loss_table(tuned, bench.absolute)})
+        losses = loss_table(tuned, bool(bench.model.sigma))
+        data.append({"key": "cv", "title": CV_TITLE, "map": losses})
     mount("workbench/export", "common/cv_drawing.js", key="figure-files", data={"figures": data})
 
     st.markdown("**The animation**")

@@ -110,7 +110,7 @@ def show_cv_map(bench: Bench, ratio: DensityRatio, on_preview: Callable[[], None
 
     heading_row("cv").markdown(f"**{CV_TITLE}**")
     with st.container(key="picture-cv"):
-        sketch.show_cv_map(ratio, bench.absolute, previewed_cell(bench), preview)
+        sketch.show_cv_map(ratio, bool(bench.model.sigma), previewed_cell(bench), preview)
     st.caption("The held-out loss; the lowest wins. Click another cell to preview its ratio.")
 
 
@@ -151,6 +151,6 @@ def _ratio_name(bench: Bench) -> str:
 
 
 def _tuning(bench: Bench, ratio: DensityRatio) -> str:
-    if bench.absolute:
+    if bench.model.sigma:
         return f"σ = {ratio.sigma:.3g}, λ = {ratio.lam:.3g}."
     return f"σ = {ratio.sigma / ratio.median_distance:.3g} × median, λ = {ratio.lam:.3g}."

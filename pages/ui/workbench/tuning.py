@@ -6,33 +6,26 @@ import streamlit as st
 
 from lstt_core.ratio.settings import DIRECTIONS, ClassicSettings
 from lstt_core.stats.classic import ClassicStatistic
-from lstt_core.stats.methods import METHODS
 from lstt_core.workbench import view as views
-from lstt_core.workbench.sources import MAX_SEED, Source, Uploaded
+from lstt_core.workbench.sources import Source, Uploaded
 from lstt_core.workbench.view import DEFAULT_MODEL, Settings, own_grids, parse_grid
 from pages.ui.common.state import changed, kept
-from pages.ui.common.widgets import next_seed, tidy
+from pages.ui.common.widgets import choose_method, choose_run, next_seed, tidy
 from pages.ui.workbench.grids import LAM, SIGMA, TYPED_KEY, is_range
 
 ESTIMATOR_TITLES = {"plugin": "Plug-in", "holdout": "Held-out"}
-DEFAULTS = Settings()
 
 
 def choose_settings(source: Source | None) -> Settings:
     """Raises InputError for a typed grid that cannot be read, after drawing every control."""
     _suggest_grids(source or Uploaded())
     row = st.container(horizontal=True, wrap=False, gap="xsmall")
-    method = row.selectbox(
-        "Test",
-        METHODS,
-        format_func=lambda key: METHODS[key].title,
-        label_visibility="collapsed",
-        **kept("method", DEFAULTS.method),
-    )
+    with row:
+        method = choose_method("method", Settings.method, label_visibility="collapsed")
     row.button("Reshuffle", icon=":material/shuffle:", on_click=next_seed, args=("seed",))
     grids = st.container()
     with st.expander("More settings", key="more-settings"):
-        run = _run_controls()
+        run = choose_run()
         if method != ClassicStatistic.method:
             return Settings(method, None, **run)
         st.toggle("Type the grid values", **kept(TYPED_KEY, False))
@@ -74,29 +67,6 @@ def _suggest_grids(source: Source) -> None:
         st.session_state["model-absolute"] = False
     if changed("suggested-lam", lam := own.get("lam", LAM.default)):
         LAM.set(lam)
-
-
-def _run_controls() -> dict[str, Any]:
-    row = st.container(horizontal=True, wrap=False)
-    shuffles = row.number_input(
-        "Shuffles", 1, views.MAX_SHUFFLES, step=100, **kept("shuffles", DEFAULTS.shuffles)
-    )
-    level = row.number_input(
-        "Level",
-        views.MIN_LEVEL,
-        views.MAX_LEVEL,
-        step=0.01,
-        format="%g",
-        **kept("level", DEFAULTS.level),
-    )
-    seed = st.number_input(
-        "Shuffle seed",
-        0,
-        MAX_SEED,
-        help="It sets the shuffles, and the classic test's centres and folds. The data stay.",
-        **kept("seed", DEFAULTS.seed),
-    )
-    return {"shuffles": shuffles, "level": tidy(level), "seed": seed}
 
 
 def _model_controls() -> dict[str, Any]:
