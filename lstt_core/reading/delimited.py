@@ -20,9 +20,10 @@ from lstt_core.reading.trace import Trace
 from lstt_core.reading.values.cells import shape
 
 SAMPLE_LINES, SAMPLE_BYTES = 400, 2**17
-# From here on floats take most of the time, and Arrow converts them fastest as it parses.
+# From here on numbers take most of the time, and Arrow converts them fastest as it parses.
 LONG_LINES = 20_000
 _FLOAT = re.compile(r"-?(0\.\d+|\d*\.(\d\d?|\d{4,}))").fullmatch
+_WHOLE = re.compile(r"-?[1-9]\d{0,14}|0").fullmatch
 _CHUNK_ROWS = 2000
 
 
@@ -47,25 +48,29 @@ def read_delimited(data: bytes, options: ReadOptions, found: Trace) -> Grid:
         data = re.sub(rb'(?m)^""$', b'""""""', data)
     first = next(_records(data, dialect, skipped, Trace()))[1]
     limits.check_shape(lines - 1, len(first))
-    floats = _float_columns(sample, dialect) if lines > LONG_LINES and not found.given else set()
-    for typed in [floats, set()] if floats else [floats]:
+    plain = _plain_columns(sample, dialect) if lines > LONG_LINES and not found.given else {}
+    for typed in [plain, {}] if plain else [plain]:
         if columns := _rectangle(data, dialect, lines, first, typed):
             numbers, widths = np.arange(lines) + skipped + 1, np.full(lines, len(first))
             return Grid(columns, numbers, widths, first=[cell.strip() for cell in first if typed])
     return _any_rows(_records(data, dialect, skipped, found), lines)
 
 
-def _float_columns(sample: list[str], dialect: Dialect) -> set[int]:
-    """Under a header of words, the columns whose decimal point is beyond doubt."""
+def _plain_columns(sample: list[str], dialect: Dialect) -> dict[int, str]:
+    """Under a header of words, the types of the columns whose numbers leave no doubt."""
     names, *rows = dialect.rows(sample)
     if any(shape(name.strip()) not in ("text", "blank") for name in names):
-        return set()
+        return {}
     columns = enumerate(zip(names, *rows[:-1], strict=False))
-    return {j for j, (name, *cells) in columns if name.strip() and any(map(_FLOAT, cells))}
+    return {
+        j: "float64" if "." in "".join(cells) else "int64"
+        for j, (name, *cells) in columns
+        if name.strip() and (any(map(_FLOAT, cells)) or (cells and all(map(_WHOLE, cells))))
+    }
 
 
 def _rectangle(
-    data: bytes, dialect: Dialect, lines: int, first: list[str], floats: set[int]
+    data: bytes, dialect: Dialect, lines: int, first: list[str], typed: dict[int, str]
 ) -> list[pa.Array] | None:
     """The quick way, when each line is one row and all are equally wide."""
     mark, quote = dialect.separator, dialect.quote != "none" and dialect.quote
@@ -73,7 +78,7 @@ def _rectangle(
     padded = quote and quote.encode() in data and f"{mark} {quote}".encode() in data
     if len(mark.encode()) > 1 or dialect.escape or padded or not first:
         return None
-    types = {str(j): pa.float64() if j in floats else pa.string() for j in range(len(first))}
+    types = {str(j): typed.get(j, "string") for j in range(len(first))}
     try:
         table = pyarrow.csv.read_csv(
             pa.BufferReader(data),
@@ -85,7 +90,7 @@ def _rectangle(
         )
     except pa.ArrowInvalid:
         return None
-    top = [[0.0 if j in floats else cell or None] for j, cell in enumerate(first)]
+    top = [[0 if j in typed else cell or None] for j, cell in enumerate(first)]
     table = pa.concat_tables([pa.table(top, schema=table.schema), table])
     return [tidy(column) for column in table.columns] if len(table) == lines else None
 

@@ -24,7 +24,7 @@ class Grid:
     widths: IntArray | None = None
     # Workbooks only: for each column, the cells that are stored as numbers, not as text.
     stored_numbers: Sequence[BoolArray] | None = None
-    # Where the parser has converted columns to floats: the text of the first row, which names them.
+    # If the parser has converted columns to numbers: the text of the first row, which names them.
     first: Sequence[str] = ()
 
     @cached_property

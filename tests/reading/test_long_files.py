@@ -1,4 +1,4 @@
-"""In a long file the parser converts the floats, which must not show."""
+"""In a long file the parser converts the numbers, which must not show."""
 
 import pandas as pd
 import pytest

@@ -35,8 +35,10 @@ class Draft:
 
     def examine(self, options: ReadOptions) -> None:
         """Take out the missing cells, and find the numbers or dates."""
-        if self.cells.type == pa.float64():
-            self.plain, self.shown = strings.floats(self.cells), "."
+        if self.cells.type != pa.string():  # the parser has converted it
+            whole = self.cells.type == pa.int64()
+            dtype = np.int64 if whole and not self.cells.null_count else np.float64
+            self.plain, self.shown = strings.floats(self.cells, dtype), None if whole else "."
             return
         if options.missing:
             self._drop(mask(pc.is_in(self.cells, pa.array(options.missing))))

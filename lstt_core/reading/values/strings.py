@@ -24,7 +24,7 @@ def matches(cells: Strings, pattern: str) -> BoolArray:
 
 def raw(cells: Strings) -> list[pa.Buffer]:
     """The bytes of all cells in a row; those of a slice's neighbours may be among them."""
-    chunks = [] if cells.type == pa.float64() else _chunks(cells)
+    chunks = [] if pa.types.is_primitive(cells.type) else _chunks(cells)
     return [chunk.buffers()[2] or pa.py_buffer(b"") for chunk in chunks]
 
 
