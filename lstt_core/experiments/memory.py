@@ -1,12 +1,13 @@
 """The trials of a visitor's earlier studies, which a related study need not run again."""
 
 import json
+from collections import deque
 
 from lstt_core.experiments.counts import Count
 from lstt_core.experiments.run import StudyRun
 from lstt_core.experiments.study import Cell, Study
 
-KEPT_FAMILIES = 20
+KEPT_RUNS = 50
 # These say which trials a study runs, and change the outcome of none.
 EXTENT = {"methods", "options", "sizes", "size_ratio", "effects", "etas", "trials"}
 
@@ -16,7 +17,7 @@ class StudyMemory:
 
     def __init__(self) -> None:
         self._run: StudyRun | None = None
-        self._families: dict[str, dict[Cell, Count]] = {}
+        self._earlier: deque[tuple[str, dict[Cell, Count]]] = deque(maxlen=KEPT_RUNS)
 
     def run_of(self, study: Study) -> StudyRun:
         held = self._run
@@ -24,26 +25,15 @@ class StudyMemory:
             same_name = held.study.sampler.name == study.sampler.name
             if same_name and held.study.settings == study.settings:
                 return held
-            self._keep(held)
-        known = self._families.get(_family(study), {})
-        counts = {
-            cell: known[cell]
-            for cell in study.cells
-            if cell in known and known[cell].trials <= study.trials
-        }
-        self._run = StudyRun(study, counts)
-        return self._run
-
-    def _keep(self, run: StudyRun) -> None:
-        if not run.done:
-            return
-        family = _family(run.study)
-        known = self._families[family] = self._families.pop(family, {})
-        for cell, count in run.counts.items():
-            if count.trials > known.get(cell, Count()).trials:
-                known[cell] = count
-        if len(self._families) > KEPT_FAMILIES:
-            del self._families[next(iter(self._families))]
+            if held.pace.units:
+                self._earlier.append((_family(held.study), held.counts))
+        run = self._run = StudyRun(study)
+        family = _family(study)
+        for counts in (counts for name, counts in self._earlier if name == family):
+            for cell in counts.keys() & run.counts.keys():
+                if run.counts[cell].trials < counts[cell].trials <= study.trials:
+                    run.counts[cell] = counts[cell]
+        return run
 
 
 def _family(study: Study) -> str:

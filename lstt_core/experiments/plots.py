@@ -3,7 +3,6 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import cycle
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -36,7 +35,6 @@ _PALETTE = (
 )
 LOOKS = dict(zip(CONTENDERS, cycle(_PALETTE)))
 MAX_TICKS = 8
-MARGIN = {"t": 8, "r": 16}
 
 
 def legend_html(methods: Iterable[str], both_truths: bool = False) -> str:
@@ -101,11 +99,6 @@ def pvalue_figure(cell: pd.DataFrame) -> go.Figure:
     edges = np.array([0, *cell["level"], 1])
     counts = np.diff([0, *cell["rejections"], trials])
     shares, uniform = counts / max(trials, 1), 1 / len(counts)
-    shapes = [_rule(uniform) | {"layer": "above"}]
-    if trials:
-        low, high = np.array(binom.interval(0.95, trials, uniform)) / trials
-        band = {"type": "rect", "y0": low, "y1": high, "fillcolor": translucent(NEUTRAL, 0.18)}
-        shapes.append(_rule(uniform) | band | {"line": {"width": 0}})
     color = LOOKS[method].color
     bars = go.Bar(
         x=(edges[:-1] + edges[1:]) / 2,
@@ -116,23 +109,14 @@ def pvalue_figure(cell: pd.DataFrame) -> go.Figure:
         hovertemplate="%{customdata[0]:.2f} &lt; p ≤ %{customdata[1]:.2f}: "
         f"%{{customdata[2]}} of {trials:,} trials<extra></extra>",
     )
-    return new_figure(
-        bars,
-        xaxis={
-            "title": {"text": "p-value", "standoff": 6},
-            "range": [-0.01, 1.01],
-            "showgrid": False,
-            "fixedrange": True,
-        },
-        yaxis={
-            "title": "Share of trials",
-            "range": [0, max(3 * uniform, 1.05 * shares.max())],
-            "tickformat": ".0%",
-            "fixedrange": True,
-        },
-        shapes=shapes,
-        margin=MARGIN,
-    )
+    figure = _frame([bars], "p-value", "Share of trials", uniform).update_shapes(layer="above")
+    if trials:
+        low, high = np.array(binom.interval(0.95, trials, uniform)) / trials
+        figure.add_hrect(
+            low, high, fillcolor=translucent(NEUTRAL, 0.18), line_width=0, layer="below"
+        )
+    figure.update_xaxes(range=[-0.01, 1.01], showgrid=False)
+    return figure.update_yaxes(range=[0, max(3 * uniform, 1.05 * shares.max())])
 
 
 def _rate_figure(
@@ -144,40 +128,27 @@ def _rate_figure(
     first, last = (np.log10(ticks) if logarithmic else ticks)[[0, -1]]
     pad = 0.04 * (last - first) or 0.1
     shown = ticks[:: -(-len(ticks) // MAX_TICKS)]
-    return new_figure(
-        *traces,
-        xaxis={
-            "title": {"text": label, "standoff": 6},
-            "type": "log" if logarithmic else "linear",
-            "range": [first - pad, last + pad],
-            "tickvals": shown,
-            "ticktext": [f"{tick:,.10g}" for tick in shown],
-            "fixedrange": True,
-        },
-        yaxis={
-            "title": {"text": title, "standoff": 6},
-            "range": [-0.03, 1.03],
-            "dtick": 0.2,
-            "tickformat": ".0%",
-            "fixedrange": True,
-        },
-        shapes=[_rule(rule)],
-        showlegend=False,
-        margin=MARGIN,
+    figure = _frame(traces, label, title, rule).update_yaxes(range=[-0.03, 1.03], dtick=0.2)
+    return figure.update_xaxes(
+        type="log" if logarithmic else "linear",
+        range=[first - pad, last + pad],
+        tickvals=shown,
+        ticktext=[f"{tick:,.10g}" for tick in shown],
     )
 
 
-def _rule(y: float) -> dict[str, Any]:
-    return {
-        "type": "line",
-        "xref": "paper",
-        "x0": 0,
-        "x1": 1,
-        "y0": y,
-        "y1": y,
-        "line": {"color": NEUTRAL, "width": 1, "dash": "dash"},
-        "layer": "below",
-    }
+def _frame(traces: list[go.Scatter | go.Bar], across: str, up: str, rule: float) -> go.Figure:
+    """Shares against something, with a dashed line at the share `rule`."""
+    figure = new_figure(
+        *traces,
+        xaxis={"title": {"text": across, "standoff": 6}, "fixedrange": True},
+        yaxis={"title": {"text": up, "standoff": 6}, "tickformat": ".0%", "fixedrange": True},
+        showlegend=False,
+        margin={"t": 8, "r": 16},
+    )
+    return figure.add_hline(
+        rule, line={"color": NEUTRAL, "width": 1, "dash": "dash"}, layer="below"
+    )
 
 
 def _bands(table: pd.DataFrame, x: str) -> list[go.Scatter]:

@@ -119,18 +119,12 @@ def _changes(saved: dict[str, Any], wanted: dict[str, Any]) -> str:
 def _counts(study: Study, table: pd.DataFrame) -> dict[Cell, Count] | None:
     """None unless every row belongs to the study, and every cell in the table is whole."""
     keys = table[KEY].astype(object).where(table[KEY].notna(), None).itertuples(index=False)
-    rows = dict(zip(keys, zip(table["trials"], table["rejections"], strict=True), strict=True))
+    rows = dict(zip(keys, table[["trials", "rejections"]].to_numpy().tolist(), strict=True))
     counts = {}
     for cell in study.cells:
-        place = (cell.method, *vars(cell.point).values())
-        found = [rows[key] for level in study.levels if (key := (*place, level)) in rows]
-        if not found:
-            continue
-        trials = found[0][0]
-        if not 0 < trials <= study.trials or any(
-            done != trials or not 0 <= hits <= trials for done, hits in found
-        ):
-            return None
-        counts[cell] = Count(int(trials), tuple(int(hits) for _, hits in found))
-    whole = all(len(count.rejections) == len(study.levels) for count in counts.values())
-    return counts if whole and len(counts) * len(study.levels) == len(table) else None
+        keys = [(cell.method, *vars(cell.point).values(), level) for level in study.levels]
+        if all(key in rows for key in keys):
+            (trials, *others), hits = zip(*map(rows.__getitem__, keys), strict=True)
+            if set(others) <= {trials} and 0 <= min(hits) <= max(hits) <= trials <= study.trials:
+                counts[cell] = Count(trials, hits)
+    return counts if len(counts) * len(study.levels) == len(table) else None

@@ -1,7 +1,5 @@
 """The lesson's running example: two bell curves, whose ratio is one smooth hill."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from lstt_core.base.arrays import FloatArray
@@ -32,18 +30,10 @@ HILL = Scenario(
 )
 
 
-@dataclass(frozen=True, eq=False)
-class Truth:
-    """What only a simulation knows, along `AXIS`."""
-
-    p: FloatArray
-    q: FloatArray
-    ratio: FloatArray
-
-
-def truth(effect: float | None = None) -> Truth:
+def truth(effect: float | None = None) -> tuple[FloatArray, FloatArray, FloatArray]:
+    """What only a simulation knows: p, q and p/q along `AXIS`."""
     p, q = np.exp(HILL.log_densities(AXIS, effect))
-    return Truth(p, q, HILL.true_ratio(AXIS, effect))
+    return p, q, p / q
 
 
 def draw(rows: int, seed: int, effect: float | None = None, columns: int = 1) -> Samples:

@@ -23,12 +23,11 @@ Diagnosis = Literal["close", "overfit", "underfit"]
 
 @dataclass(frozen=True, eq=False)
 class Fit:
-    """`loss` is J on the rows that were fitted, and `true_loss` the true ratio's J on them."""
+    """`loss` is J on the rows that were fitted."""
 
     samples: Samples
     ratio: DensityRatio
     loss: float
-    true_loss: float
     error: float  # the root mean square distance from the true ratio, over Q
     diagnosis: Diagnosis
 
@@ -56,7 +55,7 @@ def fit(
     # Only by following their noise can a poor curve suit the rows better than the truth does.
     poor: Diagnosis = "overfit" if loss < true_loss else "underfit"
     diagnosis: Diagnosis = "close" if error < CLOSE_SHARE * flat_error else poor
-    return Fit(samples, ratio, loss, true_loss, error, diagnosis)
+    return Fit(samples, ratio, loss, error, diagnosis)
 
 
 def _loss(at_x: FloatArray, at_y: FloatArray) -> float:

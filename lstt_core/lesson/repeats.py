@@ -2,7 +2,6 @@
 
 import threading
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 
 import numpy as np
 
@@ -13,22 +12,17 @@ from lstt_core.base.slices import Work
 _core = threading.Lock()
 
 
-@dataclass(frozen=True)
-class Arm:
-    """One way of running the experiment. Unless P and Q `differ`, a rejection is a false alarm."""
-
-    title: str
-    differ: bool
-
-
 class Simulation(Work):
-    """`trial(i)` gives one p for each arm from the seed i, so visitors can share the results."""
+    """`trial(i)` gives one p for each arm from the seed i, so visitors can share the results.
+
+    `arms` says by title whether P and Q differ. Where they do not, a rejection is a false alarm.
+    """
 
     def __init__(
-        self, arms: Sequence[Arm], trial: Callable[[int], Sequence[float]], trials: int
+        self, arms: dict[str, bool], trial: Callable[[int], Sequence[float]], trials: int
     ) -> None:
         super().__init__()
-        self.arms, self.trial, self.trials = tuple(arms), trial, trials
+        self.arms, self.trial, self.trials = arms, trial, trials
         self._pvalues: list[Sequence[float]] = []
 
     @property

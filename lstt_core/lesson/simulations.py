@@ -9,7 +9,7 @@ import numpy as np
 from lstt_core.base.arrays import FloatArray
 from lstt_core.base.samples import Samples, as_samples
 from lstt_core.lesson.example import AXIS
-from lstt_core.lesson.repeats import Arm, Simulation
+from lstt_core.lesson.repeats import Simulation
 from lstt_core.permutation.result import TwoSampleResult
 from lstt_core.scenarios import SCENARIOS
 from lstt_core.stats.classic import LsttResult
@@ -116,30 +116,21 @@ def _choice(key: str, seed: int) -> list[float]:
     return [*fixed, _test(samples, seed, "aggregated").pvalue]
 
 
-_CHOICES = [Arm(title, True) for title in ("Narrow bumps", "Wide bumps", "Aggregated")]
+_CHOICES = dict.fromkeys(("Narrow bumps", "Wide bumps", "Aggregated"), True)
 
 SIMULATIONS = {
-    "errors": Simulation(
-        [Arm("P equals Q", False), Arm("P is shifted", True)], _errors, trials=100
-    ),
+    "errors": Simulation({"P equals Q": False, "P is shifted": True}, _errors, trials=100),
     "frozen": Simulation(
-        [Arm("Tuned anew in every shuffle", False), Arm("Tuned once, then frozen", False)],
+        {"Tuned anew in every shuffle": False, "Tuned once, then frozen": False},
         _frozen,
         trials=200,
     ),
     "dependent": Simulation(
-        [Arm("One average per person", False), Arm("Every visit as a row", False)],
-        _dependent,
-        trials=100,
+        {"One average per person": False, "Every visit as a row": False}, _dependent, trials=100
     ),
     "direction": Simulation(
-        [Arm("p/q: wide over narrow", True), Arm("q/p: narrow over wide", True)],
-        _direction,
-        trials=100,
+        {"p/q: wide over narrow": True, "q/p: narrow over wide": True}, _direction, trials=100
     ),
-    "huge": Simulation(
-        [Arm(f"{rows:,} rows a side", True) for rows in HUGE_ROWS], _huge, trials=50
-    ),
-    "shift": Simulation(_CHOICES, partial(_choice, "shift"), trials=50),
-    "blobs": Simulation(_CHOICES, partial(_choice, "blobs"), trials=50),
+    "huge": Simulation({f"{rows:,} rows a side": True for rows in HUGE_ROWS}, _huge, trials=50),
+    **{key: Simulation(_CHOICES, partial(_choice, key), trials=50) for key in CHOICE_EFFECTS},
 }

@@ -27,18 +27,18 @@ def test_a_puzzles_p_is_the_librarys():
 
 
 def test_the_running_example_is_two_normal_densities():
-    known = truth()
-    np.testing.assert_allclose(known.ratio, norm.pdf(AXIS, 0.6, 0.75) / norm.pdf(AXIS))
-    np.testing.assert_allclose(known.p / known.q, known.ratio)
-    np.testing.assert_allclose(truth(0).ratio, 1)
+    p, q, ratio = truth()
+    np.testing.assert_allclose(ratio, norm.pdf(AXIS, 0.6, 0.75) / norm.pdf(AXIS))
+    np.testing.assert_allclose((p, q), (norm.pdf(AXIS, 0.6, 0.75), norm.pdf(AXIS)))
+    np.testing.assert_allclose(truth(0)[2], 1)
     room = 2 - 0.75**2
     exact = (np.exp(0.6**2 / room) / (0.75 * np.sqrt(room)) - 1) / 2
     assert HILL.true_divergence(1) == pytest.approx(exact)
 
 
 def test_fitting_directly_beats_dividing_once_there_are_noise_columns():
-    results = [contest(3, seed) for seed in range(15)]
-    assert sum(r.direct.error < r.divided.error for r in results) > at_most(15, 0.5)
+    results = [contest(3, seed)[2] for seed in range(15)]
+    assert sum(direct < divided for divided, direct in results) > at_most(15, 0.5)
 
 
 def test_the_bumps_add_up_to_the_fit():

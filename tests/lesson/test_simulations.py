@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from lstt_core.lesson.repeats import Arm, Simulation
+from lstt_core.lesson.repeats import Simulation
 from lstt_core.lesson.simulations import LEVEL, SIMULATIONS
 from tests.binomial import at_most
 
@@ -54,7 +54,7 @@ def counting(calls):
         calls.append(seed)
         return [seed / 100]
 
-    return Simulation([Arm("only", differ=False)], trial, trials=50)
+    return Simulation({"only": False}, trial, trials=50)
 
 
 def test_visitors_share_each_trial_and_none_runs_past_the_end():

@@ -9,8 +9,7 @@ import plotly.graph_objects as go
 from lstt_core.base.arrays import FloatArray
 from lstt_core.base.samples import Samples
 from lstt_core.lesson.divergence import Reading
-from lstt_core.lesson.dividing import Estimate
-from lstt_core.lesson.example import AXIS, Truth, truth
+from lstt_core.lesson.example import AXIS, truth
 from lstt_core.lesson.fitting import Fit
 from lstt_core.lesson.plots.parts import (
     Trace,
@@ -29,13 +28,13 @@ RATIO_BOTTOM = -1.0
 FAINT = translucent(ACCENT, 0.6)
 
 
-def ratio_idea_figure(known: Truth) -> go.Figure:
+def ratio_idea_figure(p: FloatArray, q: FloatArray) -> go.Figure:
     """The densities above, and their ratio below on the same axis."""
-    above = [{**trace, "yaxis": "y2"} for trace in density_traces(known.p, known.q)]
+    above = [{**trace, "yaxis": "y2"} for trace in density_traces(p, q)]
     return still_figure(
         *above,
-        *_gap(known.ratio),
-        line(known.ratio, "ratio r = p/q", NEUTRAL, 3),
+        *_gap(p / q),
+        line(p / q, "ratio r = p/q", NEUTRAL, 3),
         xaxis=position_axis(),
         yaxis={"domain": (0, 0.5), "range": (0, 3.3), "dtick": 1, "title": "ratio"},
         yaxis2={
@@ -49,10 +48,10 @@ def ratio_idea_figure(known: Truth) -> go.Figure:
     )
 
 
-def estimate_figure(positions: FloatArray, estimate: Estimate) -> go.Figure:
+def estimate_figure(positions: FloatArray, estimate: FloatArray) -> go.Figure:
     """An estimate at new rows, against the true curve. Values off the scale stand at its edge."""
-    beyond = estimate.values > RATIO_TOP
-    heights = np.where(beyond, RATIO_TOP - 0.08, np.maximum(estimate.values, RATIO_BOTTOM))
+    beyond = estimate > RATIO_TOP
+    heights = np.where(beyond, RATIO_TOP - 0.08, np.maximum(estimate, RATIO_BOTTOM))
     off = f"{beyond.sum()} off the scale"
     return still_figure(
         dots(positions[~beyond], heights[~beyond], "estimate", color=FAINT, size=5),
@@ -130,7 +129,7 @@ def _gap(ratio: FloatArray) -> list[Trace]:
 
 
 def _true_ratio(effect: float | None = None) -> Trace:
-    return line(truth(effect).ratio, "true ratio", NEUTRAL, 2.5, "dash")
+    return line(truth(effect)[2], "true ratio", NEUTRAL, 2.5, "dash")
 
 
 def _ratio_axis(bottom: float) -> dict[str, Any]:

@@ -106,7 +106,4 @@ def aggregated() -> None:
             figure.update_layout(showlegend=False, margin={"t": 4})
             picture(figure, "kind", "The samples of one experiment", "strip")
         words.markdown(f"**{DIFFERENCES[kind]}.** {DESCRIPTIONS[kind]}")
-        tally(
-            kind,
-            MORALS[kind],
-        )
+        tally(kind, MORALS[kind])

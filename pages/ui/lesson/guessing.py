@@ -4,6 +4,7 @@ import streamlit as st
 
 from lstt_core.lesson.guessing import LEVEL, ROWS, Puzzle, puzzle, puzzle_pvalue
 from lstt_core.lesson.plots.clouds import puzzle_figure
+from pages.ui.common.widgets import next_seed
 from pages.ui.lesson.frame import finding, lay_out, picture
 
 ANSWERS = {False: "Same", True: "Different"}
@@ -37,7 +38,7 @@ def guess() -> None:
     revealed = current.number < len(guesses)
     with controls.container(horizontal=True):
         if revealed:
-            st.button("Next round", on_click=_start_round, args=(current.number + 1,))
+            st.button("Next round", on_click=next_seed, args=("lesson-round",))
         else:
             for differ, label in ANSWERS.items():
                 st.button(label, on_click=_answer, args=(current.number, differ))
@@ -47,10 +48,6 @@ def guess() -> None:
             finding(_outcome(current, guesses))
         else:
             finding(f"**Round {current.number + 1}.** Guess, and the true shapes are drawn in.")
-
-
-def _start_round(number: int) -> None:
-    st.session_state["lesson-round"] = number
 
 
 def _answer(number: int, differ: bool) -> None:

@@ -43,13 +43,13 @@ def ratio() -> None:
     )
     with controls:
         effect = effect_slider("lesson-ratio-effect")
-    known = truth(effect)
+    p, q, true = truth(effect)
     with stage:
-        picture(ratio_idea_figure(known), "ratio", "The densities p and q above their ratio")
+        picture(ratio_idea_figure(p, q), "ratio", "The densities p and q above their ratio")
         if effect:
             finding(
-                f"The ratio peaks at **{number(known.ratio.max())}**: values near "
-                f"{number(AXIS[known.ratio.argmax()], 1)} are that many times as common in P as "
+                f"The ratio peaks at **{number(true.max())}**: values near "
+                f"{number(AXIS[true.argmax()], 1)} are that many times as common in P as "
                 "in Q."
             )
         else:
@@ -84,22 +84,19 @@ def direct() -> None:
     )
     with controls:
         noise = st.slider("Columns of noise", 0, MAX_COLUMNS - 1, **kept("lesson-noise", 0))
-        result = contest(1 + noise, new_samples("lesson-direct-seed"))
-    panels = (
-        ("divided", "Two densities, divided", result.divided),
-        ("direct", "The ratio, fitted directly", result.direct),
-    )
+        positions, estimates, errors = contest(1 + noise, new_samples("lesson-direct-seed"))
+    titles = {"divided": "Two densities, divided", "direct": "The ratio, fitted directly"}
     with stage:
-        for place, (key, title, estimate) in zip(st.columns(2), panels, strict=True):
+        for place, key, estimate in zip(st.columns(2), titles, estimates, strict=True):
             with place:
-                st.markdown(f"**{title}**")
-                picture(estimate_figure(result.positions, estimate), key, title, "titled")
+                st.markdown(f"**{titles[key]}**")
+                picture(estimate_figure(positions, estimate), key, titles[key], "titled")
         remark = (
             "Each new column leaves more empty space, where dividing is at its worst."
             if noise
             else "With one column it is a close race, which either can win."
         )
         finding(
-            f"Distance from the true ratio: **{number(result.divided.error)}** by dividing, "
-            f"**{number(result.direct.error)}** directly.  \n{remark}"
+            f"Distance from the true ratio: **{number(errors[0])}** by dividing, "
+            f"**{number(errors[1])}** directly.  \n{remark}"
         )

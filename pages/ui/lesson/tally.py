@@ -5,7 +5,6 @@ import html
 import streamlit as st
 
 from lstt_core.base.arrays import FloatArray
-from lstt_core.lesson.repeats import Arm
 from lstt_core.lesson.simulations import LEVEL, SIMULATIONS
 from lstt_core.permutation.pvalue import pvalue_interval
 from pages.ui.common.watch import watch
@@ -44,8 +43,8 @@ def tally(name: str, moral: str, level: float = LEVEL) -> None:
     def squares() -> None:
         pvalues = simulation.pvalues(_progress(name)[0])
         panels = (
-            _panel(arm, column, simulation.trials, level)
-            for arm, column in zip(simulation.arms, pvalues.T, strict=True)
+            _panel(*arm, column, simulation.trials, level)
+            for arm, column in zip(simulation.arms.items(), pvalues.T, strict=True)
         )
         st.html(f'<div class="tally {name}" data-done="{len(pvalues)}">{"".join(panels)}</div>')
 
@@ -73,10 +72,10 @@ def _aim(name: str, more: int) -> None:
     _set(name, shown, min(shown + more, SIMULATIONS[name].trials))
 
 
-def _panel(arm: Arm, pvalues: FloatArray, trials: int, level: float) -> str:
+def _panel(title: str, differ: bool, pvalues: FloatArray, trials: int, level: float) -> str:
     done, alarms = len(pvalues), int((pvalues <= level).sum())
     kind, loud, quiet = (
-        ("found", "found", "missed") if arm.differ else ("alarm", "false alarms", "no alarm")
+        ("found", "found", "missed") if differ else ("alarm", "false alarms", "no alarm")
     )
     cells = "".join(
         f'<i class="{kind if p <= level else "quiet"}" title="p = {p:.3g}"></i>' for p in pvalues
@@ -86,7 +85,7 @@ def _panel(arm: Arm, pvalues: FloatArray, trials: int, level: float) -> str:
     summary = f"{loud}: {alarms} of {done}"
     return f"""
         <figure>
-          <figcaption>{html.escape(arm.title)}</figcaption>
+          <figcaption>{html.escape(title)}</figcaption>
           <p class="rate"><b>{share}</b> {loud}</p>
           <div class="squares of-{trials}" role="img" aria-label="{summary}">
             {cells}{"<i></i>" * (trials - done)}
