@@ -3,10 +3,10 @@
 from collections.abc import Iterable
 from typing import Literal, Self
 
-# "dependence" is a sign that rows are not independent, and "caution" any other doubt about the
-# verdict itself. A plain string is a "remark".
-Kind = Literal["remark", "dependence", "caution"]
-DOUBTS: tuple[Kind, ...] = ("dependence", "caution")
+# "dependence" is a sign that rows are not independent, "separation" a column that alone tells the
+# tables apart, and "caution" any other doubt about the verdict. A plain string is a "remark".
+Kind = Literal["remark", "dependence", "separation", "caution"]
+DOUBTS: tuple[Kind, ...] = ("dependence", "separation", "caution")
 
 
 class Note(str):

@@ -43,7 +43,7 @@ OUTPUT = click.Path(dir_okay=False, readable=False, writable=True, path_type=Pat
 def command(level: float, report: Path | None, weights: Path | None, **flags: Any) -> None:
     """Test whether two tables differ, in which columns, where, and by how much.
 
-    Give two files, or one file with --group COLUMN.
+    Give two files, one file with --group COLUMN, or one file with a column for each group.
     """
     check_level(level)
     gate, permutations = flags["fail_on_difference"], flags["permutations"]
@@ -52,8 +52,12 @@ def command(level: float, report: Path | None, weights: Path | None, **flags: An
         raise InputError(f"{too_few_shuffles(level, permutations)} Raise --permutations.")
     if report and weights and report.resolve() == weights.resolve():
         raise InputError(f"The weights would replace the report, {report}. Give two names.")
-    for path in filter(None, (report, weights)):
-        check_output(path, flags["paths"])
+    if report:
+        # A page may be replaced, whoever wrote it. Any other file could be a table.
+        is_page = report.suffix.lower() in (".html", ".htm")
+        check_output(report, flags["paths"], b"" if is_page else b"<!doctype html>")
+    if weights:
+        check_output(weights, flags["paths"], b"importance weight toward the other table")
     tables = load_tables(flags["paths"], flags["reading"], flags["group"], flags["values"])
     plan = plan_columns(tables, **flags["planning"])
     if weights and min(plan.m, plan.n) < MIN_ROWS:

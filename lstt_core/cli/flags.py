@@ -4,17 +4,17 @@ import csv
 import functools
 import sys
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import click
 
+from lstt_core.base.wording import names
 from lstt_core.reading.options import DATE_ORDERS, QUOTES, SEPARATORS, ReadOptions
 from lstt_core.reading.read import Table, read_named
-from lstt_core.reading.source import Source, raw_bytes
-from lstt_core.tables.from_files import settle, split_table, two_tables_of
+from lstt_core.tables.from_files import split_columns, split_table, two_tables_of
 from lstt_core.tables.kinds import KINDS
+from lstt_core.tables.side_by_side import are_groups
 from lstt_core.tables.two_tables import TwoTables
 
 Command = Callable[..., Any]
@@ -71,7 +71,9 @@ reading_flags = _together(
 )
 group_flags = _together(
     click.option("--group", metavar="COLUMN", help="The column that splits one table in two."),
-    click.option("--values", nargs=2, metavar="A B", help="Which two of its values to compare."),
+    click.option(
+        "--values", nargs=2, metavar="A B", help="Which two values, or columns, to compare."
+    ),
 )
 # These pass `planning`, the keywords of `plan_columns`.
 plan_flags = _together(
@@ -82,36 +84,31 @@ plan_flags = _together(
 )
 
 
-def load_table(path: str, reading: dict[str, Any]) -> Table:
-    return read_named(*_open(path), _options(reading, 0, 1))
+def load_table(path: str, reading: dict[str, Any], side: int = 0, files: int = 1) -> Table:
+    source, name = (sys.stdin.buffer, "stdin") if path == STDIN else (path, Path(path).name or path)
+    return read_named(source, name, _options(reading, side, files))
 
 
 def load_tables(
     paths: Sequence[str], reading: dict[str, Any], group: str | None, values: Sequence[str] | None
 ) -> TwoTables:
-    if len(paths) != (2 if group is None else 1):
+    if len(paths) > (2 if group is None else 1):
         raise click.UsageError("Give two files, or one file with --group COLUMN.")
+    if len(paths) == 2:
+        if values:
+            raise click.UsageError("--values needs --group COLUMN, or a single file.")
+        return two_tables_of(
+            load_table(paths[0], reading, 0, 2), load_table(paths[1], reading, 1, 2)
+        )
+    table = load_table(paths[0], reading)
     if group is not None:
-        return split_table(load_table(paths[0], reading), group, values or None)
-    if values:
-        raise click.UsageError("--values needs --group COLUMN.")
-
-    def read(side: int, settled: dict[str, Any]) -> Table:
-        return read_named(*sources[side], replace(_options(reading, side, 2), **settled))
-
-    sources = [_open(path) for path in paths]
-    a, b = read(0, {}), read(1, {})
-    a, b = settle(a, b, functools.partial(read, 0)), settle(b, a, functools.partial(read, 1))
-    if a.name == b.name and paths[0] != paths[1]:
-        a, b = replace(a, name=str(paths[0])), replace(b, name=str(paths[1]))
-    return two_tables_of(a, b)
-
-
-def _open(path: str) -> tuple[Source, str]:
-    """A pipe can be read only once, so its bytes are kept."""
-    if path == STDIN:
-        return raw_bytes(sys.stdin.buffer), "stdin"
-    return raw_bytes(path) if Path(path).is_fifo() else path, Path(path).name or str(path)
+        return split_table(table, group, values)
+    if not (values or are_groups(table.frame)):
+        raise click.UsageError(
+            "Give two files, or one file with --group COLUMN. If each group has a column of its "
+            f"own, name two with --values A B. The columns are {names(table.frame.columns, 12)}."
+        )
+    return split_columns(table, values)
 
 
 def _options(reading: dict[str, Any], side: int, files: int) -> ReadOptions:

@@ -1,7 +1,9 @@
 """`compare`: from two tables to one result."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
+from dataclasses import fields, replace
+from difflib import get_close_matches
+from inspect import signature
 from typing import Any
 
 import numpy as np
@@ -9,20 +11,34 @@ import pandas as pd
 
 from lstt_core.base.checks import check_level
 from lstt_core.base.errors import InputError
+from lstt_core.base.intake import as_pandas
 from lstt_core.base.seeds import RandomSource
 from lstt_core.base.slices import Progress
+from lstt_core.base.wording import listing
 from lstt_core.comparison.job import Job
 from lstt_core.comparison.result import Comparison
+from lstt_core.ratio.settings import ClassicSettings
 from lstt_core.reading.read import Table
-from lstt_core.tables.from_files import two_tables_of
+from lstt_core.tables.from_files import split_columns, split_table, two_tables_of
 from lstt_core.tables.plan import plan_columns
 from lstt_core.tables.two_tables import TwoTables
 
+# What SciPy, scikit-learn and our own command call the same things.
+_OTHER_WORDS = {
+    "seed": "rng",
+    "random_state": "rng",
+    "alpha": "level",
+    "permutations": "n_resamples",
+    "n_jobs": "workers",
+}
+
 
 def compare(
-    a: pd.DataFrame | Table,
-    b: pd.DataFrame | Table,
+    a: Any,
+    b: Any = ...,
     *,
+    group: str | None = None,
+    values: Sequence[object] | None = None,
     names: Sequence[str] | None = None,
     method: str = "aggregated",
     columns: Sequence[str] | None = None,
@@ -42,7 +58,9 @@ def compare(
     free text are left out unless you ask for them. Rows must be independent of each other.
 
     Args:
-        a, b: DataFrames, or tables from `read_table`.
+        a, b: Tables from `read_table`, or frames or columns of pandas, polars or Arrow.
+        group: Without `b`: the column that splits `a` in two.
+        values: Which two of its values to compare. Without `group`: which two columns of `a`.
         names: What to call the two tables.
         method: "aggregated", "classic", "mmd" or "energy".
         columns: Use only these. `include` and `exclude` add to and take from the choice.
@@ -60,20 +78,50 @@ def compare(
     (True, "more 'tea' in B (100% vs 50%)")
     """
     level = check_level(level)
-    tables = _named(_two_tables(a, b), names)
+    _check_keywords(options)
+    tables = _named(_two_tables(a, b, group, values), names)
     plan = plan_columns(tables, columns, include=include, exclude=exclude, kinds=kinds)
     job = Job(plan, method, n_resamples, rng, **options)
     job.finish(workers, progress)
     return job.result(level)
 
 
-def _two_tables(a: Any, b: Any) -> TwoTables:
-    first, second = _table("a", a), _table("b", b)
-    tables = two_tables_of(first, second)
-    return tables if first.name and second.name else replace(tables, origin=None)
+def _check_keywords(options: Mapping[str, Any]) -> None:
+    own = [name for name, p in signature(compare).parameters.items() if p.kind is p.KEYWORD_ONLY]
+    known = [*own, *(setting.name for setting in fields(ClassicSettings))]
+    meanings = {name: name for name in known} | _OTHER_WORDS
+    for name in options:
+        if name in known:
+            continue
+        if close := get_close_matches(name, meanings, 1, cutoff=0.7):
+            hint = f"Did you mean {meanings[close[0]]}?"
+        elif "weight" in name:
+            hint = "Rows cannot be weighted. The nearest is the result's .weights."
+        else:
+            hint = f"Its keywords are {listing(own, len(own))}."
+        raise InputError(f"compare() has no keyword {name}. {hint}")
+
+
+def _two_tables(a: Any, b: Any, group: str | None, values: Sequence[object] | None) -> TwoTables:
+    if values is not None and not pd.api.types.is_list_like(values):
+        raise InputError(f"values must be two values, not {values!r}.")
+    if b is ...:  # not None, which a failed load may have left
+        given = [_table("a", a)]
+        tables = (
+            split_columns(given[0], values)
+            if group is None
+            else split_table(given[0], group, values)
+        )
+    elif group is None and values is None:
+        given = [_table("a", a), _table("b", b)]
+        tables = two_tables_of(*given)
+    else:
+        raise InputError("Give two tables, or one table with group and values; not both.")
+    return tables if all(table.name for table in given) else replace(tables, origin=None)
 
 
 def _table(name: str, given: Any) -> Table:
+    given = as_pandas(given)
     if isinstance(given, Table):
         return given
     if isinstance(given, pd.DataFrame):

@@ -8,8 +8,9 @@ from numpy.typing import ArrayLike
 
 from lstt_core.base.arrays import FloatArray, IntArray
 from lstt_core.base.errors import InputError
+from lstt_core.base.intake import as_rows
 from lstt_core.base.kernels import kernel
-from lstt_core.base.samples import Samples, as_rows
+from lstt_core.base.samples import Samples
 from lstt_core.base.scaling import (
     MEDIAN_NOTE,
     MEDIAN_ROWS,

@@ -30,7 +30,15 @@ def describe_cells(
         verb = "counts" if others.total() == 1 else "count"
         what = f" without a {kind}" if kind in ("number", "date") else ""
         yield f"In {name}, {count(others.total(), 'cell')}{what} {verb} as missing: {shown}."
+    if kind != "date" and (kind == "number" or cells.is_numeric) and cells.rounding:
+        error, value = cells.rounding
+        yield (
+            f"In {name}, values that differ only by rounding error count as equal, such as "
+            f"{error!r} and {value!r}."
+        )
     if kind == "number":
+        yield from _changed_numbers(name, cells)
+        yield from _other_units(name, cells.split(values.to_numpy()), sides)
         yield from _suspect_numbers(name, values.to_numpy(), cells)
     elif kind == "date" and cells.guessed_date_order:
         yield f"The dates of {name} were read month first. If that is wrong, convert them first."
@@ -38,22 +46,29 @@ def describe_cells(
         yield from _levels(name, cells, sides)
 
 
-def describe_ids(name: str, values: pd.Series, cells: JointColumn) -> Iterator[str]:
-    codes = pd.factorize(values)[0]
-    parts = [part[part >= 0] for part in cells.split(codes)]
-    counts = [np.bincount(part, minlength=codes.max() + 1) for part in parts]
-    repeated = int(np.logical_or.reduce([side > 1 for side in counts]).sum())
-    shared = int(np.logical_and.reduce([side > 0 for side in counts]).sum()) if parts[1:] else 0
-    facts = []
-    if repeated:
-        facts.append(f"{count(repeated, 'ID')} on several rows of a table")
-    if shared:
-        facts.append(f"{count(shared, 'ID')} in both tables")
-    if facts:
+def _changed_numbers(name: str, cells: JointColumn) -> Iterator[str]:
+    if cells.offset:
+        yield f"{name} has more digits than a float holds, and is counted from {cells.offset:,}."
+    if cells.exponent:
+        yield f"{name} is too extreme to compute with, and is shown in units of 1e{cells.exponent}."
+    if huge := int((np.isnan(cells.measured) & ~np.isnan(cells.numbers)).sum()):
+        yield f"{name} has {count(huge, 'number')} too large to compute with beside the others."
+
+
+def _other_units(name: str, parts: list[np.ndarray], sides: tuple[str, ...]) -> Iterator[str]:
+    """A misread 1.234, grams against kilograms, and 12 against 12%."""
+    sizes = [np.abs(part[np.isfinite(part) & (part != 0)]) for part in parts]
+    if len(sizes) < 2 or min(map(len, sizes)) < 5:
+        return
+    quartiles = np.log10([np.quantile(part, [0.25, 0.5, 0.75]) for part in sizes])
+    low, high = np.argsort(quartiles[:, 1])
+    powers = quartiles[high] - quartiles[low]
+    power = round(powers[1])
+    if power in (2, 3) and np.abs(powers - power).max() < 0.2:
         yield Note(
-            f"{name} has {listing(facts)}. The test assumes independent rows: if one ID means one "
-            "subject, p can be wrong. Keep one row for each subject.",
-            "dependence",
+            f"{name} is about {10**power:,} times as large in {printable(sides[high])} "
+            f"as in {printable(sides[low])}. Check that both have one unit and one decimal mark.",
+            "caution",
         )
 
 

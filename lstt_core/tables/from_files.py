@@ -1,22 +1,58 @@
-"""Two files, or one with a group column, as two tables."""
+"""Two files, or one with both groups, as two tables. Library, command and app all come this way."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
+from lstt_core.base.matching import find_name
+from lstt_core.base.notes import Note, kind_of
 from lstt_core.base.wording import printable
 from lstt_core.reading.read import Table
 from lstt_core.tables.groups import cells_of_group, split_by_group
+from lstt_core.tables.side_by_side import are_single, one_against_the_other, split_by_column
 from lstt_core.tables.two_tables import Origin, TwoTables
 
 
-def settle(table: Table, other: Table, reread: Callable[[dict[str, str]], Table]) -> Table:
+def two_tables_of(a: Table, b: Table) -> TwoTables:
+    """Each side is named after its file, or else its folder, its sheet or its only column."""
+    a, b = _settled(a, b), _settled(b, a)
+    files, sides = _file_names(a, b), _side_names(a, b)
+    notes = tuple(
+        Note(f"{printable(name)}: {note}", kind_of(note))
+        for name, table in zip(sides, (a, b), strict=True)
+        for note in table.notes
+    )
+    origin = Origin(((files[0], a.trace.given), (files[1], b.trace.given)))
+    if not are_single(a.frame, b.frame):
+        return TwoTables(a.frame, b.frame, sides, notes, origin)
+    tables = one_against_the_other(a.frame.iloc[:, 0], b.frame.iloc[:, 0], sides)
+    columns = (a.frame.columns[0], len(tables.a)), (b.frame.columns[0], len(tables.b))
+    return replace(tables, notes=(*notes, *tables.notes), origin=replace(origin, columns=columns))
+
+
+def split_table(table: Table, group: str, values: Sequence[object] | None) -> TwoTables:
+    tables = split_by_group(table.frame, group, values)
+    group = table.frame.columns[find_name(group, table.frame.columns)]
+    cells = tuple(cells_of_group(table.frame, group, value) for value in tables.names)
+    origin = Origin(((table.name, table.trace.given),), group, tables.names, cells)
+    return replace(tables, notes=(*table.notes, *tables.notes), origin=origin)
+
+
+def split_columns(table: Table, values: Sequence[object] | None = None) -> TwoTables:
+    """A table with a column for each group. `values` name two, if it has more."""
+    tables = split_by_column(table.frame, values)
+    columns = (tables.names[0], len(tables.a)), (tables.names[1], len(tables.b))
+    origin = Origin(((table.name, table.trace.given),), values=tables.names, columns=columns)
+    return replace(tables, notes=(*table.notes, *tables.notes), origin=origin)
+
+
+def _settled(table: Table, other: Table) -> Table:
     """Read `table` again if it had to guess what `other`, saved in the same way, shows.
 
     If 1.234 were a little over one in one file and over a thousand in the other, the test would
     report a difference that is not there.
     """
     own, theirs = table.trace, other.trace
-    if own.options.get("separator") != theirs.options.get("separator"):
+    if table.reread is None or own.options.get("separator") != theirs.options.get("separator"):
         return table
     shown = {
         option: theirs.options[option]
@@ -25,32 +61,23 @@ def settle(table: Table, other: Table, reread: Callable[[dict[str, str]], Table]
     }
     if not shown:
         return table
-    again = reread(shown)
+    again = table.reread(shown)
     what = " and ".join(
         option.replace("decimal", "decimal mark").replace("_", " ") for option in shown
     )
     return replace(again, notes=(*again.notes, f"The {what} was taken from the other file."))
 
 
-def two_tables_of(a: Table, b: Table) -> TwoTables:
-    """Each side is named after its file, or its sheet if the files have one name."""
-    first, second = a.name or "A", b.name or "B"
-    if first == second:
-        sheets = [table.trace.options.get("sheet") for table in (a, b)]
-        differ = all(sheets) and sheets[0] != sheets[1]
-        first, second = map(str, sheets) if differ else (f"{first} (A)", f"{second} (B)")
-    notes = [
-        f"{printable(name)}: {note}"
-        for name, table in ((first, a), (second, b))
-        for note in table.notes
-    ]
-    origin = Origin(tuple((table.name, table.trace.given) for table in (a, b)))
-    return TwoTables(a.frame, b.frame, (first, second), tuple(notes), origin)
+def _file_names(a: Table, b: Table) -> tuple[str, str]:
+    """Names under which both files can be found from one folder."""
+    if a.name != b.name or a is b or (a.path and a.path == b.path):
+        return a.name, b.name
+    return (a.path, b.path) if a.path and b.path else (f"A/{a.name}", f"B/{b.name}")
 
 
-def split_table(table: Table, group: str, values: Sequence[str] | None) -> TwoTables:
-    tables = split_by_group(table.frame, group, values)
-    group = table.frame.columns.difference(tables.a.columns)[0]
-    cells = tuple(cells_of_group(table.frame, group, value) for value in tables.names)
-    origin = Origin(((table.name, table.trace.given),), group, tables.names, cells)
-    return replace(tables, notes=(*table.notes, *tables.notes), origin=origin)
+def _side_names(a: Table, b: Table) -> tuple[str, str]:
+    first, second = (str(table.trace.options.get("sheet") or "") for table in (a, b))
+    for pair in ((a.name or "A", b.name or "B"), (a.path, b.path), (first, second)):
+        if all(pair) and pair[0] != pair[1]:
+            return pair
+    return f"{a.name} (A)", f"{b.name} (B)"

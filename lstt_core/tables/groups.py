@@ -8,7 +8,8 @@ import pandas as pd
 from lstt_core.base.errors import InputError
 from lstt_core.base.matching import find_name, match_names
 from lstt_core.base.wording import count, listing, match_key, names, quoted
-from lstt_core.tables.joint_column import JointColumn, label
+from lstt_core.tables.joint_column import JointColumn
+from lstt_core.tables.stored_types import label
 from lstt_core.tables.two_tables import TwoTables
 
 MAX_SUGGESTED_GROUPS = 20

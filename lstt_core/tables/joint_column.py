@@ -6,7 +6,6 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 import pyarrow as pa
-from pandas.api import types
 
 from lstt_core.base.arrays import BoolArray, FloatArray, IntArray
 from lstt_core.base.lazy import cached_property
@@ -16,16 +15,29 @@ from lstt_core.reading.values.cells import NO, NO_VALUE, YES, missing_marks
 from lstt_core.reading.values.dates import DateArray, parse_dates, parse_times
 from lstt_core.reading.values.numbers import parse_numbers
 from lstt_core.reading.values.strings import blank_out, floats, mask, matches
+from lstt_core.tables import precision
+from lstt_core.tables.serial_dates import (
+    NOT_A_DATE,
+    as_dates,
+    as_seconds,
+    dates_alone,
+    seconds_beside,
+)
+from lstt_core.tables.stored_types import label, padded_alike, plain, stored_floats
 
-_DAYS_FROM_1900_TO_1970 = 25_569
-_NOT_A_DATE = np.datetime64("NaT", "us")
+_BARE_NUMBER = r"^-?[0-9]+(\.[0-9]+)?$"
 
 
 class JointColumn:
     """Each view has one entry for each row of all `sides`, and is made on first use."""
 
     def __init__(self, sides: Sequence[pd.Series]) -> None:
-        self.sides = [_plain(side) for side in sides]
+        stored = [plain(side) for side in sides]
+        self.is_duration = any(side.dtype.kind == "m" for side in stored)
+        self.sides = padded_alike(
+            [s.dt.total_seconds() if s.dtype.kind == "m" else s for s in stored]
+        )
+        self.offset = precision.whole_offset(self.sides)  # taken off `numbers`
         self.cuts = np.cumsum([len(side) for side in sides])[:-1]
         self.size = sum(map(len, sides))
         self.guessed_date_order = False
@@ -48,7 +60,7 @@ class JointColumn:
         """Each row's position among the distinct texts (-1 if blank), and those texts."""
         positions: dict[str, int] = {"": -1}
         parts = []
-        for side in self.sides:
+        for side in self.split(self.numbers) if self.is_numeric and self.rounding else self.sides:
             codes, distinct = pd.factorize(side)
             own = [positions.setdefault(label(v), len(positions) - 1) for v in distinct.tolist()]
             parts.append(np.array([*own, -1], dtype=np.intp)[codes])
@@ -74,26 +86,53 @@ class JointColumn:
         return np.append(of_texts, np.array([blank], of_texts.dtype))[self.written[0]]
 
     @cached_property
-    def numbers(self) -> FloatArray:
-        """NaN where a cell is no finite number. Codes such as 00123 are none."""
-        values = np.concatenate([_floats(side) for side in self.sides])
+    def _parsed(self) -> FloatArray:
+        values = np.concatenate([stored_floats(side, self.offset) for side in self.sides])
         if not (self.is_numeric or self.is_dated) and (parsed := parse_numbers(self._values)):
             # What is stored as a number is not open to another reading.
             written = self._by_row(parsed.values(parsed.decimal or "."), np.nan)
             values = np.where(np.isnan(values), written, values)
-        return np.where(np.abs(values) < MAX_MAGNITUDE, values, np.nan)
+        return np.where(np.isfinite(values), values, np.nan)
 
     @cached_property
-    def forced_numbers(self) -> FloatArray:
-        """For a user who says that these are numbers: codes, durations and yes/no count too."""
+    def numbers(self) -> FloatArray:
+        """NaN where a cell is no finite number. Codes such as 00123 are none."""
+        values, parts = self._parsed, self.split(self._parsed)
+        stored_single = any(side.dtype in (np.float32, "Float32") for side in self.sides)
+        if len(parts) == 2 and (stored_single or any(map(precision.is_widened, parts))):
+            values = precision.in_common_digits(*parts)
+        return precision.without_rounding_error(values)
+
+    @cached_property
+    def rounding(self) -> tuple[float, float] | None:
+        """A value that `numbers` took for rounding error, and what it became."""
+        changed = np.flatnonzero((self._parsed != self.numbers) & ~np.isnan(self.numbers))
+        return (
+            (float(self._parsed[changed[0]]), float(self.numbers[changed[0]]))
+            if len(changed)
+            else None
+        )
+
+    @cached_property
+    def exponent(self) -> int:
+        """`measured` is in units of this power of ten."""
+        return precision.unit_exponent(self.numbers)
+
+    @cached_property
+    def measured(self) -> FloatArray:
+        """The values of a column of numbers. If the user says so, codes, times and yes/no count."""
+        if self._clock is not None:
+            return self._clock
         if not np.isnan(self.numbers).all():
-            return self.numbers
+            values = precision.in_units(self.numbers, self.exponent)
+            return np.where(np.abs(values) < MAX_MAGNITUDE, values, np.nan)
         if self.answers is not None:
             return np.where(self.answers.codes < 0, np.nan, self.answers.codes)
-        if (seconds := parse_times(self._values)) is not None:
-            return self._by_row(seconds, np.nan)
-        digits = blank_out(self._values, ~matches(self._values, "^[0-9]{1,100}$"))
-        return self._by_row(floats(digits), np.nan)
+        digits = blank_out(self._values, ~matches(self._values, "^[0-9]{1,100}$")).to_pylist()
+        whole = [int(text) for text in digits if text]
+        self.offset = precision.offset(min(whole, default=0), max(whole, default=0))
+        counted = [int(text) - self.offset if text else np.nan for text in digits]
+        return self._by_row(np.array(counted, float), np.nan)
 
     @cached_property
     def dates(self) -> DateArray:
@@ -103,13 +142,36 @@ class JointColumn:
                 [pd.to_datetime(side).to_numpy("datetime64[us]") for side in self.sides]
             )
         if self.is_numeric:
-            return _numbers_as_dates(self.numbers)
-        if (parsed := parse_dates(self._values)) is not None:
+            return np.concatenate(
+                [dates_alone(part) for part in self.split(self.numbers + self.offset)]
+            )
+        if (parsed := parse_dates(self._worded)) is not None:
             self.guessed_date_order = parsed.order is None and bool(parsed.ambiguous.any())
-            return self._by_row(parsed.readings[parsed.order or "mdy"], _NOT_A_DATE)
-        if (seconds := parse_times(self._values)) is not None:
-            return self._by_row((seconds * 1e6).astype("datetime64[us]"), _NOT_A_DATE)
-        return np.full(self.size, _NOT_A_DATE)
+            dates = self._by_row(parsed.readings[parsed.order or "mdy"], NOT_A_DATE)
+            seconds = self._with_serials(as_seconds(dates))
+            if seconds is not None:
+                return np.where(np.isnat(dates), as_dates(seconds), dates)
+        return np.full(self.size, NOT_A_DATE) if self._clock is None else as_dates(self._clock)
+
+    @cached_property
+    def _clock(self) -> FloatArray | None:
+        """Times of day and durations, in seconds."""
+        if self.is_numeric or self.is_dated or (seconds := parse_times(self._worded)) is None:
+            return None
+        return self._with_serials(self._by_row(seconds, np.nan))
+
+    @cached_property
+    def _worded(self) -> pa.Array:
+        return blank_out(self._values, matches(self._values, _BARE_NUMBER))
+
+    def _with_serials(self, seconds: FloatArray) -> FloatArray | None:
+        """Plain numbers among dates are dates too. None unless one table has mostly dates."""
+        found, filled = self.split(~np.isnan(seconds)), self.split(self.has_value)
+        if not any(2 * own.sum() > cells.sum() for own, cells in zip(found, filled, strict=True)):
+            return None
+        bare = floats(blank_out(self._values, mask(self._worded.is_valid())))
+        serials = seconds_beside(self._by_row(bare, np.nan), seconds)
+        return np.where(np.isnan(seconds), serials, seconds)
 
     @cached_property
     def spellings(self) -> list[list[int]]:
@@ -161,62 +223,3 @@ class JointColumn:
             side[part].dropna() for side, part in zip(self.sides, self.split(rows), strict=True)
         )
         return Counter(text for part in cells for text in map(label, part.tolist()) if text)
-
-
-def label(value: object) -> str:
-    """A cell as users would write it: 2007, not 2007.0."""
-    if isinstance(value, str):
-        return value.strip()
-    if isinstance(value, float | np.floating):
-        return repr(float(value) + 0.0).removesuffix(".0")
-    if isinstance(value, bytes):
-        return value.decode(errors="replace").strip()
-    return str(value).removesuffix(" 00:00:00")
-
-
-def _plain(side: pd.Series) -> pd.Series:
-    """The same cells as numbers, naive dates, or values that can be hashed."""
-    if isinstance(side.dtype, pd.CategoricalDtype | pd.SparseDtype):
-        side = pd.Series(np.asarray(side))
-    if isinstance(side.dtype, pd.ArrowDtype):
-        side = pa.array(side).to_pandas()
-    if isinstance(side.dtype, pd.PeriodDtype):
-        side = side.dt.to_timestamp()
-    if side.dtype == object:
-        found = types.infer_dtype(side, skipna=True)
-        if found in ("floating", "decimal", "mixed-integer-float"):
-            return pd.to_numeric(side, errors="coerce").astype("float64")
-        if found != "string":
-            return side.astype(object).map(label, na_action="ignore")
-    if side.dtype.kind == "m":
-        return side.dt.total_seconds()
-    if isinstance(side.dtype, pd.DatetimeTZDtype):
-        return side.dt.tz_convert(None)
-    return side
-
-
-def _floats(side: pd.Series) -> FloatArray:
-    if side.dtype.kind not in "iuf":
-        return np.full(len(side), np.nan)
-    values = side.to_numpy(np.float64, na_value=np.nan)
-    if side.dtype.kind == "f" and side.dtype.itemsize == 4:
-        # A float32's 0.1 must equal the other table's 0.1, or ranks would tell the two apart.
-        codes, distinct = pd.factorize(values)
-        shortest = pa.array(distinct.astype(np.float32)).cast(pa.string()).cast(pa.float64())
-        return np.append(shortest, np.nan)[codes]
-    return values
-
-
-def _numbers_as_dates(numbers: FloatArray) -> DateArray:
-    """20240131, a spreadsheet's days since 1900, or seconds or milliseconds since 1970."""
-    known = numbers[~np.isnan(numbers)]
-    low, high = (known.min(), known.max()) if len(known) else (0, 0)
-    if low >= 1900_01_01 and high <= 2100_01_01:
-        digits = pd.Series(np.nan_to_num(numbers).astype(np.int64)).astype(str)
-        return pd.to_datetime(digits, format="%Y%m%d", errors="coerce").to_numpy("datetime64[us]")
-    if low >= 15_000 and high < 60_000:  # the years 1941 to 2064
-        return ((numbers - _DAYS_FROM_1900_TO_1970) * 86_400e6).astype("datetime64[us]")
-    for per_second in (1, 1000):
-        if low >= 1e9 * per_second and high <= 2.1e9 * per_second:
-            return (numbers * (1e6 / per_second)).astype("datetime64[us]")
-    return np.full(len(numbers), _NOT_A_DATE)

@@ -6,12 +6,13 @@ from typing import Literal, NamedTuple, get_args
 import numpy as np
 import pandas as pd
 
-from lstt_core.base.arrays import FloatArray
 from lstt_core.base.errors import InputError
 from lstt_core.base.wording import quoted
 from lstt_core.reading.values.cells import is_bound
 from lstt_core.reading.values.strings import spread
+from lstt_core.tables import identifiers
 from lstt_core.tables.joint_column import JointColumn
+from lstt_core.tables.precision import MAX_EXACT
 
 Kind = Literal["number", "category", "yes/no", "date", "id", "text", "constant"]
 KINDS: tuple[Kind, ...] = get_args(Kind)
@@ -31,12 +32,22 @@ _ID_NAME = re.compile(
 _PERSON_NAME = re.compile(rf"id|({_PEOPLE}) ?(id|number|num|no|nr|code)?")
 _DATE_NAME = re.compile(r"(.* )?(date|datum|fecha|datetime|timestamp|birthdate|dob)( .*)?|.* at")
 _CLOCK_NAME = re.compile(r"(.* )?(time|epoch|created|updated)( .*)?|ts|day")
+_LIST = re.compile(r"\[.*\]|\{.*\}|\(.*,.*\)", re.DOTALL)
 _TEXT_NAME = re.compile(r"(.* )?(comments?|notes?|remarks?|description)")
 
 
 class Judgement(NamedTuple):
     kind: Kind
     objection: str = ""  # why the column is left out unless the user asks for it
+    id_like: bool = False  # kept in, though it may be an ID
+    doubt: str = ""  # why, if that could decide the verdict
+
+
+NESTED_ID = Judgement("id", "an ID that repeats, each within one table")
+_LISTS = Judgement(
+    "text",
+    "lists: give each item a column of its own, as pd.DataFrame(table[name].tolist()) does",
+)
 
 
 def infer_kind(name: str, cells: JointColumn) -> Judgement:
@@ -48,7 +59,9 @@ def infer_kind(name: str, cells: JointColumn) -> Judgement:
         )
     if _mostly_numbers(cells, filled):
         return constant(pd.Series(cells.numbers)) or _judge_numbers(words, cells)
-    return constant(pd.Series(cells.levels)) or _judge_levels(words, cells)
+    judged = constant(pd.Series(cells.levels)) or _judge_levels(words, cells)
+    is_left_out = judged.objection and judged.kind != "constant" and not _ID_NAME.fullmatch(words)
+    return _LISTS if is_left_out and all(map(_LIST.fullmatch, cells.levels.categories)) else judged
 
 
 def _mostly_dates(words: str, cells: JointColumn, filled: int) -> bool:
@@ -73,14 +86,18 @@ def constant(values: pd.Series) -> Judgement | None:
 def values_as(kind: Kind, name: str, cells: JointColumn) -> pd.Series:
     """The pooled values in the form of their kind: float, datetime, or else categorical."""
     if kind == "number":
-        values = pd.Series(cells.forced_numbers)
+        values = pd.Series(cells.measured)
     elif kind == "date":
         values = pd.Series(cells.dates)
     elif kind == "yes/no":
         if cells.answers is None and len(cells.levels.categories) > 2:
             raise InputError(f"{quoted(name)} has more than two values. Make it a category.")
         return pd.Series(cells.levels if cells.answers is None else cells.answers)
-    elif kind == "id" and cells.is_numeric:
+    elif (
+        kind == "id"
+        and cells.is_numeric
+        and not (np.abs(cells.numbers + cells.offset) > MAX_EXACT).any()
+    ):
         return pd.Series(cells.numbers)
     else:
         return pd.Series(cells.levels)
@@ -108,34 +125,29 @@ def _judge_numbers(words: str, cells: JointColumn) -> Judgement:
     if (known != np.rint(known)).any():
         return Judgement("number")
     distinct = len(pd.unique(known))
-    if judgement := _named_id(words, distinct, len(known), numbered=True):
+    if judgement := _named_id(words, cells, distinct, len(known), numbered=True):
         return judgement
-    if _is_counter(cells, known, distinct):
+    if identifiers.counts_rows(cells, known, distinct):
         return Judgement("id", "an ID: it numbers the rows")
+    if not cells.is_duration and identifiers.avoids_ties(cells):
+        return Judgement("id", "an ID: whole numbers that lie close together, yet do not repeat")
+    if not cells.is_duration and identifiers.may_be_issued(cells):
+        return Judgement("number", id_like=True, doubt="its whole numbers never repeat")
     if distinct == 2 and known.min() == 0 and known.max() == 1 and cells.answers is not None:
         return Judgement("yes/no")
     return Judgement("number")
 
 
-def _named_id(words: str, distinct: int, filled: int, *, numbered: bool) -> Judgement | None:
+def _named_id(
+    words: str, cells: JointColumn, distinct: int, filled: int, *, numbered: bool
+) -> Judgement | None:
     person = _PERSON_NAME.fullmatch(words) and distinct > (2 if numbered else 10)
     if not (person or _ID_NAME.fullmatch(words)):
         return None
     # A store_id with five values names five stores: a category, though written in digits.
     if person or distinct > 20 or 5 * distinct > filled:
         return Judgement("id", "an ID, going by its name")
-    return Judgement("category")
-
-
-def _is_counter(cells: JointColumn, known: FloatArray, distinct: int) -> bool:
-    """Row numbers leave few gaps, and either rise through each table or never repeat."""
-    if distinct < 10 or len(known) < cells.size:
-        return False
-    density = distinct / (known.max() - known.min() + 1)
-    if distinct == len(known) >= 20 and density == 1:
-        return True
-    rising = all((np.diff(part) > 0).all() for part in cells.split(cells.numbers))
-    return bool(rising and density >= (0.5 if distinct >= 40 else 0.9))
+    return NESTED_ID if identifiers.nested(cells, 2) else Judgement("category", id_like=True)
 
 
 def _judge_levels(words: str, cells: JointColumn) -> Judgement:
@@ -146,7 +158,7 @@ def _judge_levels(words: str, cells: JointColumn) -> Judgement:
     some = levels[spread(distinct, 200)]
     length = np.mean([len(level.split()) for level in some])
     numbered = all(re.search(r"\d", level) for level in some)
-    if judgement := _named_id(words, distinct, filled, numbered=numbered):
+    if judgement := _named_id(words, cells, distinct, filled, numbered=numbered):
         return judgement
     sentences = length >= 4 and distinct > max(5, filled / 10)
     if sentences or (_TEXT_NAME.fullmatch(words) and distinct > min(20, filled / 10)):
@@ -160,4 +172,9 @@ def _judge_levels(words: str, cells: JointColumn) -> Judgement:
         return Judgement("id", "an ID: most values occur only once in a table")
     if distinct > MAX_LEVELS:
         return Judgement("category", f"{distinct:,} levels, more than {MAX_LEVELS}")
+    if identifiers.nested(cells, 3):
+        if identifiers.are_codes(levels):
+            return NESTED_ID
+        if numbered:
+            return Judgement("category", id_like=True, doubt="each value lies in one table")
     return Judgement("category")

@@ -11,11 +11,22 @@ import pandas as pd
 from lstt_core.base.checks import one_of
 from lstt_core.base.errors import InputError
 from lstt_core.base.matching import find_name, match_names
+from lstt_core.base.notes import Note
 from lstt_core.base.wording import count, listing, match_key, names, printable, quoted
 from lstt_core.reading.frames import distinct_names
-from lstt_core.tables.column_notes import describe_cells, describe_ids
+from lstt_core.tables.column_notes import describe_cells
+from lstt_core.tables.identifiers import Ids
 from lstt_core.tables.joint_column import JointColumn
-from lstt_core.tables.kinds import KINDS, Judgement, Kind, constant, infer_kind, values_as
+from lstt_core.tables.kinds import (
+    KINDS,
+    NESTED_ID,
+    Judgement,
+    Kind,
+    constant,
+    infer_kind,
+    values_as,
+)
+from lstt_core.tables.separation import separates
 from lstt_core.tables.two_tables import TwoTables
 
 MAX_ENCODED_LEVELS = 50
@@ -35,6 +46,8 @@ class Column:
     values: pd.Series = field(repr=False)
     shared: bool = True  # whether both tables have it
     notes: tuple[str, ...] = ()
+    ids: Ids | None = None  # if it is an ID or may be one, whether it is used or not
+    unit: str = ""  # "s" for durations
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,6 +55,9 @@ class ColumnPlan:
     tables: TwoTables
     columns: tuple[Column, ...]
     notes: tuple[str, ...]
+    # The used columns that alone tell the tables apart, if others would be left without them.
+    separating: tuple[str, ...] = ()
+    row_ids: Ids | None = None  # of the rows' names, if both tables have some
 
     @property
     def m(self) -> int:
@@ -124,11 +140,19 @@ def plan_columns(
             planned.append(replace(column, reason=reason, shared=False))
             continue
         column = plan_column(name, cells, tables.names, wanted.get(name), told.get(name))
-        if len(shared) == 1 and column.kind == "id" and cells.is_numeric and not (wanted or told):
+        if len(shared) == 1 and column.kind == "id" and not (wanted or told):
             # A table's only column is what its user means to compare, even if it counts 1, 2, 3.
-            column = plan_column(name, cells, tables.names, kind="number")
+            if column.reason == NESTED_ID.objection:
+                column = plan_column(name, cells, tables.names, kind="category")
+            elif cells.is_numeric:
+                column = plan_column(name, cells, tables.names, kind="number")
         planned.append(column)
-    return ColumnPlan(tables, tuple(planned), (*notes, *_notes(tables, planned)))
+
+    separating, row_ids = _separating(planned, len(a)), _row_ids(tables)
+    notes += _notes(tables, planned, separating)
+    if row_ids:
+        notes += row_ids.notes("The column of row names")
+    return ColumnPlan(tables, tuple(planned), tuple(notes), separating, row_ids)
 
 
 def plan_column(
@@ -141,15 +165,21 @@ def plan_column(
     """`wanted` and `kind` are the user's word; None leaves the matter to the cells."""
     judged = infer_kind(name, cells) if kind is None else _as_told(kind)
     values = values_as(judged.kind, name, cells)
-    notes = list(describe_ids(quoted(name), values, cells)) if judged.kind == "id" else []
+    ids = Ids.of(values, cells) if judged.kind == "id" or judged.id_like else None
+    notes = list(ids.notes(quoted(name))) if ids and judged.kind == "id" else []
     if wanted and judged.kind in ("id", "text"):
         judged = Judgement(
             "category" if np.isnan(cells.numbers[cells.has_value]).any() else "number"
         )
         values = values_as(judged.kind, name, cells)
     judged = constant(values) or judged
+    if judged.kind == "constant" and kind is None and cells.is_numeric and cells.rounding:
+        judged = Judgement("constant", "the same in every row, but for rounding error")
     used = judged.kind != "constant" and (not judged.objection if wanted is None else wanted)
     if used:
+        if judged.doubt and not wanted:
+            question = f"Is {quoted(name)} an ID? It is compared, but {judged.doubt}."
+            notes.append(Note(f"{question} If it is one, leave it out.", "caution"))
         notes += describe_cells(name, judged.kind, values, cells, sides)
         if judged.kind == "category" and len(values.cat.categories) > MAX_ENCODED_LEVELS:
             notes.append(
@@ -158,7 +188,8 @@ def plan_column(
             )
     missing = tuple(float(part.mean()) for part in cells.split(values.isna().to_numpy()))
     reason = "" if used else judged.objection or NOT_CHOSEN
-    return Column(name, judged.kind, used, reason, missing, values, notes=tuple(notes))
+    unit = "s" if cells.is_duration and judged.kind == "number" else ""
+    return Column(name, judged.kind, used, reason, missing, values, True, tuple(notes), ids, unit)
 
 
 def _as_told(given: str) -> Judgement:
@@ -182,7 +213,27 @@ def _with_common_names(tables: TwoTables, notes: list[str]) -> tuple[pd.DataFram
     return tables.a.set_axis(a, axis=1), tables.b.set_axis(b, axis=1)
 
 
-def _notes(tables: TwoTables, columns: list[Column]) -> Iterator[str]:
+def _separating(columns: list[Column], m: int) -> tuple[str, ...]:
+    used = [column for column in columns if column.used]
+    found = tuple(column.name for column in used if separates(column.values, m))
+    return found if len(found) < len(used) else ()
+
+
+def _row_ids(tables: TwoTables) -> Ids | None:
+    if not tables.a.index.dtype == tables.b.index.dtype == "str":
+        return None
+    labels = JointColumn([tables.a.index.to_series(), tables.b.index.to_series()])
+    return Ids.of(pd.Series(labels.levels), labels)
+
+
+def _notes(tables: TwoTables, columns: list[Column], separating: tuple[str, ...]) -> Iterator[str]:
+    if separating:
+        tell, it = ("alone tells", "it") if len(separating) == 1 else ("each tell", "them")
+        yield Note(
+            f"{names(separating, 6)} {tell} the tables apart completely. If that only restates "
+            f"how they were made, leave {it} out to see whether anything else differs.",
+            "separation",
+        )
     left_out: dict[str, list[str]] = {}
     for column in columns:
         if column.reason not in ("", NOT_CHOSEN):
@@ -201,6 +252,3 @@ def _notes(tables: TwoTables, columns: list[Column]) -> Iterator[str]:
         )
     for column in columns:
         yield from column.notes
-    if tables.a.index.dtype == tables.b.index.dtype == "str":
-        labels = JointColumn([tables.a.index.to_series(), tables.b.index.to_series()])
-        yield from describe_ids("The column of row names", pd.Series(labels.levels), labels)

@@ -12,6 +12,9 @@ from lstt_core.base.samples import MIN_ROWS
 from lstt_core.base.snippets import group_lines, read_call
 from lstt_core.base.wording import count, quoted
 
+# The one column of two groups that each had a column of their own.
+VALUE = "value"
+
 
 @dataclass(frozen=True)
 class Origin:
@@ -21,16 +24,24 @@ class Origin:
     group: str | None = None
     values: tuple[str, str] | None = None
     cells: tuple[tuple[Any, ...], ...] = ()  # each way that the file writes each of the values
+    columns: tuple[tuple[str, int], ...] = ()  # each side's own column, and its length
 
     def code(self) -> list[str]:
         """Lines that leave the DataFrames in `a` and `b`."""
-        names = ["table"] if self.group is not None else ["a", "b"]
-        lines = [
-            f"{name} = {read_call(*file)}" for name, file in zip(names, self.files, strict=True)
-        ]
+        files = [name for name, _ in self.files]
+        if len(set(files)) == 1:
+            where = f"the table as {files[0]!r}"
+        else:
+            where = f"the first table as {files[0]!r}, and the second as {files[1]!r}"
+        read = ["a", "b"] if len(files) == 2 else ["table"]
+        lines = ["from lstt_core import read_table", f"# Run this in a folder that holds {where}."]
+        lines += [f"{to} = {read_call(*file)}" for to, file in zip(read, self.files, strict=True)]
         if self.group is not None:
             lines += group_lines(self.group, self.cells)
-        return ["from lstt_core import read_table", *lines]
+        for side, (column, rows) in zip("ab", self.columns, strict=False):
+            source = side if side in read else "table"
+            lines.append(f"{side} = {source}[{column!r}].head({rows}).to_frame({VALUE!r})")
+        return lines
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,8 +64,8 @@ class TwoTables:
 
     @cached_property
     def fingerprint(self) -> str:
-        """Changes whenever a name, a note or a cell does."""
-        digest = hashlib.sha256(ascii((self.names, self.notes)).encode())
+        """Changes whenever a name, a note, the origin or a cell does."""
+        digest = hashlib.sha256(ascii((self.names, self.notes, self.origin)).encode())
         for frame in (self.a, self.b):
             digest.update(ascii((list(frame.columns), len(frame))).encode())
             for _, cells in frame.items():

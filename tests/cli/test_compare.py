@@ -1,4 +1,5 @@
 import json
+from unittest.mock import Mock
 
 import pandas as pd
 import pytest
@@ -53,10 +54,28 @@ def test_files_are_written_even_on_a_failing_exit_and_json_stays_clean(tmp_path)
     assert len(pd.read_csv("w.csv")) == 120
 
 
+def test_a_second_run_replaces_its_own_files():
+    for _ in range(2):
+        assert run("a.csv c.csv --report r.txt --weights w.csv").exit_code == 0
+
+
+def test_a_closed_pipe_loses_no_file(tmp_path, monkeypatch):
+    monkeypatch.setattr("lstt_core.cli.compare.say", Mock(side_effect=BrokenPipeError))
+    run("a.csv c.csv --report r.html")
+    assert "</html>" in (tmp_path / "r.html").read_text("utf-8")
+
+
+def test_a_write_that_fails_keeps_the_old_file(tmp_path, monkeypatch):
+    (tmp_path / "r.html").write_text("old")
+    monkeypatch.setattr("os.fsync", Mock(side_effect=OSError(28, "No space left on device")))
+    assert "No space left" in run("a.csv c.csv --report r.html").stderr
+    assert (tmp_path / "r.html").read_text() == "old"
+
+
 @pytest.mark.parametrize(
     ("words", "message"),
     [
-        ("a.csv", "two files"),
+        ("all.csv", "two files"),
         ("a.csv nowhere.csv", "nowhere.csv"),
         ("all.csv --group batch", "which two"),
         ("all.csv --group site", "only one value"),
@@ -66,6 +85,8 @@ def test_files_are_written_even_on_a_failing_exit_and_json_stays_clean(tmp_path)
         ("a.csv b.csv --level 0.001 --fail-on-difference", "can never reach"),
         ("a.csv b.csv --report missing/r.html", "cannot be written"),
         ("a.csv b.csv --weights ./b.csv", "is an input"),
+        ("a.csv b.csv --report c.csv", "would replace"),
+        ("a.csv b.csv --weights c.csv", "would replace"),
         ("a.csv b.csv --weights out --report out", "would replace"),
     ],
 )

@@ -22,8 +22,8 @@ def hostile(seed, shift):
     return frame
 
 
-def quick(a, b, **keywords):
-    return compare(a, b, **{"n_resamples": 199, "rng": 1, **keywords})
+def quick(*tables, **keywords):
+    return compare(*tables, **{"n_resamples": 199, "rng": 1, **keywords})
 
 
 def flagged(result):

@@ -6,7 +6,6 @@ import pandas as pd
 import pytest
 
 from lstt_core import read_table
-from lstt_core.tables.from_files import settle
 from tests.reading.helpers import columns, noted, read
 
 
@@ -78,13 +77,6 @@ def test_an_ambiguous_mark_has_a_note_and_an_override(cell, separator, guess, de
 
 def test_other_columns_settle_an_ambiguous_mark():
     assert columns(read("a\tb\n1.234\t2,5\n2.500\t3,5\n"))["a"] == [1234, 2500]
-
-
-def test_the_other_file_settles_an_ambiguous_mark():
-    unsure, sure = ["1.234", "2.500"], table_of(["1.234,5", "2.500"], ";")
-    table = settle(table_of(unsure, ";"), sure, lambda shown: table_of(unsure, ";", **shown))
-    assert columns(table)["value"] == [1234, 2500]
-    assert noted(table, "other file")
 
 
 def test_numbers_beside_other_text_lose_the_files_marks():

@@ -7,7 +7,7 @@ import streamlit as st
 from lstt_core.base.errors import InputError
 from lstt_core.base.wording import count, printable
 from lstt_core.reading.read import Table
-from lstt_core.tables.from_files import settle, split_table, two_tables_of
+from lstt_core.tables.from_files import split_table, two_tables_of
 from lstt_core.tables.groups import group_candidates, group_sizes
 from lstt_core.tables.summary import size
 from lstt_core.tables.two_tables import TwoTables
@@ -103,7 +103,7 @@ def _paste(place: Slot) -> None:
 def _two_files(first: Attempt, second: Attempt) -> TwoTables:
     a, b = first.table, second.table
     assert a is not None and b is not None
-    return two_tables_of(settle(a, b, first.read_again), settle(b, a, second.read_again))
+    return two_tables_of(a, b)
 
 
 def _two_groups(table: Table) -> TwoTables | None:

@@ -1,0 +1,106 @@
+"""Columns that name rows or subjects: how their values show it, and what they say of the study."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from lstt_core.base.arrays import FloatArray
+from lstt_core.base.notes import Note
+from lstt_core.base.wording import count, listing
+from lstt_core.tables.joint_column import JointColumn
+
+# A measurement ties once for every two values that are 1 apart. So it has 18 such neighbours
+# and no tie less than once in a thousand. Real IDs have a few duplicates, at 20 neighbours each.
+NEIGHBOURS, NEIGHBOURS_FOR_A_TIE = 18, 20
+# Fewer rows than this in a table show too little to question a column.
+FEWEST_QUESTIONED = 5
+_CODE = re.compile(r"[^\W\d]+-?\d+")
+
+
+@dataclass(frozen=True)
+class Ids:
+    """How many IDs there are, how many of them stand on several rows of a table, and in both."""
+
+    distinct: int
+    repeated: int
+    shared: int
+
+    @classmethod
+    def of(cls, values: pd.Series, cells: JointColumn) -> "Ids":
+        codes, distinct = pd.factorize(values)
+        counts = np.array(
+            [np.bincount(part[part >= 0], minlength=len(distinct)) for part in cells.split(codes)]
+        )
+        repeated, shared = (counts > 1).any(axis=0), (counts > 0).sum(axis=0) > 1
+        return cls(len(distinct), int(repeated.sum()), int(shared.sum()))
+
+    def notes(self, name: str) -> Iterator[str]:
+        facts = []
+        if self.repeated:
+            facts.append(f"{count(self.repeated, 'ID')} on several rows of a table")
+        if self.shared:
+            facts.append(f"{count(self.shared, 'ID')} in both tables")
+        if facts:
+            yield Note(
+                f"{name} has {listing(facts)}. The test assumes independent rows: if one ID means "
+                "one subject, p can be wrong. Keep one row for each subject.",
+                "dependence",
+            )
+
+
+def counts_rows(cells: JointColumn, known: FloatArray, distinct: int) -> bool:
+    """Row numbers leave few gaps, and either rise through each table or never repeat."""
+    if distinct < 10 or len(known) < cells.size:
+        return False
+    density = distinct / (known.max() - known.min() + 1)
+    if distinct == len(known) >= 20 and density == 1:
+        return True
+    rising = all((np.diff(part) > 0).all() for part in cells.split(cells.numbers))
+    return bool(rising and density >= (0.5 if distinct >= 40 else 0.9))
+
+
+def avoids_ties(cells: JointColumn) -> bool:
+    """Whether whole numbers lie so close together that a measurement would have repeated."""
+
+    def surplus(numbers: FloatArray) -> int:
+        steps = np.diff(np.sort(numbers))
+        return int((steps == 1).sum() - NEIGHBOURS_FOR_A_TIE * (steps == 0).sum())
+
+    # Both tables may hold the same subjects, so ties between them prove nothing.
+    own = [surplus(part) for part in cells.split(cells.numbers)]
+    return min(own) >= 0 and max(*own, surplus(cells.numbers)) >= NEIGHBOURS
+
+
+def may_be_issued(cells: JointColumn) -> bool:
+    """Whether whole numbers could be IDs that were given out in order, to one table earlier.
+
+    Too sparse to tell from a measurement, they never repeat, and either do not overlap or are
+    all of one length.
+    """
+    parts = [np.sort(part[~np.isnan(part)]) for part in cells.split(cells.numbers)]
+    if len(parts) < 2 or any(len(p) < FEWEST_QUESTIONED or not np.diff(p).all() for p in parts):
+        return False
+    a, b = sorted(parts, key=lambda part: part[0])
+    low, high = a[0] + cells.offset, max(a[-1], b[-1]) + cells.offset
+    if low < 1000 or high > 2**64:
+        return False
+    if a[-1] < b[0]:
+        return True
+    # Each table fills its own stretch of numbers: many rows lie beyond the other's last one.
+    beyond = min((a < b[0]).mean(), (b > a[-1]).mean())
+    one_length = low >= 10_000 and len(f"{low:.0f}") == len(f"{high:.0f}")
+    return bool(one_length and beyond >= max(0.2, 5 / min(len(a), len(b))))
+
+
+def nested(cells: JointColumn, least: int) -> bool:
+    """Whether each table has `least` levels or more, and none of the other's."""
+    own = [set(pd.unique(part).tolist()) - {-1} for part in cells.split(cells.levels.codes)]
+    return len(own) == 2 and min(map(len, own)) >= least and own[0].isdisjoint(own[1])
+
+
+def are_codes(levels: pd.Index) -> bool:
+    """Such as P3 or mouse_12."""
+    return all(_CODE.fullmatch(level) for level in levels)

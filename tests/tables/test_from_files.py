@@ -1,0 +1,100 @@
+"""A column for each group, and the Python that finds its files again."""
+
+import json
+import shutil
+from pathlib import Path
+
+import pandas as pd
+import pytest
+from click.testing import CliRunner
+
+from lstt_core import InputError, compare, read_table
+from lstt_core.base.notes import of_kind
+from lstt_core.cli.main import main
+from lstt_core.comparison.report.page import python_code
+from lstt_core.reading.options import ReadOptions
+from lstt_core.reading.read import read_named
+from tests.comparison.frames import measurements, quick
+
+FILES = Path(__file__).parent / "files"
+WIDE = FILES / "one-column-per-group.csv"
+FRAME = pd.read_csv(WIDE)
+
+
+@pytest.fixture(autouse=True)
+def folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(shutil.copytree(FILES, tmp_path / "files"))
+
+
+def uploaded(name, frame):
+    return read_named(frame.to_csv(index=False).encode(), name, ReadOptions())
+
+
+def repeats(result):
+    scope = {}
+    exec(python_code(result), scope)
+    return scope["result"].test.statistic == result.test.statistic
+
+
+@pytest.mark.parametrize(
+    "given",
+    [
+        lambda: [read_table(WIDE)],
+        lambda: [FRAME],
+        lambda: [FRAME["Control"], FRAME["Treated"]],
+        lambda: [uploaded(f"pasted-{name}.txt", FRAME[[name]].dropna()) for name in FRAME],
+    ],
+)
+def test_a_column_for_each_group(given):
+    result = quick(*given())
+    assert (result.names, result.test.sizes) == (("Control", "Treated"), (12, 9))
+    assert (
+        result.pvalue == quick(FRAME["Control"].to_numpy(), FRAME["Treated"].to_numpy()[:9]).pvalue
+    )
+    assert not of_kind(result.notes, "caution")
+
+
+def test_the_command_takes_a_column_for_each_group():
+    done = CliRunner().invoke(
+        main, ["compare", str(WIDE), "--json", "--values", "treated", "Control"]
+    )
+    assert json.loads(done.stdout)["sizes"] == [9, 12]
+    assert "Control and Treated differ" in CliRunner().invoke(main, ["compare", str(WIDE)]).stdout
+
+
+def test_columns_of_one_length_may_be_pairs():
+    assert "measured twice" in of_kind(quick(FRAME[:9]).notes, "caution")[0]
+
+
+@pytest.mark.parametrize("other", [["a", "b"] * 6, [1, 2] * 6, range(12)])
+def test_a_value_beside_its_group_or_id_is_not_two_groups(other):
+    with pytest.raises(InputError, match="which column holds the groups"):
+        compare(FRAME.assign(Treated=other))
+
+
+def test_the_python_repeats_settled_files_and_single_columns():
+    assert repeats(quick(read_table("thousands-a.csv"), read_table("thousands-b.csv")))
+    assert repeats(quick(read_table(WIDE.name)))
+    for name in FRAME:
+        FRAME[[name]].to_csv(name, index=False)
+    assert repeats(quick(read_table("Control"), read_table("Treated")))
+
+
+@pytest.mark.parametrize("folders", [("jan", "feb"), ("A", "B")], ids=["paths", "uploads"])
+def test_the_python_tells_files_of_one_name_apart(folders):
+    frames, paths = [measurements(1), measurements(2)], [f"{f}/export.csv" for f in folders]
+    for frame, path in zip(frames, paths, strict=True):
+        Path(path).parent.mkdir()
+        frame.to_csv(path, index=False)
+    uploads = (uploaded("export.csv", frame) for frame in frames)
+    result = quick(*(uploads if folders[0] == "A" else map(read_table, paths)))
+    assert f"first table as {paths[0]!r}, and the second as {paths[1]!r}" in python_code(result)
+    assert repeats(result)
+
+
+def test_the_report_says_where_piped_input_goes():
+    words = ["compare", "-", "thousands-b.csv", "--permutations", "19", "--report", "r.html"]
+    CliRunner().invoke(main, words, input=Path("thousands-a.csv").read_bytes())
+    report = Path("r.html").read_text("utf-8").replace("&#39;", "'")
+    assert "holds the first table as 'stdin'" in report
+    assert "read_table('thousands-b.csv', decimal=',')" in report
