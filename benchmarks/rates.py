@@ -1,7 +1,7 @@
 """Rejection rates over seeded trials, printed as Markdown tables."""
 
 import zlib
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -26,14 +26,21 @@ class Trials:
 
     def rate(self, name: str, draw: Draw, test: "Test") -> float:
         """Trial i of a named problem has the same data for every test."""
-        jobs = (joblib.delayed(self._rejects)(name, draw, test, i) for i in range(self.count))
-        with threadpool_limits(1):
-            return float(np.mean(joblib.Parallel(n_jobs=self.workers)(jobs)))
 
-    def _rejects(self, name: str, draw: Draw, test: "Test", trial: int) -> bool:
-        rng = np.random.default_rng([self.seed, zlib.crc32(name.encode()), trial])
-        run = start_run(test.method, draw(rng), rng, **test.options)
-        return run.rejects(LEVEL, self.n_resamples)
+        def rejects(rng: np.random.Generator) -> list[bool]:
+            run = start_run(test.method, draw(rng), rng, **test.options)
+            return [run.rejects(LEVEL, self.n_resamples)]
+
+        return self.rates(name, rejects)[0]
+
+    def rates(
+        self, name: str, trial: Callable[[np.random.Generator], Sequence[float]]
+    ) -> list[float]:
+        """The mean of each figure that a trial gives."""
+        seeds = ([self.seed, zlib.crc32(name.encode()), i] for i in range(self.count))
+        jobs = (joblib.delayed(trial)(np.random.default_rng(seed)) for seed in seeds)
+        with threadpool_limits(1):
+            return list(np.mean(joblib.Parallel(n_jobs=self.workers)(jobs), axis=0))
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,8 @@ from typing import cast
 
 from numpy.typing import ArrayLike
 
-from lstt_core.base.samples import as_samples
+from lstt_core.base.collection import collection_of
+from lstt_core.base.samples import Samples, as_samples
 from lstt_core.base.seeds import RandomSource
 from lstt_core.base.slices import Progress
 from lstt_core.permutation.result import TwoSampleResult
@@ -12,6 +13,8 @@ from lstt_core.ratio.density_ratio import DensityRatio, fit_samples
 from lstt_core.ratio.settings import Grid, warn_if_tuned
 from lstt_core.stats.classic import LsttResult
 from lstt_core.stats.methods import run_test
+
+RowLabels = tuple[ArrayLike, ArrayLike] | None
 
 
 def fit_ratio(
@@ -63,6 +66,10 @@ def lstt(
     direction: str = "p/q",
     estimator: str = "plugin",
     standardize: bool = True,
+    paired: bool = False,
+    cluster: RowLabels = None,
+    within: RowLabels = None,
+    time: bool = False,
     n_resamples: int = 999,
     rng: RandomSource = None,
     workers: int = 1,
@@ -71,7 +78,7 @@ def lstt(
     """The least-squares two-sample test (Sugiyama et al., 2011) of P = Q.
 
     Args:
-        x, y: Independent rows from P and Q, of shape (rows,) or (rows, d). Two DataFrames are
+        x, y: Rows from P and Q, of shape (rows,) or (rows, d). Two DataFrames are
             matched by column name.
         sigma: The kernel width, or a grid of widths, in the units the kernel sees.
         sigma_scale: The same in multiples of the median distance. By default 0.5 to 2.
@@ -82,6 +89,10 @@ def lstt(
         direction: "p/q", "q/p", or "both" for the larger of the two statistics.
         estimator: "plugin" scores the fit on its own rows, and "holdout" on the held-out folds.
         standardize: Whether to divide each column by its pooled standard deviation.
+        paired: Whether row i of x and row i of y are of one subject.
+        cluster: (labels of x's rows, labels of y's rows). Rows with one label move together.
+        within: Labels likewise. Rows are shuffled only among those with the same label.
+        time: Whether the rows of x, and then those of y, follow each other in time.
         n_resamples: The number of permutations.
         rng: A seed, a Generator or None. The result's `.seed` repeats the run.
         workers: Processes to use, or -1 for all cores. The result does not depend on it.
@@ -104,9 +115,10 @@ def lstt(
         "estimator": estimator,
         "standardize": standardize,
     }
+    samples = _samples(x, y, paired, cluster, within, time)
     return cast(
         LsttResult,
-        run_test("classic", as_samples(x, y), n_resamples, rng, workers, progress, **options),
+        run_test("classic", samples, n_resamples, rng, workers, progress, **options),
     )
 
 
@@ -114,6 +126,10 @@ def aggregated_lstt(
     x: ArrayLike,
     y: ArrayLike,
     *,
+    paired: bool = False,
+    cluster: RowLabels = None,
+    within: RowLabels = None,
+    time: bool = False,
     n_resamples: int = 999,
     rng: RandomSource = None,
     workers: int = 1,
@@ -128,30 +144,48 @@ def aggregated_lstt(
     >>> aggregated_lstt(normal(0, 2, (100, 3)), normal(0, 1, (100, 3)), rng=0).pvalue
     0.001
     """
-    return run_test("aggregated", as_samples(x, y), n_resamples, rng, workers, progress)
+    samples = _samples(x, y, paired, cluster, within, time)
+    return run_test("aggregated", samples, n_resamples, rng, workers, progress)
 
 
 def mmd_test(
     x: ArrayLike,
     y: ArrayLike,
     *,
+    paired: bool = False,
+    cluster: RowLabels = None,
+    within: RowLabels = None,
+    time: bool = False,
     n_resamples: int = 999,
     rng: RandomSource = None,
     workers: int = 1,
     progress: Progress | None = None,
 ) -> TwoSampleResult:
     """The MMD test with a Gaussian kernel of the median width. See `lstt` for the arguments."""
-    return run_test("mmd", as_samples(x, y), n_resamples, rng, workers, progress)
+    samples = _samples(x, y, paired, cluster, within, time)
+    return run_test("mmd", samples, n_resamples, rng, workers, progress)
 
 
 def energy_test(
     x: ArrayLike,
     y: ArrayLike,
     *,
+    paired: bool = False,
+    cluster: RowLabels = None,
+    within: RowLabels = None,
+    time: bool = False,
     n_resamples: int = 999,
     rng: RandomSource = None,
     workers: int = 1,
     progress: Progress | None = None,
 ) -> TwoSampleResult:
     """The energy test on standardised columns. See `lstt` for the arguments."""
-    return run_test("energy", as_samples(x, y), n_resamples, rng, workers, progress)
+    samples = _samples(x, y, paired, cluster, within, time)
+    return run_test("energy", samples, n_resamples, rng, workers, progress)
+
+
+def _samples(
+    x: ArrayLike, y: ArrayLike, paired: bool, cluster: RowLabels, within: RowLabels, time: bool
+) -> Samples:
+    samples = as_samples(x, y)
+    return collection_of(samples.m, samples.n, paired, cluster, within, time).apply(samples)

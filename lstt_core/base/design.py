@@ -1,38 +1,92 @@
-"""The design of two samples, which deals every shuffle, fold and subsample of their rows."""
+"""The design of two samples, which deals every shuffle, fold and subsample of their rows.
 
+This is the free design, in which any row may change places with any other. `units.py` has the rest.
+"""
+
+import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Any, Self
 
 import numpy as np
+from scipy import special
 
-from lstt_core.base.arrays import IntArray
+from lstt_core.base.arrays import BoolArray, FloatArray, IntArray
 from lstt_core.base.seeds import random_rows
 from lstt_core.base.splits import Splits
 
+# Far beyond the shuffles of any run. Stored results depend on these numbers.
+PILOTS = range(2**31, 2**31 + 299)
+
 
 @dataclass(frozen=True)
-class Design:
-    """Which of the m + n pooled rows may be shuffled with which: any with any."""
+class Account:
+    """What a result tells of its design. It is all empty for the free one."""
 
-    m: int
-    n: int
+    parts: tuple[str, ...] = ()  # among "paired", "cluster", "within" and "time"
+    shuffled: str = ""  # one sentence
+    notes: tuple[str, ...] = ()
+    settings: tuple[tuple[str, Any], ...] = ()  # the keywords that ask for this design
+    block_length: int | None = None
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "parts": list(self.parts),
+            "shuffled": self.shuffled,
+            "block_length": self.block_length,
+        }
+
+
+class Design:
+    account = Account()
+    is_free = True
+
+    def __init__(self, m: int, n: int) -> None:
+        self.m, self.n = m, n
 
     def splits(self, seed: int, indices: Sequence[int]) -> Splits:
         return Splits(seed, self.m, self.n, indices)
 
-    def rows(self, seed: int) -> "Rows":
-        """The observed samples, from which folds and subsamples are cut."""
-        order = self.splits(seed, [0]).orders()[0]
+    def pilots(self, seed: int) -> Splits:
+        """Shuffles that no run counts, from which a statistic may learn its null moments."""
+        return self.splits(seed, PILOTS)
+
+    def rows(self, seed: int, index: int = 0) -> "Rows":
+        """The two samples of a split, from which folds and subsamples are cut."""
+        order = self.splits(seed, [index]).orders()[0]
         return Rows(order[: self.m], order[self.m :])
 
     def unlabelled(self, seed: int, count: int) -> IntArray:
         """At most `count` random rows, whatever their sample."""
         return random_rows(seed, self.m + self.n, count)
 
+    @property
+    def fewest_rows(self) -> tuple[int, int]:
+        """The fewest rows that any split gives to X, and to Y."""
+        return self.m, self.n
+
+    @property
+    def most_folds(self) -> int:
+        """How many folds can each hold a part of both samples."""
+        return min(self.m, self.n)
+
+    @property
+    def least_pvalue(self) -> float:
+        """The smallest p that endless shuffling could give, whatever the values."""
+        return least_pvalue(np.array([self.m]), np.array([self.n]))
+
+
+def least_pvalue(in_x: IntArray, in_y: IntArray) -> float:
+    """From each stratum's units in X and in Y. A split's mirror image differs just as much."""
+    ways = special.gammaln(in_x + in_y + 1) - special.gammaln(in_x + 1) - special.gammaln(in_y + 1)
+    mirrors = 2 if (in_x == in_y).all() else 1
+    # Beyond e³⁰ ways, the number of shuffles is what limits p.
+    return min(mirrors / round(math.exp(ways.sum())), 1.0) if ways.sum() < 30 else 0.0
+
 
 @dataclass(frozen=True, eq=False)
 class Rows:
-    """Pooled row numbers of each table, in random order, so that any slice is a random sample."""
+    """Pooled row numbers of each sample, in random order."""
 
     a: IntArray
     b: IntArray
@@ -50,17 +104,40 @@ class Rows:
         return Design(len(self.a), len(self.b))
 
     @property
+    def groups(self) -> IntArray:
+        """For each row of `both`, a number from 0 that it shares with the rows it depends on."""
+        return np.arange(len(self))
+
+    @property
+    def weights(self) -> FloatArray:
+        """For each row of `both`. Each sample's sum to ½, and match the other's in each stratum."""
+        return np.repeat([0.5 / len(self.a), 0.5 / len(self.b)], [len(self.a), len(self.b)])
+
+    @property
     def effective(self) -> float:
         """The size of an evenly split pool that would measure a difference as precisely."""
         return 4 * len(self.a) * len(self.b) / len(self)
 
-    def at_most(self, total: int) -> "Rows":
-        """The larger table gives way first, because its rows tell less."""
-        m = min(len(self.a), max(total // 2, total - len(self.b)))
-        return Rows(self.a[:m], self.b[: total - m])
+    def where(self, kept: BoolArray) -> Self:
+        """`kept` has one entry for each pooled row."""
+        return replace(self, a=self.a[kept[self.a]], b=self.b[kept[self.b]])
 
-    def fold(self, index: int, count: int) -> tuple["Rows", "Rows"]:
+    def sorted(self) -> Self:
+        """If these are all the rows, their design then gives the shuffles of the whole."""
+        return replace(self, a=np.sort(self.a), b=np.sort(self.b))
+
+    def turned(self, share: float) -> Self:
+        """Starting this share further on, so that a subsample has other rows."""
+        a, b = (np.roll(side, -int(share * len(side))) for side in (self.a, self.b))
+        return replace(self, a=a, b=b)
+
+    def at_most(self, total: int) -> Self:
+        """The larger sample gives way first, because its rows tell less."""
+        m = min(len(self.a), max(total // 2, total - len(self.b)))
+        return replace(self, a=self.a[:m], b=self.b[: total - m])
+
+    def fold(self, index: int, count: int) -> tuple[Self, Self]:
         """The rows outside fold `index` of `count`, and those in it."""
         held = slice(index, None, count)
-        rest = Rows(np.delete(self.a, held), np.delete(self.b, held))
-        return rest, Rows(self.a[held], self.b[held])
+        rest = replace(self, a=np.delete(self.a, held), b=np.delete(self.b, held))
+        return rest, replace(self, a=self.a[held], b=self.b[held])

@@ -1,12 +1,12 @@
 """Two samples as one checked array, which is what every statistic starts from."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from lstt_core.base.arrays import FloatArray
-from lstt_core.base.design import Design
+from lstt_core.base.design import Design, Rows
 from lstt_core.base.errors import InputError
 from lstt_core.base.intake import as_pair
 
@@ -29,6 +29,7 @@ class Samples:
     columns: tuple[str, ...]
     sources: tuple[int, ...] | None = None
     scale: FloatArray | None = field(default=None, repr=False)
+    units: Design | None = field(default=None, repr=False)  # unless the design is free
 
     def __post_init__(self) -> None:
         for name, rows in (("x", self.x), ("y", self.y)):
@@ -40,7 +41,11 @@ class Samples:
 
     @property
     def design(self) -> Design:
-        return Design(self.m, self.n)
+        return self.units or Design(self.m, self.n)
+
+    def take(self, rows: Rows) -> "Samples":
+        units = self.units and rows.design
+        return replace(self, pooled=self.pooled[rows.both], m=len(rows.a), units=units)
 
     @property
     def d(self) -> int:

@@ -36,8 +36,8 @@ class Outcome:
 
     @property
     def differs(self) -> bool:
-        """Whether p ≤ level. False does not mean that the tables are the same."""
-        return self.pvalue <= self.level
+        """Whether there is a verdict, and p ≤ level. False does not mean "the same"."""
+        return self.test.differs(self.level)
 
     @property
     def names(self) -> tuple[str, str]:

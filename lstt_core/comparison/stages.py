@@ -121,7 +121,7 @@ def forecast(
     rows = samples.design.rows(0)
     few = rows.at_most(pilot_size(samples))
     chosen, m = few.both, len(few.a)
-    samples = replace(samples, pooled=samples.pooled[chosen], m=m)
+    samples = samples.take(few)
     variables = [replace(one, values=one.values[chosen], m=m) for one in variables]
     with Pace().timing() as setting_up:
         pilot = Stages(samples, variables, method, n_resamples, 0, **options)

@@ -2,7 +2,7 @@
 
 from typing import cast
 
-from lstt_core.base.arrays import IntArray
+from lstt_core.base.design import Rows
 from lstt_core.base.samples import as_samples
 from lstt_core.permutation.run import PermutationRun
 from lstt_core.ratio.density_ratio import DensityRatio
@@ -23,7 +23,6 @@ def start() -> PermutationRun:
     )
 
 
-def split(run: PermutationRun, index: int) -> tuple[IntArray, DensityRatio]:
-    """The rows of one labelling, P's first, and the ratio fitted to it. 0 is the real one."""
-    order = run.order(index)
-    return order, cast(ClassicStatistic, run.statistic).ratio(order)
+def split(run: PermutationRun, index: int) -> tuple[Rows, DensityRatio]:
+    """The rows of one labelling, and the ratio fitted to it. 0 is the real one."""
+    return run.rows(index), cast(ClassicStatistic, run.statistic).ratio(index)

@@ -1,10 +1,11 @@
 """What every test returns."""
 
 import copy
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from lstt_core.base.arrays import FloatArray
+from lstt_core.base.design import Account
 from lstt_core.permutation import pvalue as pvalues
 from lstt_core.permutation.verdict import verdict
 from lstt_core.version import __version__
@@ -28,6 +29,8 @@ class TwoSampleResult:
     notes: tuple[str, ...]
     sizes: tuple[int, int]
     columns: tuple[str, ...]
+    least_pvalue: float = field(default=0.0, kw_only=True)  # that endless shuffling could give
+    design: Account = field(default=Account(), kw_only=True)
 
     @property
     def n_resamples(self) -> int:
@@ -46,9 +49,18 @@ class TwoSampleResult:
         """The value that the statistic must exceed. Infinite if the shuffles are too few."""
         return pvalues.threshold(self.null_distribution, level)
 
-    def verdict(self, level: float = 0.05) -> str:
-        """The decision in plain words."""
-        return verdict(self.pvalue, level, self.n_resamples)
+    def decides(self, level: float = 0.05) -> bool:
+        """Whether there are enough shuffles, and enough distinct ones, for p to reach the level."""
+        return pvalues.rejection_rank(level, self.n_resamples) > 0 and self.least_pvalue <= level
+
+    def differs(self, level: float = 0.05) -> bool:
+        """Whether there is a verdict, and p ≤ level."""
+        return self.decides(level) and self.pvalue <= level
+
+    def verdict(self, level: float = 0.05, figures: bool = True) -> str:
+        """The decision in plain words, and under a study design what was shuffled."""
+        decision = verdict(self.pvalue, level, self.n_resamples, figures, self.least_pvalue)
+        return f"{decision} {self.design.shuffled}".rstrip()
 
     def to_dict(self) -> dict[str, Any]:
         """Plain values for strict JSON, with every resolved setting."""
@@ -65,6 +77,8 @@ class TwoSampleResult:
             "settings": copy.deepcopy(self.settings),
             "sizes": list(self.sizes),
             "columns": list(self.columns),
+            "least_pvalue": self.least_pvalue,
+            **({"design": self.design.to_dict()} if self.design.parts else {}),
             "notes": list(self.notes),
             "null_distribution": self.null_distribution.tolist(),
         }

@@ -4,8 +4,9 @@ from contextlib import nullcontext
 
 import numpy as np
 
-from lstt_core.base.arrays import FloatArray, IntArray
+from lstt_core.base.arrays import FloatArray
 from lstt_core.base.checks import whole_number
+from lstt_core.base.design import Rows
 from lstt_core.base.errors import InputError
 from lstt_core.base.lazy import cached_property
 from lstt_core.base.slices import Progress, Work
@@ -53,9 +54,9 @@ class PermutationRun(Work):
     def null(self) -> FloatArray:
         return self._values[1:]
 
-    def order(self, index: int) -> IntArray:
-        """Split `index` as pooled row numbers, X's first. Split i ≥ 1 gave null[i − 1]."""
-        return self.statistic.splits([index]).orders()[0]
+    def rows(self, index: int) -> Rows:
+        """The two samples of split `index`. Split i ≥ 1 gave null[i − 1]."""
+        return self.statistic.samples.design.rows(self.seed, index)
 
     def extend_to(self, total: int, workers: int = 1, progress: Progress | None = None) -> None:
         """Compute until there are `total` null values. An interruption keeps those finished."""
@@ -115,6 +116,7 @@ class PermutationRun(Work):
         self.extend_to(count or 0)
         statistic, samples, null = self.statistic, self.statistic.samples, self.null[:count]
         extreme = int(is_extreme(null, self.observed).sum())
+        least = samples.design.least_pvalue
         result = TwoSampleResult(
             method=statistic.method,
             statistic=self.observed,
@@ -122,9 +124,11 @@ class PermutationRun(Work):
             null_distribution=null.copy(),
             seed=self.seed,
             settings=dict(statistic.settings),
-            notes=(*statistic.notes, *resolution_notes(extreme, len(null))),
+            notes=(*statistic.notes, *resolution_notes(extreme, len(null), least)),
             sizes=(samples.m, samples.n),
             columns=samples.columns,
+            least_pvalue=least,
+            design=samples.design.account,
         )
         return statistic.complete(result)
 

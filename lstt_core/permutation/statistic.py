@@ -23,8 +23,8 @@ class Statistic(ABC):
     def __init__(self, samples: Samples, seed: int) -> None:
         self.samples = samples
         self.seed = seed
-        self.settings: dict[str, Any] = {}
-        self.notes: list[str] = []
+        self.settings: dict[str, Any] = dict(samples.design.account.settings)
+        self.notes: list[str] = list(samples.design.account.notes)
 
     @abstractmethod
     def __call__(self, splits: Splits) -> FloatArray:

@@ -14,9 +14,13 @@ def format_pvalue(pvalue: float, level: float | None = None) -> str:
     return text
 
 
-def verdict(pvalue: float, level: float, n_resamples: int, figures: bool = True) -> str:
+def verdict(
+    pvalue: float, level: float, n_resamples: int, figures: bool = True, least: float = 0.0
+) -> str:
     """One or two sentences. Not rejecting is never worded as "the same"."""
     aside = f" (p = {format_pvalue(pvalue, level)}, level {level:g})" if figures else ""
+    if least > level:
+        return f"No verdict{aside}. {too_few_units(level, least)}"
     if rejection_rank(level, n_resamples) == 0:
         return f"No verdict yet{aside}. {too_few_shuffles(level, n_resamples)}"
     if pvalue <= level:
@@ -24,6 +28,13 @@ def verdict(pvalue: float, level: float, n_resamples: int, figures: bool = True)
     return (
         f"No difference was detected{aside}. "
         "There may still be one that this test cannot see with these rows."
+    )
+
+
+def too_few_units(level: float, least: float) -> str:
+    return (
+        f"So few data can be shuffled in so few ways that p cannot fall below {least:.2g}, however "
+        f"much they differ. The level {level:g} takes more data."
     )
 
 
@@ -35,10 +46,17 @@ def too_few_shuffles(level: float, n_resamples: int) -> str:
     )
 
 
-def resolution_notes(n_extreme: int, n_resamples: int, level: float = 0.05) -> list[str]:
-    """What the number of shuffles means for this p."""
+def resolution_notes(
+    n_extreme: int, n_resamples: int, least: float = 0.0, level: float = 0.05
+) -> list[str]:
+    """What the number of shuffles, and of distinct ones, means for this p."""
     notes = []
-    if n_resamples and n_extreme == 0:
+    if least > 1 / (n_resamples + 1):
+        notes.append(
+            f"These data allow few distinct shuffles, so endless shuffling gives no p below "
+            f"{least:.2g}."
+        )
+    elif n_resamples and n_extreme == 0:
         notes.append(
             f"No shuffle reached the observed value, so p is the smallest possible with "
             f"{n_resamples:,} of them. More shuffles could make it smaller."

@@ -8,7 +8,8 @@ from plotly.colors import hex_to_rgb
 from plotly.utils import image_array_to_data_uri
 from scipy import ndimage
 
-from lstt_core.base.arrays import FloatArray, IntArray
+from lstt_core.base.arrays import FloatArray
+from lstt_core.base.design import Rows
 from lstt_core.base.samples import Samples
 from lstt_core.plots.plane import FITTED_ROWS, Plane, column_plane, some_rows
 from lstt_core.plots.style import NEUTRAL, P_COLOR, Q_COLOR
@@ -54,7 +55,7 @@ def ratio_field(
     ratio: Ratio | None,
     samples: Samples,
     plane: Plane | None = None,
-    order: IntArray | None = None,
+    order: Rows | None = None,
     extent: Extent | None = None,
     names: tuple[str, str] = ("P", "Q"),
     reverse: bool = False,
@@ -73,10 +74,9 @@ def ratio_field(
     values = None
     if ratio is not None:
         values = ratio(plane.lift(grid.reshape(-1, len(axes)))).reshape(grid.shape[:-1])
-    rows = np.arange(total) if order is None else order
+    sides = np.split(np.arange(total), [samples.m]) if order is None else (order.a, order.b)
     first, second = (
-        plane.project(samples.pooled[side[some_rows(len(side), SHOWN_ROWS)]])
-        for side in (rows[: samples.m], rows[samples.m :])
+        plane.project(samples.pooled[side[some_rows(len(side), SHOWN_ROWS)]]) for side in sides
     )
     low, high = np.array(extent).T
     inside = sum(int(((s >= low) & (s <= high)).all(axis=1).sum()) for s in (first, second))

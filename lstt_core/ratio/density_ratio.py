@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from lstt_core.base.arrays import FloatArray, IntArray
+from lstt_core.base.arrays import FloatArray
 from lstt_core.base.errors import InputError
 from lstt_core.base.intake import as_rows
 from lstt_core.base.kernels import kernel
@@ -121,21 +121,18 @@ class RatioModel:
         if not (self.sigmas.min() > 1e-150 and self.sigmas.max() < 1e150):
             raise InputError("The columns' units are too extreme for the kernel. Standardise them.")
 
-    def solver(self, m: int, always_validate: bool = False) -> Ulsif:
-        """For splits whose numerator has m rows."""
-        return Ulsif(self.points, m, self.sigmas, self.settings, always_validate)
+    def solver(self, always_validate: bool = False, reverse: bool = False) -> Ulsif:
+        design = self.samples.design
+        return Ulsif(self.points, design, self.sigmas, self.settings, always_validate, reverse)
 
-    def ratio(
-        self, solver: Ulsif, order: IntArray, cell: tuple[int, int] | None = None
-    ) -> DensityRatio:
+    def ratio(self, solver: Ulsif, index: int, cell: tuple[int, int] | None = None) -> DensityRatio:
         """The fit to one split, at the cell that cross-validation picks or at a given one."""
-        fits = solver.fit(order[None])
+        split = self.samples.design.splits(self.seed, [index])
+        fits, dealt = solver.fit(split), solver.deal(split, 1)
         row, column = map(int, fits.cells[0] if cell is None else cell)
         sigma, lam = float(self.sigmas[row]), float(solver.lams[column])
         features = KernelFeatures(self.points, sigma, solver.n_centers)
-        moments = fold_sums(
-            features, order[None], solver.m, solver.n_centers, 1, solver.relative
-        ).whole()
+        moments = fold_sums(features, dealt, solver.relative).whole()
         coef = moments.coef(lam)
         divergence = float((fits.divergence if cell is None else moments.divergence(coef))[0])
         return DensityRatio(
@@ -148,7 +145,7 @@ class RatioModel:
             divergence=divergence,
             median_distance=self.median_distance,
             relative=solver.relative,
-            centers=self.samples.pooled[order[: solver.n_centers]],
+            centers=self.samples.pooled[dealt.centers[0]],
             coef=coef[0],
             columns=self.samples.columns,
             seed=self.seed,
@@ -160,8 +157,8 @@ class RatioModel:
         notes = []
         if 1 < solver.n_folds < self.settings.n_folds:
             notes.append(
-                f"The smaller sample has {solver.n_folds} rows, so cross-validation used "
-                f"{solver.n_folds} folds in place of {self.settings.n_folds}."
+                f"The smaller sample can fill only {solver.n_folds} folds, so cross-validation "
+                f"used {solver.n_folds} folds in place of {self.settings.n_folds}."
             )
         if row == 0 and len(self.sigmas) > 1 and self.points.any():
             notes.append(
@@ -176,4 +173,4 @@ class RatioModel:
 def fit_samples(samples: Samples, rng: RandomSource = None, **options: Any) -> DensityRatio:
     """`fit_ratio` for samples that are already pooled."""
     model = RatioModel(samples, resolve_seed(rng), FitSettings(**options))
-    return model.ratio(model.solver(samples.m), samples.design.rows(model.seed).both)
+    return model.ratio(model.solver(), 0)

@@ -1,15 +1,11 @@
-"""The formulas of uLSIF, in terms of the sample moments of the features.
-
-A split is an order of the pooled rows: its first m rows are the numerator's sample X, and the
-first b of those are the centres. A row's fold is its position in its sample, modulo the number
-of folds.
-"""
+"""The formulas of uLSIF, in terms of the sample moments of the features."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
 from lstt_core.base.arrays import BoolArray, FloatArray, IntArray
+from lstt_core.base.splits import Dealt
 from lstt_core.ratio.features import Features
 
 
@@ -39,64 +35,53 @@ class FoldSums:
 
     first: FloatArray  # Σ k over X: (splits, folds, size)
     second: FloatArray  # Σ kkᵀ over Y, then over X if β > 0: (splits, 1 or 2, folds, size, size)
-    x_rows: IntArray  # (folds,)
+    x_rows: IntArray  # (splits, folds)
     y_rows: IntArray
     relative: float
 
     def whole(self, splits: IntArray | slice = slice(None)) -> Moments:
         """The means over all rows, for some or all of the splits."""
-        means = self._means(np.ones((1, len(self.x_rows))), splits)
+        means = self._means(np.ones((1, self.x_rows.shape[1])), splits)
         return Moments(means.second[:, 0], means.first[:, 0])
 
     def training(self) -> Moments:
         """For each fold, the means over all other folds."""
-        return self._means(1 - np.eye(len(self.x_rows)), slice(None))
+        return self._means(1 - np.eye(self.x_rows.shape[1]), slice(None))
 
     def held_out_loss(self, coef: FloatArray) -> FloatArray:
         """J = ½ mean_Y r̂² − mean_X r̂ on each fold, for coef (splits, folds, λ, size)."""
         squares = np.einsum("stflq,sflq->stfl", coef[:, None] @ self.second, coef)
-        mean_square = np.einsum("stfl,tf->sfl", squares, self._shares(np.eye(len(self.x_rows))))
-        return mean_square / 2 - np.einsum("sflq,sfq->sfl", coef, self.first / self.x_rows[:, None])
+        shares = self._shares(np.eye(self.x_rows.shape[1]), slice(None))
+        means = np.einsum("sflq,sfq->sfl", coef, self.first / self.x_rows[:, :, None])
+        return np.einsum("stfl,sft->sfl", squares, shares) / 2 - means
 
     def _means(self, member: FloatArray, splits: IntArray | slice) -> Moments:
         """The means over each set of folds that a row of `member` marks."""
         second = self.second[splits]
         count, sides, folds, size, _ = second.shape
-        weights = (self._shares(member).T[:, :, None] * member[:, None, :]).reshape(len(member), -1)
+        weights = self._shares(member, splits)[..., None] * member[:, None, :]
+        weights = weights.reshape(count, len(member), sides * folds)
         means = weights @ second.reshape(count, sides * folds, size * size)
         return Moments(
             means.reshape(count, len(member), size, size),
-            member / (member @ self.x_rows)[:, None] @ self.first[splits],
+            member / (self.x_rows[splits] @ member.T)[:, :, None] @ self.first[splits],
         )
 
-    def _shares(self, member: FloatArray) -> FloatArray:
-        """The weight of one row of Y, and of X, in a mean over (1 − β)Y + βX."""
+    def _shares(self, member: FloatArray, splits: IntArray | slice) -> FloatArray:
+        """(splits, sets, 1 or 2): the weight of a row of Y, and of X, in (1 − β)Y + βX."""
         shares = [
-            (1 - self.relative) / (member @ self.y_rows),
-            self.relative / (member @ self.x_rows),
+            (1 - self.relative) / (self.y_rows[splits] @ member.T),
+            self.relative / (self.x_rows[splits] @ member.T),
         ]
-        return np.array(shares[: self.second.shape[1]])
+        return np.stack(shares[: self.second.shape[1]], axis=2)
 
 
-def fold_sums(
-    features: Features, orders: IntArray, m: int, n_centers: int, n_folds: int, relative: float
-) -> FoldSums:
-    padding = orders.shape[1]
-    x, x_rows = _deal(orders[:, :m], n_folds, padding)
-    y, y_rows = _deal(orders[:, m:], n_folds, padding)
-    prepared = features.prepare(orders[:, :n_centers])
-    second = np.empty((len(orders), 2 if relative else 1, n_folds, features.size, features.size))
-    features.products(y, prepared, out=second[:, 0])
+def fold_sums(features: Features, dealt: Dealt, relative: float) -> FoldSums:
+    splits, n_folds, _ = dealt.x.shape
+    prepared = features.prepare(dealt.centers)
+    second = np.empty((splits, 2 if relative else 1, n_folds, features.size, features.size))
+    features.products(dealt.y, prepared, out=second[:, 0])
     if relative:
-        features.products(x, prepared, out=second[:, 1])
-    first = second[:, 1, :, 0] if relative else features.sums(x, prepared)
-    return FoldSums(first, second, x_rows, y_rows, relative)
-
-
-def _deal(rows: IntArray, n_folds: int, padding: int) -> tuple[IntArray, IntArray]:
-    """Deal rows to folds like cards: (splits, folds, rows in a fold), and each fold's size."""
-    splits, count = rows.shape
-    dealt = np.full((splits, count + -count % n_folds), padding)
-    dealt[:, :count] = rows
-    sizes = (count + n_folds - 1 - np.arange(n_folds)) // n_folds
-    return np.ascontiguousarray(dealt.reshape(splits, -1, n_folds).mT), sizes
+        features.products(dealt.x, prepared, out=second[:, 1])
+    first = second[:, 1, :, 0] if relative else features.sums(dealt.x, prepared)
+    return FoldSums(first, second, *dealt.sizes(), relative)

@@ -8,7 +8,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from lstt_core.base.arrays import FloatArray, IntArray
+from lstt_core.base.design import Design
 from lstt_core.base.errors import InputError
+from lstt_core.base.splits import Dealt, Splits
 from lstt_core.ratio.features import choose_features
 from lstt_core.ratio.lanczos import solve_ridge
 from lstt_core.ratio.moments import FoldSums, Moments, fold_sums
@@ -30,17 +32,21 @@ class Fits:
 
 
 class Ulsif:
-    """What is prepared once from the pooled points, for splits into m and n rows."""
+    """What is prepared once from the pooled points, for the splits of one design.
+
+    With `reverse`, Y is the numerator's sample.
+    """
 
     def __init__(
         self,
         points: FloatArray,
-        m: int,
+        design: Design,
         sigmas: FloatArray,
         settings: FitSettings,
         always_validate: bool = False,
+        reverse: bool = False,
     ) -> None:
-        self.m, self.n = m, len(points) - m
+        self.reverse, m = reverse, design.fewest_rows[reverse]
         self.lams, self.relative = np.array(settings.lam), settings.relative
         self.n_centers = min(settings.n_centers or m, m)
         if self.n_centers > MAX_CENTERS:
@@ -49,7 +55,7 @@ class Ulsif:
                 f"{MAX_CENTERS:,}. Set n_centers to a smaller number, such as 100."
             )
         validate = always_validate or len(sigmas) * len(self.lams) > 1
-        self.n_folds = min(settings.n_folds, self.m, self.n) if validate else 1
+        self.n_folds = min(settings.n_folds, design.most_folds) if validate else 1
         self.features = [
             choose_features(points, m, sigma, self.n_centers, self.lams[0], len(sigmas))
             for sigma in sigmas
@@ -62,14 +68,18 @@ class Ulsif:
             )
         self.batch_size = int(np.clip(BATCH_NUMBERS // (numbers + len(points)), 1, 64))
 
-    def fit(self, orders: IntArray) -> Fits:
-        """Choose a cell for each split, (splits, m + n), and refit there on all its rows."""
-        count, shape = len(orders), (len(self.features), len(self.lams))
+    def deal(self, splits: Splits, n_folds: int) -> Dealt:
+        return splits.deal(n_folds, self.n_centers, self.reverse)
+
+    def fit(self, splits: Splits) -> Fits:
+        """Choose a cell for each split, and refit there on all its rows."""
+        dealt = self.deal(splits, self.n_folds)
+        count, shape = len(splits), (len(self.features), len(self.lams))
         scores = np.zeros((count, *shape))
         best, cells = np.full(count, np.inf), np.zeros((count, 2), dtype=np.intp)
         winners: list[tuple[IntArray, Moments]] = []
         for row, features in enumerate(self.features):
-            sums = fold_sums(features, orders, self.m, self.n_centers, self.n_folds, self.relative)
+            sums = fold_sums(features, dealt, self.relative)
             if self.n_folds > 1:
                 scores[:, row] = self._cross_validate(sums)
             least = scores[:, row].min(axis=1)

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from lstt_core.base.arrays import FloatArray, IntArray
+from lstt_core.base.arrays import FloatArray
 from lstt_core.base.lazy import cached_property
 from lstt_core.base.samples import Samples
 from lstt_core.base.splits import Splits
@@ -35,13 +35,11 @@ class ClassicStatistic(Statistic):
         super().__init__(samples, seed)
         settings = ClassicSettings(**options)
         self.holdout = settings.estimator == "holdout"
-        self.settings = settings.to_dict()
+        self.settings |= settings.to_dict()
         self.model = RatioModel(samples, seed, settings)
-        # Rolling an order by n rows puts Y first, which turns p/q into q/p.
-        rolls = {"p/q": [0], "q/p": [samples.n], "both": [0, samples.n]}[settings.direction]
-        by_size = {m: self.model.solver(m, self.holdout) for m in {r or samples.m for r in rolls}}
-        self._solvers = [(roll, by_size[roll or samples.m]) for roll in rolls]
-        self.batch_size = min(solver.batch_size for solver in by_size.values())
+        reversals = {"p/q": [False], "q/p": [True], "both": [False, True]}[settings.direction]
+        self._solvers = [self.model.solver(self.holdout, reverse) for reverse in reversals]
+        self.batch_size = min(solver.batch_size for solver in self._solvers)
         if len(self.model.sigmas) == 1 or len(settings.lam) == 1:
             self.notes.append(
                 "A grid has a single value. p holds if you fixed it without looking at these "
@@ -49,24 +47,22 @@ class ClassicStatistic(Statistic):
             )
 
     def __call__(self, splits: Splits) -> FloatArray:
-        orders = splits.orders()
         values = []
-        for roll, solver in self._solvers:
-            fits = solver.fit(np.roll(orders, roll, axis=1))
+        for solver in self._solvers:
+            fits = solver.fit(splits)
             if self.holdout and fits.cv_scores is not None:
                 values.append(-fits.cv_scores.min(axis=(1, 2)) - 0.5)
             else:
                 values.append(fits.divergence)
         return np.max(values, axis=0)
 
-    def ratio(self, order: IntArray, cell: tuple[int, int] | None = None) -> DensityRatio:
+    def ratio(self, index: int, cell: tuple[int, int] | None = None) -> DensityRatio:
         """The ratio behind a split's value, or a preview of another cell of the grid."""
-        roll, solver = self._solvers[0]
-        return self.model.ratio(solver, np.roll(order, roll), cell)
+        return self.model.ratio(self._solvers[0], index, cell)
 
     @cached_property
     def observed_ratio(self) -> DensityRatio:
-        return self.ratio(self.splits([0]).orders()[0])
+        return self.ratio(0)
 
     def complete(self, result: TwoSampleResult) -> LsttResult:
         ratio = self.observed_ratio

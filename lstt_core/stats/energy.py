@@ -21,6 +21,4 @@ class EnergyStatistic(PairwiseStatistic):
         return np.asarray(cdist(a, b))
 
     def __call__(self, splits: Splits) -> FloatArray:
-        m, n = splits.m, splits.n
-        within_x, within_y, across = self.sums(splits)
-        return 2 * (across / (m * n) - within_x / m**2 - within_y / n**2)
+        return -self.form(splits)

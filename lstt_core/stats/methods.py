@@ -33,7 +33,8 @@ def start_run(
     statistic = METHODS[method](samples, resolve_seed(rng), **options)
     if not np.ptp(samples.pooled, axis=0).any():
         statistic.notes.append("Every row is the same, so there is nothing to test and p is 1.")
-    statistic.notes += serial_notes(samples)
+    if samples.design.is_free:
+        statistic.notes += serial_notes(samples)
     return PermutationRun(statistic)
 
 

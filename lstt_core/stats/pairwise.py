@@ -1,4 +1,4 @@
-"""What MMD and the energy statistic share: sums of a function of two rows, within and across."""
+"""What MMD and the energy statistic share: a function of two rows, summed over all pairs."""
 
 from abc import abstractmethod
 
@@ -41,35 +41,25 @@ class PairwiseStatistic(Statistic):
     def between(self, a: FloatArray, b: FloatArray) -> FloatArray:
         """The function at every pair of a row of `a` and a row of `b`."""
 
-    def sums(self, splits: Splits) -> tuple[FloatArray, FloatArray, FloatArray]:
-        """For each split, the sums over unordered pairs within X, within Y, and across."""
-        rows = len(self.points)
-        # Summing over the smaller sample avoids getting a small sum as a difference of large ones.
-        swap = splits.m > splits.n
-        small = splits.labels().of()
-        if swap:
-            small = 1 - small
-        within_small, row_sums = np.zeros(len(splits)), np.zeros(rows)
-        for start in range(0, rows, BLOCK_ROWS):
-            own, strip = slice(start, start + BLOCK_ROWS), self._strip(start)
-            within_small += np.einsum("sr,sr->s", small[:, start:] @ strip.T, small[:, own])
-            row_sums[own] += strip.sum(axis=1)
-            row_sums[start:] += strip.sum(axis=0)
-        across = small @ row_sums - 2 * within_small
-        within_large = row_sums.sum() / 2 - within_small - across
-        return (
-            (within_large, within_small, across) if swap else (within_small, within_large, across)
-        )
+    def form(self, splits: Splits) -> FloatArray:
+        """Σ cᵢcⱼ·between(i, j), where c is a mean over X less one over Y, inside each stratum."""
+        labels = splits.labels()
+        contrast = labels.centred() / labels.squares
+        total = (contrast**2).sum(axis=1) * self.between(self.points[:1], self.points[:1])[0]
+        for start in range(0, len(self.points), BLOCK_ROWS):
+            own = contrast[:, start : start + BLOCK_ROWS]
+            total += 2 * np.einsum("sr,sr->s", contrast[:, start:] @ self.strip(start).T, own)
+        return total
 
     def seconds_per_batch(self) -> float | None:
         if self._keeps_strips:
             return None
         with Pace().timing(BLOCK_ROWS) as pace:
-            np.ones((self.batch_size, len(self.points))) @ self._strip(0).T
+            np.ones((self.batch_size, len(self.points))) @ self.strip(0).T
         # The first strip is twice as long as the average one.
         return pace.seconds_for(len(self.points) / 2)
 
-    def _strip(self, start: int) -> FloatArray:
+    def strip(self, start: int) -> FloatArray:
         if start in self._kept:
             return self._kept[start]
         strip = self.between(self.points[start : start + BLOCK_ROWS], self.points[start:])

@@ -83,7 +83,11 @@ class View:
             keywords = {"method": settings.method, **planning, **keywords, "level": settings.level}
             function = "compare"
         reading = origin.code() if origin else self.source.code()
-        shown = f"result.pvalue, result.pvalue <= {settings.level!r}"
+        shown = (
+            "result.pvalue, result.verdict("
+            + ("" if function == "compare" else repr(settings.level))
+            + ")"
+        )
         return script(reading, function, "a, b", keywords, shown)
 
 

@@ -55,7 +55,7 @@ def test_labels_and_orders_are_the_same_splits():
 def test_any_shuffle_can_be_rebuilt():
     run = new_run()
     run.extend_to(20)
-    assert run.statistic.samples.pooled[run.order(17)[:13]].sum() == pytest.approx(run.null[16])
+    assert run.statistic.samples.pooled[run.rows(17).a].sum() == pytest.approx(run.null[16])
 
 
 @pytest.mark.parametrize(("level", "total"), [(0.05, 199), (0.05, 19), (0.5, 30), (0.01, 50)])

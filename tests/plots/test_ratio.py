@@ -7,6 +7,7 @@ from PIL import Image
 from plotly.colors import hex_to_rgb
 
 from lstt_core import fit_ratio
+from lstt_core.base.design import Rows
 from lstt_core.base.samples import Samples, as_samples
 from lstt_core.plots.cv import loss_table
 from lstt_core.plots.field import SHOWN_ROWS, image_uri, ratio_field
@@ -64,7 +65,7 @@ def test_the_scale_is_centred_on_one_and_reverses_for_q_over_p():
 
 def test_a_shuffle_relabels_the_rows():
     samples = normal_samples(2)
-    order = np.arange(80)[::-1]
+    order = Rows(*np.split(np.arange(80)[::-1], [40]))
     p, q = (
         t
         for t in ratio_figure(ratio_field(None, samples, order=order)).data

@@ -33,8 +33,8 @@ def check_against_formulas(x, y, **options):
     run.extend_to(2)
     used = run.statistic.settings
     for index, value in [(0, run.observed), (2, run.null[1])]:
-        order = run.order(index)
-        ratio = run.statistic.ratio(order)
+        order = run.rows(index).both
+        ratio = run.statistic.ratio(index)
         seen = run.statistic.model.points[order]
         a, b = seen[: len(x)], seen[len(x) :]
         folds = min(used["n_folds"], len(a), len(b))
@@ -50,7 +50,7 @@ def check_against_formulas(x, y, **options):
         assert ratio(np.concatenate([x, y])[order[: len(x)]]) == pytest.approx(
             fitted, abs=1e-6, rel=1e-6
         )
-    return {type(form) for form in run.statistic._solvers[0][1].features}
+    return {type(form) for form in run.statistic._solvers[0].features}
 
 
 def grids(low, high, least=1):
@@ -138,7 +138,7 @@ def test_points_are_matched_by_name_and_checked(pair):
 
 def test_a_preview_is_the_fit_at_that_cell_alone(pair):
     run = start_run("classic", as_samples(*pair), 5)
-    preview = run.statistic.ratio(run.order(0), cell=(0, 1))
+    preview = run.statistic.ratio(0, cell=(0, 1))
     alone = fit_ratio(*pair, sigma=float(preview.sigma), lam=float(preview.lam), rng=5)
     assert preview.divergence == pytest.approx(alone.divergence, abs=1e-6)
     assert preview(pair[0]) == pytest.approx(alone(pair[0]))

@@ -70,7 +70,7 @@ def test_the_held_out_estimator_always_uses_folds(pair, grid):
 def test_every_shuffle_is_tuned_anew(pair):
     run = start_run("classic", as_samples(*pair), 0)
     run.extend_to(12)
-    ratios = [run.statistic.ratio(run.order(index)) for index in range(1, 13)]
+    ratios = [run.statistic.ratio(index) for index in range(1, 13)]
     assert len({ratio.cell for ratio in ratios}) > 1
     assert [ratio.divergence for ratio in ratios] == pytest.approx(run.null, abs=1e-10)
 

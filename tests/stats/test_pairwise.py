@@ -32,7 +32,7 @@ def test_the_blocks_add_up_to_the_formula(monkeypatch, method, formula, m, n, ke
     standard = samples.pooled / samples.pooled.std(axis=0)
     values = [run.observed, *run.result(2).null_distribution]
     for index, value in enumerate(values):
-        assert value == pytest.approx(formula(*np.split(standard[run.order(index)], [m])))
+        assert value == pytest.approx(formula(*np.split(standard[run.rows(index).both], [m])))
 
 
 def test_too_many_pairs_are_refused():

@@ -31,9 +31,7 @@ class CrossFit:
 
     def step(self) -> None:
         rest, held = self.rows.fold(self.done, FOLDS)
-        # Starting further on gives each fold rows of its own, where there are many.
-        rest = Rows(*(np.roll(side, -self.done * len(side) // FOLDS) for side in (rest.a, rest.b)))
-        training = rest.at_most(MAX_TRAINING_ROWS)
+        training = rest.turned(self.done / FOLDS).at_most(MAX_TRAINING_ROWS)
         m, values = len(training.a), self.samples.pooled[training.both]
         warp = Warp(values)
         points = warp(values)

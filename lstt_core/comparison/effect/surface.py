@@ -67,7 +67,7 @@ def _axis(variable: Variable, by_presence: bool = False) -> Variable:
 
 def _complete(axes: tuple[Variable, ...], rows: Rows) -> Rows:
     known = ~np.any([np.isnan(axis.values) for axis in axes], axis=0)
-    return Rows(rows.a[known[rows.a]], rows.b[known[rows.b]])
+    return rows.where(known)
 
 
 def _features(axes: tuple[Variable, ...], points: FloatArray) -> list[FloatArray]:

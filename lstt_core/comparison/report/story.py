@@ -9,7 +9,6 @@ from lstt_core.comparison.effect.model import MAX_RATIO
 from lstt_core.comparison.effect.size import Effect
 from lstt_core.comparison.outcome import Outcome
 from lstt_core.comparison.search.findings import Finding
-from lstt_core.permutation.pvalue import rejection_rank
 from lstt_core.permutation.verdict import format_pvalue
 from lstt_core.stats.methods import METHODS
 
@@ -40,7 +39,7 @@ class Story:
         self.result = result
         self.names = formats.short_names(result.plan.tables)
         self.flagged = [finding for finding in self.result.findings if finding.differs]
-        self.decided = rejection_rank(result.level, result.test.n_resamples) > 0
+        self.decided = result.test.decides(result.level)
         self.method = METHODS[result.test.method].title
 
     @property
@@ -54,7 +53,8 @@ class Story:
     def headline(self) -> str:
         both = " and ".join(self.names)
         if not self.decided:
-            return f"Too few shuffles to judge {both}"
+            few = "data" if self.result.test.least_pvalue > self.result.level else "shuffles"
+            return f"Too few {few} to judge {both}"
         return f"{both} differ" if self.result.differs else f"No difference found between {both}"
 
     @property

@@ -42,7 +42,7 @@ class Search:
     """Call `step` until `done` shuffles are enough, then read the `findings`."""
 
     def __init__(self, variables: list[Variable], samples: Samples, rows: Rows, seed: int) -> None:
-        self._variables = variables
+        self._variables, self._least_pvalue = variables, samples.design.least_pvalue
         self._splits = partial(samples.design.splits, seed)
         self._columns = ColumnEvidence(samples, seed)
         self._pairs = PairEvidence(variables, rows, seed)
@@ -78,7 +78,7 @@ class Search:
         found: dict[tuple[int, ...], Finding] = {}
         for index in np.argsort(-self._test.observed, kind="stable"):
             pvalue = float(pvalues[index])
-            differs = pvalue <= level
+            differs = max(pvalue, self._least_pvalue) <= level
             if index < columns:
                 variable = self._variables[index]
                 change = column_change(variable, names) if differs else Change()

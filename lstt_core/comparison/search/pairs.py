@@ -6,16 +6,18 @@ observed value is capped by the same gap on each table's own ranks and complete 
 which those cannot move. A cap only raises p.
 """
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy import special
 
 from lstt_core.base.arrays import FloatArray, IntArray
 from lstt_core.base.design import Rows
-from lstt_core.base.scaling import midranks
+from lstt_core.base.scaling import midranks, standardized
 from lstt_core.base.splits import Labels
+from lstt_core.base.units import UnitDesign
+from lstt_core.base.workers import pieces
 from lstt_core.comparison.variables import Variable
 
 MIN_ROWS = 10
@@ -29,6 +31,7 @@ MAX_LISTED = 1000
 MAX_LEVELS = 5
 MIN_LEVEL_SHARE = 0.05
 BLOCK_ROWS = 4096
+PILOT_NUMBERS = 2**23
 _TINY = 1e-9
 
 
@@ -88,7 +91,7 @@ class PairEvidence:
         most = affordable_rows(self.count)
         if len(rows) <= most:
             # In their own order, so that shuffle i is the joint test's shuffle i.
-            return Rows(np.sort(rows.a), np.sort(rows.b))
+            return rows.sorted()
         self.notes.append(
             f"Pairs of columns were compared on {most:,} random rows, drawn from the seed."
         )
@@ -98,14 +101,18 @@ class PairEvidence:
         self._design, self._m, self._n = rows.design, len(rows.a), len(rows.b)
         both, pairs = rows.both, (self._first, self._second)
         values = np.column_stack([term.variable.values[both] for term in terms])
-        self._scores = np.asfortranarray(_rank_scores(values))
+        self._scores = np.asfortranarray(self._inside(_rank_scores(values)))
         self._total = (self._scores.T @ self._scores)[pairs]
         self._squares = (self._scores**2).sum(axis=0)
         variance = _variance(self._scores, np.ones(values.shape))[pairs]
         self._error = np.sqrt(variance * (1 / self._m + 1 / self._n))
+        self._centre: FloatArray | float = 0.0
+        self._spread: FloatArray | float = 1.0
+        if not self._design.is_free:
+            self._calibrate()
         pooled = self._gaps(self._design.splits(self.seed, [0]).labels())[0]
-        correlations, own = _own_gaps(values, self._m)
-        gaps = np.minimum(pooled, own[pairs])
+        correlations, own = _own_gaps(values, self._m, self._inside)
+        gaps = np.minimum(pooled, self._standard(own[pairs]))
         self._chosen = np.argsort(-gaps, kind="stable")[:MAX_LISTED]
         self.observed = _evidence(gaps[self._chosen])
         self.listed = [
@@ -113,8 +120,37 @@ class PairEvidence:
             for i, j in zip(self._first[self._chosen], self._second[self._chosen], strict=True)
         ]
 
+    def _inside(self, scores: FloatArray) -> FloatArray:
+        """Under `within`, correlations are those inside the strata."""
+        if not isinstance(self._design, UnitDesign) or "within" not in self._design.account.parts:
+            return scores
+        stratum, rows = self._design.stratum, self._design.stratum_rows
+        means = np.column_stack([np.bincount(stratum, column) / rows for column in scores.T])
+        return standardized(scores - means[stratum])
+
+    def _calibrate(self) -> None:
+        """The gaps' mean and spread under the design, from pilot shuffles."""
+        pilots, moments = self._design.pilots(self.seed), np.zeros((2, self.count))
+        for some in pieces(range(len(pilots)), max(PILOT_NUMBERS // self.count, 1)):
+            gaps = self._signed_gaps(
+                replace(pilots, indices=pilots.indices[some.start : some.stop]).labels()
+            )
+            moments += gaps.sum(axis=0), (gaps**2).sum(axis=0)
+        mean, square = moments / len(pilots)
+        variance = square - mean**2
+        self._centre, self._spread = mean, np.sqrt(np.where(variance > _TINY, variance, np.inf))
+
+    def _standard(self, gaps: FloatArray) -> FloatArray:
+        """A gap that could not be measured is 0, and stays so."""
+        if self._design.is_free:
+            return np.abs(gaps, out=gaps)
+        return np.abs(gaps - self._centre) / self._spread * (gaps != 0)
+
     def _gaps(self, labels: Labels) -> FloatArray:
-        """(splits, pairs): |r in A − r in B| over its standard error."""
+        return self._standard(self._signed_gaps(labels))
+
+    def _signed_gaps(self, labels: Labels) -> FloatArray:
+        """(splits, pairs): r in A − r in B, over its standard error under free shuffles."""
         splits, terms = len(labels.bits), self._scores.shape[1]
         sums, squares = np.zeros((2, splits, terms))
         products = np.zeros((splits, self.count))
@@ -126,13 +162,14 @@ class PairEvidence:
             for i, partners, pairs in self._fans():
                 products[:, pairs] += (in_a * scores[:, i]) @ scores[:, partners]
         # The scores are centred, so B's sums are minus A's.
-        a, b = _Side(sums, squares, self._m), _Side(-sums, self._squares - squares, self._n)
+        m, n = labels.m, len(self._scores) - labels.m
+        a, b = _Side(sums, squares, m), _Side(-sums, self._squares - squares, n)
         varying = a.varies & b.varies
         for i, partners, pairs in self._fans():
             own = products[:, pairs]
             gap = a.correlation(own, i, partners)
             gap -= b.correlation(self._total[pairs] - own, i, partners)
-            products[:, pairs] = np.abs(gap) * (varying[:, partners] & varying[:, [i]])
+            products[:, pairs] = gap * (varying[:, partners] & varying[:, [i]])
         products /= self._error
         return products
 
@@ -150,7 +187,7 @@ def affordable_rows(pairs: int) -> int:
 class _Side:
     """One table's means and spreads in each split, (splits, terms)."""
 
-    def __init__(self, sums: FloatArray, squares: FloatArray, rows: int) -> None:
+    def __init__(self, sums: FloatArray, squares: FloatArray, rows: FloatArray) -> None:
         self.rows, self.mean = rows, sums / rows
         variance = squares / rows - self.mean**2
         self.varies = variance > _TINY
@@ -217,15 +254,17 @@ def _variance(scores: FloatArray, known: FloatArray) -> FloatArray:
     return np.maximum(variance, np.maximum((1 - r**2) ** 2, _TINY))
 
 
-def _own_gaps(values: FloatArray, m: int) -> tuple[FloatArray, FloatArray]:
+def _own_gaps(
+    values: FloatArray, m: int, inside: Callable[[FloatArray], FloatArray]
+) -> tuple[FloatArray, FloatArray]:
     """Each table's rank correlations, (2, terms, terms), and their gap in standard errors."""
     known = 1.0 - np.isnan(values)
-    scores = np.concatenate([_rank_scores(values[:m]), _rank_scores(values[m:])])
+    scores = inside(np.concatenate([_rank_scores(values[:m]), _rank_scores(values[m:])])) * known
     (a, rows_a), (b, rows_b) = (
         _correlation(scores[side], known[side]) for side in (slice(m), slice(m, None))
     )
     sizes = 1 / np.maximum(rows_a - 1, 1) + 1 / np.maximum(rows_b - 1, 1)
-    gaps = np.abs(a - b) / np.sqrt(_variance(scores, known) * sizes)
+    gaps = (a - b) / np.sqrt(_variance(scores, known) * sizes)
     usable = ~np.isnan(gaps) & (np.minimum(rows_a, rows_b) >= MIN_ROWS)
     return np.stack([a, b]), np.where(usable, gaps, 0.0)
 

@@ -8,7 +8,7 @@ from typing import Any
 from lstt_core.base.notes import DOUBTS, kind_of
 from lstt_core.permutation.pvalue import is_extreme, pvalue, threshold
 from lstt_core.permutation.run import PermutationRun
-from lstt_core.permutation.verdict import format_pvalue, verdict
+from lstt_core.permutation.verdict import format_pvalue
 from lstt_core.plots.null import NullAxes
 
 SCRIPTS = ("svg.js", "histogram.js", "readout.js", "player.js")
@@ -64,12 +64,12 @@ def _ending(run: PermutationRun, total: int, level: float) -> dict[str, Any]:
     low, high = result.pvalue_interval()
     between = f"from {low:.2g} to {high:.2g}" if low else f"below {high:.2g}"
     uncertainty = f"Endless shuffling would give a p {between} (95% confidence)."
-    if low < level < high:
+    if low < level < high and result.least_pvalue <= level:
         uncertainty += " More shuffles could change the verdict."
     return {
-        "verdict": verdict(result.pvalue, level, total, figures=False),
+        "verdict": result.verdict(level, figures=False),
         "pvalue": format_pvalue(result.pvalue, level),
-        "rejected": result.pvalue <= level,
+        "rejected": result.differs(level),
         "uncertainty": uncertainty,
         "notes": list(result.notes),
     }

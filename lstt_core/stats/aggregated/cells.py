@@ -24,6 +24,10 @@ FeatureMap = Callable[[Rows], FloatArray]
 # Eigenfeatures are dropped while they hold less than this share of each cell's variance.
 DROPPED_VARIANCE = 0.003
 _SKEW_ROWS = 200
+# Under a design, a cell that varies by less than this share of its free spread is constant.
+CONSTANT = 1e-7
+# A smaller skewness among a few hundred pilot shuffles may be their noise.
+CLEAR_SKEW = 0.5
 
 
 class Cells(ABC):
@@ -51,6 +55,10 @@ class Cells(ABC):
     @abstractmethod
     def evidence(self, sums: FloatArray, totals: FloatArray) -> FloatArray:
         """From Σ f·s, (splits, size), and Σ f, (size,), to log(1/p): (splits, groups, cells)."""
+
+    @abstractmethod
+    def calibrate(self, sums: FloatArray) -> None:
+        """Take each cell's moments from these pilot shuffles, in place of those of free ones."""
 
 
 class LinearCells(Cells):
@@ -86,6 +94,14 @@ class LinearCells(Cells):
             magnitude = np.minimum(magnitude, _normal_score(magnitude, long_tail))
         return -np.log(2) - special.log_ndtr(-magnitude)
 
+    def calibrate(self, sums: FloatArray) -> None:
+        z = sums.reshape(len(sums), *self._scale.shape) * self._scale
+        spread = np.sqrt((z * z).mean(axis=0))
+        self.alive = self.alive * (spread > CONSTANT)
+        spread = np.where(self.alive, spread, np.inf)
+        skew = ((z / spread) ** 3).mean(axis=0)
+        self._scale, self._skew = self._scale / spread, skew * (np.abs(skew) > CLEAR_SKEW)
+
 
 class SpectralCells(Cells):
     """One cell for each λ, given as a multiple of the largest eigenvalue.
@@ -101,6 +117,7 @@ class SpectralCells(Cells):
         whiten: FloatArray | None = None,
     ) -> None:
         self._map, self._pool = feature_map, pool
+        self._expected: FloatArray | None = None
         raw = feature_map(pool.sample)
         self._mean = raw.mean(axis=2, keepdims=True)
         centred = raw - self._mean if whiten is None else whiten @ (raw - self._mean)
@@ -143,13 +160,32 @@ class SpectralCells(Cells):
         return np.concatenate([u, self._filter @ (u * u)], axis=1).reshape(self.size, -1)
 
     def evidence(self, sums: FloatArray, totals: FloatArray) -> FloatArray:
-        groups, _, kept = self._filter.shape
-        sums, totals = sums.reshape(len(sums), groups, -1), totals.reshape(groups, -1)
-        form = (self._filter @ (sums[:, :, :kept] ** 2).transpose(1, 2, 0)).transpose(2, 0, 1)
-        rows = self._pool.rows
-        expected = totals[:, kept:] * rows / (rows - 1) + self._pool.label_skew * sums[:, :, kept:]
-        z = (form - expected) * self._scale
+        expected = self._expected
+        if expected is None:
+            (groups, _, kept), rows = self._filter.shape, self._pool.rows
+            expected = totals.reshape(groups, -1)[:, kept:] * rows / (rows - 1)
+            expected = (
+                expected + self._pool.label_skew * sums.reshape(len(sums), groups, -1)[:, :, kept:]
+            )
+        z = (self._form(sums) - expected) * self._scale
         return -special.log_ndtr(-_normal_score(z, self._skew))
+
+    def calibrate(self, sums: FloatArray) -> None:
+        form = self._form(sums)
+        self._expected, spread = form.mean(axis=0), form.std(axis=0)
+        self.alive = self.alive * (
+            spread * self._scale > CONSTANT**2 + CONSTANT * self._expected * self._scale
+        )
+        self._scale = self.alive / np.where(self.alive, spread, 1.0)
+        skew = (((form - self._expected) * self._scale) ** 3).mean(axis=0)
+        # Few shuffles understate a long tail, and no sum of squares is less skewed than this.
+        least = 2 * spread / np.maximum(self._expected, 1e-300)
+        self._skew = np.clip(np.maximum(skew, least), 0.03, 10.0)
+
+    def _form(self, sums: FloatArray) -> FloatArray:
+        groups, _, kept = self._filter.shape
+        squares = sums.reshape(len(sums), groups, -1)[:, :, :kept] ** 2
+        return np.asarray(self._filter @ squares.transpose(1, 2, 0)).transpose(2, 0, 1)
 
 
 class CombinedCells(Cells):
@@ -161,7 +197,16 @@ class CombinedCells(Cells):
     def __init__(self, spectral: SpectralCells, linear: LinearCells) -> None:
         self._spectral, self._linear = spectral, linear
         self.size = spectral.size + linear.size
-        self.alive = np.hstack([spectral.alive, linear.alive, spectral.alive[:, :1] * linear.alive])
+        self._join()
+
+    def _join(self) -> None:
+        spectral, linear = self._spectral.alive, self._linear.alive
+        self.alive = np.hstack([spectral, linear, spectral[:, :1] * linear])
+
+    def calibrate(self, sums: FloatArray) -> None:
+        self._spectral.calibrate(sums[:, : self._spectral.size])
+        self._linear.calibrate(sums[:, self._spectral.size :])
+        self._join()
 
     def features(self, rows: Rows) -> FloatArray:
         return np.concatenate([self._spectral.features(rows), self._linear.features(rows)])

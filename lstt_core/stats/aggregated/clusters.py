@@ -13,7 +13,7 @@ from scipy.spatial.distance import cdist
 from lstt_core.base.arrays import FloatArray, IntArray
 from lstt_core.stats.aggregated.cells import Cells, LinearCells, Rows, SpectralCells
 from lstt_core.stats.aggregated.pool import Pool
-from lstt_core.stats.aggregated.weights import weights
+from lstt_core.stats.aggregated.weights import WEIGHTS, factor
 
 LINKAGE_ROWS = 400
 MAX_CLUSTERS = 16
@@ -50,9 +50,10 @@ def cluster_cells(pool: Pool) -> Iterator[Cells]:
         own = offsets[:, rows]
         return (own[first] * own[second])[:, None]
 
-    yield LinearCells(pool, share_and_spread).weighted(weights("cluster", "share", "spread"))
-    yield SpectralCells(pool, shift, [10.0]).weighted(weights("cluster", "shift"))
-    yield LinearCells(pool, shape).weighted(weights("cluster", "shape"))
+    weight = {name: factor(pool, "cluster") * own for name, own in WEIGHTS["cluster"].items()}
+    yield LinearCells(pool, share_and_spread).weighted([weight["share"], weight["spread"]])
+    yield SpectralCells(pool, shift, [10.0]).weighted(weight["shift"])
+    yield LinearCells(pool, shape).weighted(weight["shape"])
 
 
 def _centres(points: FloatArray) -> FloatArray | None:

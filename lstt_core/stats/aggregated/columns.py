@@ -24,16 +24,19 @@ def column_cells(pool: Pool) -> Iterator[tuple[IntArray, Cells]]:
     shares = 1 / (widths[source] * len(widths))
     shapes = list(SHAPES) if (~pool.two_valued).sum() <= MAX_FINE_COLUMNS else ["wide"]
     moments = weights("column")
+    plain = [] if pool.design.is_free else weights("study design")
     for two_valued in (True, False):
         chosen = np.flatnonzero(pool.two_valued == two_valued)
         for start in range(0, len(chosen), BLOCK_COLUMNS):
             columns = chosen[start : start + BLOCK_COLUMNS]
             view = _Columns(pool, columns)
             if two_valued:
-                whole = sum(moments) + sum(weights("column shape", *shapes))
+                whole = sum(plain) + sum(moments) + sum(weights("column shape", *shapes))
                 yield columns, LinearCells(pool, view.scores).weighted(whole, shares[columns])
                 continue
             yield columns, LinearCells(pool, view.moments).weighted(moments, shares[columns])
+            if plain:
+                yield columns, LinearCells(pool, view.plain).weighted(plain, shares[columns])
             for shape in shapes:
                 (sigma, centres, lam), weight = SHAPES[shape], WEIGHTS["column shape"][shape]
                 basis = _Bumps(view, sigma, np.linspace(-REACH, REACH, centres))
@@ -42,7 +45,12 @@ def column_cells(pool: Pool) -> Iterator[tuple[IntArray, Cells]]:
 
 class _Columns:
     def __init__(self, pool: Pool, columns: IntArray) -> None:
-        self._scores, self._columns = pool.scores, columns
+        self._scores, self._points, self._columns = pool.scores, pool.points, columns
+
+    def plain(self, rows: Rows) -> FloatArray:
+        """Pooled ranks would blur a small change inside a pair or a stratum."""
+        values = self._points[rows].T[self._columns, None]
+        return np.hstack([values, values * values])
 
     def scores(self, rows: Rows) -> FloatArray:
         return self._scores[:, rows][self._columns, None]

@@ -7,7 +7,7 @@ import numpy as np
 from lstt_core.base.arrays import BoolArray, FloatArray, IntArray
 from lstt_core.stats.aggregated.cells import Cells, LinearCells, Rows, SpectralCells
 from lstt_core.stats.aggregated.pool import Pool, normal_scores
-from lstt_core.stats.aggregated.weights import weights
+from lstt_core.stats.aggregated.weights import WEIGHTS, factor, weights
 
 # The linear kernel. A large λ compares the means as they are; a small one, like Hotelling's test,
 # finds shifts across the grain of correlated columns.
@@ -32,7 +32,9 @@ def dependence_cells(pool: Pool) -> Iterator[Cells]:
     for name, (powers, most) in PRODUCTS.items():
         first, second = _strongest_pairs(pool, powers, most)
         if len(first):
-            yield _products(pool, powers, first, second).weighted(weights("dependence", name))
+            yield _products(pool, powers, first, second).weighted(
+                factor(pool, name) * WEIGHTS["dependence"][name]
+            )
 
 
 def _axis_spread(pool: Pool, columns: IntArray) -> LinearCells:

@@ -22,7 +22,7 @@ from lstt_core.stats.aggregated.cells import (
     bumps,
 )
 from lstt_core.stats.aggregated.pool import Pool
-from lstt_core.stats.aggregated.weights import WEIGHTS, weights
+from lstt_core.stats.aggregated.weights import WEIGHTS, factor, weights
 
 # σ as a multiple of the median distance. The first is only a background, and has no cells.
 WIDTHS = {"background": 0.9, "broad": 0.5, "medium": 0.28, "narrow": 0.16, "finest": 0.09}
@@ -51,7 +51,9 @@ def joint_cells(pool: Pool) -> Iterator[Cells]:
         if width in ladder:
             spectral = SpectralCells(pool, basis, LAMS, basis.whiten[None])
             cells = CombinedCells(spectral, _density_cells(pool, root, backgrounds))
-            yield cells.weighted(ladder[width] * np.array(weights("kernel cell")))
+            yield cells.weighted(
+                factor(pool, "kernel") * ladder[width] * np.array(weights("kernel cell"))
+            )
         backgrounds = [root, *backgrounds[:1]]
 
 

@@ -22,6 +22,7 @@ class Pool:
 
     def __init__(self, samples: Samples, seed: int) -> None:
         self.m, self.n, self.rows, self.seed = samples.m, samples.n, len(samples.pooled), seed
+        self.design = samples.design
         self.sample = samples.design.unlabelled(seed, FIT_ROWS)
         low, high = samples.pooled.min(axis=0), samples.pooled.max(axis=0)
         self.kept = np.flatnonzero(high > low)
@@ -39,7 +40,12 @@ class Pool:
 
     @property
     def label_skew(self) -> float:
-        """γ, with which the labels s, scaled to mean 0 and variance 1, have s² = 1 + γs."""
+        """γ, with which the labels s, scaled to mean 0 and variance 1, have s² = 1 + γs.
+
+        Under a study design the sizes belong to the split, and pilot shuffles measure the skew.
+        """
+        if not self.design.is_free:
+            return 0.0
         return float((self.n - self.m) / np.sqrt(self.m * self.n))
 
     def chunks(self, features: int) -> Iterator[slice]:

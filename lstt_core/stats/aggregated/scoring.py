@@ -1,6 +1,6 @@
 """Scoring many cells for many splits, in one pass over the rows."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
@@ -21,24 +21,35 @@ class Scorer:
         self.size = int(self._bounds[-1])
         self.keeps_features = self.size * pool.rows <= KEPT_NUMBERS
         self._kept: dict[int, FloatArray] = {}
+        if self.cells and not pool.design.is_free:
+            self._calibrate()
 
     def __call__(self, splits: Splits) -> list[FloatArray]:
         """The evidence, (splits, groups, cells), of each block of cells."""
         if not self.cells:
             return []
+        sums, totals = self._sums(splits)
+        return [block.evidence(sums[:, own], totals[own]) for block, own in self._blocks()]
+
+    def _blocks(self) -> Iterator[tuple[Cells, slice]]:
+        return zip(self.cells, map(slice, self._bounds, self._bounds[1:]), strict=True)
+
+    def _sums(self, splits: Splits) -> tuple[FloatArray, FloatArray]:
+        """Σ f·s for each split, with labels s of mean 0 and variance 1; and Σ f."""
         labels = splits.labels()
         sums, totals = np.zeros((len(splits), self.size)), np.zeros(self.size)
         for rows in self.pool.chunks(self.size):
             features = self._features(rows)
-            sums += labels.of(rows) @ features.T
+            sums += labels.centred(rows) @ features.T
             totals += features.sum(axis=1)
-        # From labels of 0 and 1 to labels with mean 0 and variance 1.
-        share = self.pool.m / self.pool.rows
-        sums = (sums - share * totals) / np.sqrt(share * (1 - share))
-        return [
-            block.evidence(sums[:, start:stop], totals[start:stop])
-            for block, start, stop in zip(self.cells, self._bounds, self._bounds[1:], strict=False)
-        ]
+        return sums / np.sqrt(labels.squares / self.pool.rows), totals
+
+    def _calibrate(self) -> None:
+        """Free moments would let the wrong cells dominate. A constant cell loses its weight."""
+        sums, _ = self._sums(self.pool.design.pilots(self.pool.seed))
+        for block, own in self._blocks():
+            block.calibrate(sums[:, own])
+            block.weights = block.weights * block.alive
 
     def seconds_for(self, splits: int) -> float:
         """The time of one pass for this many splits, scaled up from that of its first rows."""

@@ -41,7 +41,7 @@ class AggregatedStatistic(Statistic):
             )
 
     def __call__(self, splits: Splits) -> FloatArray:
-        if not self.scorer.cells:
+        if not any(block.weights.any() for block in self.scorer.cells):
             return np.zeros(len(splits))
         weights = np.concatenate([block.weights.ravel() for block in self.scorer.cells])
         evidence = np.hstack([values.reshape(len(splits), -1) for values in self.scorer(splits)])

@@ -1,5 +1,7 @@
 """Each cell's say in the aggregated test. Stored results and links depend on these numbers."""
 
+from lstt_core.stats.aggregated.pool import Pool
+
 WEIGHTS: dict[str, dict[str, float]] = {
     "column": {"location": 3.0, "spread": 1.5, "upper tail": 0.5, "lower tail": 0.5},
     "column shape": {"wide": 2.0, "narrow": 0.7},
@@ -20,9 +22,17 @@ WEIGHTS: dict[str, dict[str, float]] = {
         "smooth and peaks": 0.8,
     },
     "cluster": {"share": 3.0, "spread": 4.0, "shift": 3.0, "shape": 2.0},
+    # Under pairs, clusters, strata or blocks only: about half goes to the columns as they are.
+    "study design": {"plain value": 32.0, "plain square": 5.0},
+    # These multiply the weights above under a study design, whose few units show no fine detail.
+    "study design, factors": {"correlation": 5.0, "kernel": 0.4, "cluster": 0.4},
 }
 
 
 def weights(view: str, *cells: str) -> list[float]:
     """Those of the named cells, or of all the view's cells in their order above."""
     return [WEIGHTS[view][cell] for cell in cells or WEIGHTS[view]]
+
+
+def factor(pool: Pool, name: str) -> float:
+    return 1.0 if pool.design.is_free else WEIGHTS["study design, factors"].get(name, 1.0)

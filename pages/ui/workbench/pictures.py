@@ -8,7 +8,7 @@ import plotly.graph_objects as go
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from lstt_core.base.arrays import IntArray
+from lstt_core.base.design import Rows
 from lstt_core.plots.cv import Cell
 from lstt_core.plots.field import Field, Ratio, ratio_field
 from lstt_core.plots.plane import Plane, column_plane, principal_plane
@@ -62,11 +62,11 @@ def estimate(bench: Bench, display: Display, shuffle: int = 0, cell: Cell | None
 
     def make() -> Picture:
         run = bench.live.run
-        order, ratio = run.order(shuffle), None
+        order, ratio = run.rows(shuffle), None
         title, words = "The samples", ["This test fits no single ratio; the classic test does."]
         if isinstance(run.statistic, ClassicStatistic):
             observed = not shuffle and cell is None
-            ratio = run.statistic.observed_ratio if observed else run.statistic.ratio(order, cell)
+            ratio = run.statistic.observed_ratio if observed else run.statistic.ratio(shuffle, cell)
             title, words = f"Estimated {_ratio_name(bench)}", [_tuning(bench, ratio)]
             if cell is not None:
                 title = "Preview"
@@ -135,7 +135,7 @@ def _picture(
     bench: Bench,
     display: Display,
     ratio: Ratio | None,
-    order: IntArray | None,
+    order: Rows | None,
 ) -> Picture:
     extent = ((0, PAD_SIZE), (0, PAD_SIZE)) if isinstance(bench.data.spec, Drawn) else None
     p, q = bench.data.tables.names
