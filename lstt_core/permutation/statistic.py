@@ -4,8 +4,10 @@ from abc import ABC, abstractmethod
 from typing import Any, ClassVar
 
 from lstt_core.base.arrays import FloatArray
+from lstt_core.base.lazy import cached_property
 from lstt_core.base.samples import Samples
 from lstt_core.base.splits import Splits
+from lstt_core.permutation.picture import Picture, RatioSketch
 from lstt_core.permutation.result import TwoSampleResult
 
 
@@ -15,6 +17,8 @@ class Statistic(ABC):
     method: ClassVar[str]
     title: ClassVar[str]
     statistic_name: ClassVar[str]
+    # What the value measures, in a sentence.
+    meaning: ClassVar[str] = ""
     # The public function that runs this test on two arrays, if there is one.
     function: ClassVar[str | None] = None
     # How many splits are best scored together. No value depends on it.
@@ -40,3 +44,15 @@ class Statistic(ABC):
     def complete(self, result: TwoSampleResult) -> TwoSampleResult:
         """A chance to add to the result what only this statistic knows."""
         return result
+
+    def picture(self, index: int) -> Picture:
+        """What to draw behind the rows of split `index`."""
+        return self._sketch(index)
+
+    def reason(self) -> str:
+        """What kind of difference the observed value rests on, if this statistic can tell."""
+        return ""
+
+    @cached_property
+    def _sketch(self) -> RatioSketch:
+        return RatioSketch(self.samples, self.seed)

@@ -5,14 +5,19 @@ from typing import Any
 
 import numpy as np
 
-from lstt_core.base.arrays import FloatArray
+from lstt_core.base.arrays import FloatArray, IntArray
 from lstt_core.base.lazy import cached_property
 from lstt_core.base.samples import Samples
 from lstt_core.base.splits import Splits
+from lstt_core.base.workers import pieces
+from lstt_core.permutation.picture import Picture
 from lstt_core.permutation.result import TwoSampleResult
 from lstt_core.permutation.statistic import Statistic
 from lstt_core.ratio.density_ratio import DensityRatio, RatioModel
 from lstt_core.ratio.settings import ClassicSettings
+
+# The chosen cells of this many splits are kept, for the cross-validation map.
+KEPT_CHOICES = 10_000
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -30,6 +35,7 @@ class ClassicStatistic(Statistic):
     title = "Classic LSTT"
     statistic_name = "PE"
     function = "lstt"
+    meaning = "PE measures how far the fitted ratio is from flat."
 
     def __init__(self, samples: Samples, seed: int, **options: Any) -> None:
         super().__init__(samples, seed)
@@ -40,6 +46,7 @@ class ClassicStatistic(Statistic):
         reversals = {"p/q": [False], "q/p": [True], "both": [False, True]}[settings.direction]
         self._solvers = [self.model.solver(self.holdout, reverse) for reverse in reversals]
         self.batch_size = min(solver.batch_size for solver in self._solvers)
+        self._choices: dict[int, tuple[int, int]] = {}
         if len(self.model.sigmas) == 1 or len(settings.lam) == 1:
             self.notes.append(
                 "A grid has a single value. p holds if you fixed it without looking at these "
@@ -50,6 +57,10 @@ class ClassicStatistic(Statistic):
         values = []
         for solver in self._solvers:
             fits = solver.fit(splits)
+            if solver is self._solvers[0] and len(self._choices) < KEPT_CHOICES:
+                self._choices.update(
+                    zip(splits.indices, map(tuple, fits.cells.tolist()), strict=True)
+                )
             if self.holdout and fits.cv_scores is not None:
                 values.append(-fits.cv_scores.min(axis=(1, 2)) - 0.5)
             else:
@@ -59,6 +70,35 @@ class ClassicStatistic(Statistic):
     def ratio(self, index: int, cell: tuple[int, int] | None = None) -> DensityRatio:
         """The ratio behind a split's value, or a preview of another cell of the grid."""
         return self.model.ratio(self._solvers[0], index, cell)
+
+    def choices(self, indices: range) -> IntArray:
+        """(splits, 2): the places in the σ and λ grids that cross-validation chose."""
+        for batch in pieces(indices, self.batch_size):
+            if any(index not in self._choices for index in batch):
+                cells = self._solvers[0].fit(self.splits(batch)).cells.tolist()
+                self._choices.update(zip(batch, map(tuple, cells), strict=True))
+        return np.array([self._choices[index] for index in indices], np.intp).reshape(-1, 2)
+
+    def picture(self, index: int, cell: tuple[int, int] | None = None) -> Picture:
+        ratio = self.ratio(index, cell) if index or cell else self.observed_ratio
+        direction = self.settings["direction"]
+        reverse = direction == "q/p"
+        name = f"{'relative ' if ratio.relative else ''}ratio {'q/p' if reverse else 'p/q'}"
+        width = f"{ratio.sigma / ratio.median_distance:.3g} × median"
+        if self.settings["sigma"]:
+            width = f"{ratio.sigma:.3g}"
+        explanation = "The penalty pulls the fit down, so 1 often shows as a bit less."
+        if direction == "both":
+            explanation += " PE is the larger of those of p/q, which is shown, and q/p."
+        detail = f"σ = {width}, λ = {ratio.lam:.3g}"
+        return Picture(
+            ratio,
+            f"Estimated {name}",
+            explanation,
+            detail,
+            reverse=reverse,
+            relative=ratio.relative,
+        )
 
     @cached_property
     def observed_ratio(self) -> DensityRatio:

@@ -15,6 +15,9 @@ class EnergyStatistic(PairwiseStatistic):
     title = "Energy"
     statistic_name = "Energy distance"
     function = "energy_test"
+    meaning = "The energy distance is the witness's mean over P less its mean over Q."
+    likeness = -1
+    witness = "a place's mean distance to Q less that to P"
 
     def between(self, a: FloatArray, b: FloatArray) -> FloatArray:
         # The square root would magnify the rounding of the faster ‖a‖² + ‖b‖² − 2a·b.

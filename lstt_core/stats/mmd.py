@@ -17,6 +17,9 @@ class MmdStatistic(PairwiseStatistic):
     title = "MMD"
     statistic_name = "MMD²"
     function = "mmd_test"
+    meaning = "MMD² is about the witness's mean over P less its mean over Q."
+    likeness = 1
+    witness = "P's smoothed density less Q's"
 
     def __init__(self, samples: Samples, seed: int) -> None:
         super().__init__(samples, seed)

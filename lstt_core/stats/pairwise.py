@@ -1,6 +1,7 @@
 """What MMD and the energy statistic share: a function of two rows, summed over all pairs."""
 
 from abc import abstractmethod
+from typing import ClassVar
 
 import numpy as np
 
@@ -10,6 +11,7 @@ from lstt_core.base.pace import Pace
 from lstt_core.base.samples import Samples
 from lstt_core.base.scaling import pooled_scaling
 from lstt_core.base.splits import Splits
+from lstt_core.permutation.picture import PICTURE_ROWS, Picture, rows_remark, signed_weights
 from lstt_core.permutation.statistic import Statistic
 
 # Time grows with the square of the rows: at this many, 999 shuffles take some minutes.
@@ -23,6 +25,10 @@ LABEL_NUMBERS = 2**24
 class PairwiseStatistic(Statistic):
     """Visits the upper triangle of the N×N matrix in strips, and never holds it for large N."""
 
+    # 1 if `between` is large for rows that are alike, and −1 if it is small for them.
+    likeness: ClassVar[int]
+    witness: ClassVar[str]  # what its witness function is, in words
+
     def __init__(self, samples: Samples, seed: int) -> None:
         super().__init__(samples, seed)
         rows = len(samples.pooled)
@@ -32,7 +38,8 @@ class PairwiseStatistic(Statistic):
                 f"{MAX_ROWS:,} rows in all; these samples have {rows:,}. Use the aggregated "
                 "test, whose time grows in step with the rows."
             )
-        self.points = pooled_scaling(samples)(samples.pooled)
+        self.scaling = pooled_scaling(samples)
+        self.points = self.scaling(samples.pooled)
         self._keeps_strips = rows**2 // 2 <= KEPT_PAIRS
         self.batch_size = min(LABEL_NUMBERS // rows, 250 if self._keeps_strips else 500)
         self._kept: dict[int, FloatArray] = {}
@@ -50,6 +57,17 @@ class PairwiseStatistic(Statistic):
             own = contrast[:, start : start + BLOCK_ROWS]
             total += 2 * np.einsum("sr,sr->s", contrast[:, start:] @ self.strip(start).T, own)
         return total
+
+    def picture(self, index: int) -> Picture:
+        rows = self.samples.design.rows(self.seed, index).at_most(PICTURE_ROWS)
+        points, contrast = self.points[rows.both], self.likeness * signed_weights(rows)
+
+        def witness(at: FloatArray) -> FloatArray:
+            blocks = np.split(self.scaling(at), range(BLOCK_ROWS, len(at), BLOCK_ROWS))
+            return np.concatenate([self.between(block, points) @ contrast for block in blocks])
+
+        explanation = f"The witness function is {self.witness}.{rows_remark(self.samples)}"
+        return Picture(witness, "Witness function", explanation, is_witness=True)
 
     def seconds_per_batch(self) -> float | None:
         if self._keeps_strips:

@@ -38,6 +38,12 @@ class Cells(ABC):
     size: int
     # Each cell's say in the average of 1/p: (groups, cells).
     weights: FloatArray
+    # The kind of difference that each cell finds, or one for all. See kinds.py.
+    kinds: tuple[str, ...] = ("shape",)
+
+    def finding(self, *kinds: str) -> Self:
+        self.kinds = kinds
+        return self
 
     def weighted(self, per_cell: ArrayLike, per_group: FloatArray | None = None) -> Self:
         """Divide each cell's weight evenly among its groups, unless their shares are given."""

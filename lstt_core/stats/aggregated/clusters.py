@@ -51,9 +51,10 @@ def cluster_cells(pool: Pool) -> Iterator[Cells]:
         return (own[first] * own[second])[:, None]
 
     weight = {name: factor(pool, "cluster") * own for name, own in WEIGHTS["cluster"].items()}
-    yield LinearCells(pool, share_and_spread).weighted([weight["share"], weight["spread"]])
-    yield SpectralCells(pool, shift, [10.0]).weighted(weight["shift"])
-    yield LinearCells(pool, shape).weighted(weight["shape"])
+    sizes = LinearCells(pool, share_and_spread).finding("local", "spread")
+    yield sizes.weighted([weight["share"], weight["spread"]])
+    yield SpectralCells(pool, shift, [10.0]).finding("location").weighted(weight["shift"])
+    yield LinearCells(pool, shape).finding("dependence").weighted(weight["shape"])
 
 
 def _centres(points: FloatArray) -> FloatArray | None:

@@ -32,15 +32,19 @@ def column_cells(pool: Pool) -> Iterator[tuple[IntArray, Cells]]:
             view = _Columns(pool, columns)
             if two_valued:
                 whole = sum(plain) + sum(moments) + sum(weights("column shape", *shapes))
-                yield columns, LinearCells(pool, view.scores).weighted(whole, shares[columns])
+                cells: Cells = LinearCells(pool, view.scores).finding("location")
+                yield columns, cells.weighted(whole, shares[columns])
                 continue
-            yield columns, LinearCells(pool, view.moments).weighted(moments, shares[columns])
+            cells = LinearCells(pool, view.moments).finding("location", "spread", "shape", "shape")
+            yield columns, cells.weighted(moments, shares[columns])
             if plain:
-                yield columns, LinearCells(pool, view.plain).weighted(plain, shares[columns])
+                cells = LinearCells(pool, view.plain).finding("location", "spread")
+                yield columns, cells.weighted(plain, shares[columns])
             for shape in shapes:
                 (sigma, centres, lam), weight = SHAPES[shape], WEIGHTS["column shape"][shape]
                 basis = _Bumps(view, sigma, np.linspace(-REACH, REACH, centres))
-                yield columns, SpectralCells(pool, basis, [lam]).weighted(weight, shares[columns])
+                cells = SpectralCells(pool, basis, [lam]).finding("shape")
+                yield columns, cells.weighted(weight, shares[columns])
 
 
 class _Columns:

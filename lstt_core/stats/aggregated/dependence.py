@@ -20,15 +20,20 @@ def dependence_cells(pool: Pool) -> Iterator[Cells]:
     if pool.d < 2:
         return
     linear = SpectralCells(pool, lambda rows: pool.points[rows].T[None], LINEAR_LAMS)
-    yield linear.weighted(weights("means"))
+    yield linear.finding("location").weighted(weights("means"))
     numbers = np.flatnonzero(~pool.two_valued)
     if len(numbers) > 1:
         # Rounding first keeps rows with equal radii tied.
         squares = sum(pool.scores[j] ** 2 for j in numbers)
         radius = normal_scores(np.round(squares, 9))
         features = np.stack([radius, np.maximum(radius - 1.2, 0)])
-        yield LinearCells(pool, lambda rows: features[None, :, rows]).weighted(weights("radius"))
-        yield _axis_spread(pool, numbers).weighted(weights("dependence", "axes"))
+        radial = LinearCells(pool, lambda rows: features[None, :, rows])
+        yield radial.finding("spread", "shape").weighted(weights("radius"))
+        yield (
+            _axis_spread(pool, numbers)
+            .finding("dependence")
+            .weighted(weights("dependence", "axes"))
+        )
     for name, (powers, most) in PRODUCTS.items():
         first, second = _strongest_pairs(pool, powers, most)
         if len(first):
@@ -56,7 +61,7 @@ def _products(pool: Pool, powers: tuple[int, int], first: IntArray, second: IntA
         scores = pool.scores[:, rows]
         return (_power(scores[first], powers[0]) * _power(scores[second], powers[1]))[:, None]
 
-    return LinearCells(pool, products)
+    return LinearCells(pool, products).finding("dependence")
 
 
 def _strongest_pairs(pool: Pool, powers: tuple[int, int], most: int) -> tuple[IntArray, IntArray]:

@@ -51,7 +51,7 @@ def joint_cells(pool: Pool) -> Iterator[Cells]:
         if width in ladder:
             spectral = SpectralCells(pool, basis, LAMS, basis.whiten[None])
             cells = CombinedCells(spectral, _density_cells(pool, root, backgrounds))
-            yield cells.weighted(
+            yield cells.finding("shape" if width == "broad" else "local").weighted(
                 factor(pool, "kernel") * ladder[width] * np.array(weights("kernel cell"))
             )
         backgrounds = [root, *backgrounds[:1]]

@@ -10,6 +10,7 @@ from lstt_core.stats.aggregated.clusters import cluster_cells
 from lstt_core.stats.aggregated.columns import column_cells
 from lstt_core.stats.aggregated.dependence import dependence_cells
 from lstt_core.stats.aggregated.joint import joint_cells
+from lstt_core.stats.aggregated.kinds import evidence_by_kind, in_words
 from lstt_core.stats.aggregated.pool import FIT_ROWS, Pool
 from lstt_core.stats.aggregated.scoring import Scorer, pooled_evidence
 
@@ -23,6 +24,7 @@ class AggregatedStatistic(Statistic):
     title = "Aggregated LSTT"
     statistic_name = "Evidence"
     function = "aggregated_lstt"
+    meaning = "Evidence is the log of the average 1/p over many small tests."
 
     def __init__(self, samples: Samples, seed: int) -> None:
         super().__init__(samples, seed)
@@ -46,6 +48,15 @@ class AggregatedStatistic(Statistic):
         weights = np.concatenate([block.weights.ravel() for block in self.scorer.cells])
         evidence = np.hstack([values.reshape(len(splits), -1) for values in self.scorer(splits)])
         return pooled_evidence(evidence, weights / weights.sum())
+
+    def evidence_by_kind(self) -> dict[str, float]:
+        """What each kind of cell adds to the observed value, which is log Σ exp of these."""
+        if not any(block.weights.any() for block in self.scorer.cells):
+            return {}
+        return evidence_by_kind(self.scorer.cells, self.scorer(self.splits([0])))
+
+    def reason(self) -> str:
+        return in_words(evidence) if (evidence := self.evidence_by_kind()) else ""
 
     def seconds_per_batch(self) -> float | None:
         return None if self.scorer.keeps_features else self.scorer.seconds_for(self.batch_size)
