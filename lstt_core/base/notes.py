@@ -4,8 +4,9 @@ from collections.abc import Iterable
 from typing import Literal, Self
 
 # "dependence" is a sign that rows are not independent, "separation" a column that alone tells the
-# tables apart, and "caution" any other doubt about the verdict. A plain string is a "remark".
-Kind = Literal["remark", "dependence", "separation", "caution"]
+# tables apart, and "caution" any other doubt about the verdict. "order" says that neighbouring
+# rows are alike, which sorting explains as well. A plain string is a "remark".
+Kind = Literal["remark", "order", "dependence", "separation", "caution"]
 DOUBTS: tuple[Kind, ...] = ("dependence", "separation", "caution")
 
 

@@ -9,7 +9,7 @@ import click
 from lstt_core.base.checks import check_level
 from lstt_core.base.errors import InputError
 from lstt_core.base.files import check_output, write_file
-from lstt_core.cli.flags import group_flags, load_tables, plan_flags, reading_flags
+from lstt_core.cli.flags import design_flags, group_flags, load_tables, plan_flags, reading_flags
 from lstt_core.cli.progress import progress_bar
 from lstt_core.cli.terminal import say
 from lstt_core.comparison.effect.crossfit import MIN_ROWS
@@ -17,7 +17,7 @@ from lstt_core.comparison.effect.rows import weights_csv
 from lstt_core.comparison.job import Job
 from lstt_core.permutation.pvalue import rejection_rank
 from lstt_core.permutation.run import MAX_RESAMPLES
-from lstt_core.permutation.verdict import too_few_shuffles
+from lstt_core.permutation.verdict import too_few_shuffles, too_few_units
 from lstt_core.stats.methods import METHODS
 from lstt_core.tables.plan import plan_columns
 
@@ -38,6 +38,7 @@ OUTPUT = click.Path(dir_okay=False, readable=False, writable=True, path_type=Pat
 @click.option("--report", type=OUTPUT, metavar="FILE.html", help="Write a report.")
 @click.option("--weights", type=OUTPUT, metavar="FILE.csv", help="Write each row's ratio.")
 @click.option("--fail-on-difference", is_flag=True, help="Exit with 3 if the tables differ.")
+@design_flags
 @plan_flags
 @reading_flags
 def command(level: float, report: Path | None, weights: Path | None, **flags: Any) -> None:
@@ -74,5 +75,7 @@ def command(level: float, report: Path | None, weights: Path | None, **flags: An
     say(json.dumps(result.to_dict(), indent=2, allow_nan=False) if flags["json"] else result)
     for path in filter(None, (report, weights)):
         say(f"Wrote {path}", err=True)
+    if gate and not result.test.decides(level):
+        raise InputError(f"The gate cannot judge. {too_few_units(level, result.test.least_pvalue)}")
     if gate and result.differs:
         raise SystemExit(EXIT_DIFFERENCE)

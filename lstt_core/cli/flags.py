@@ -84,6 +84,36 @@ plan_flags = _together(
 )
 
 
+def _design_flag(name: str, text: str, **more: Any) -> Command:
+    key = name.removeprefix("--").removesuffix("-rows")
+
+    def keep(ctx: click.Context, flag: click.Parameter, given: Any) -> None:
+        planning = ctx.params.setdefault("planning", {})
+        if given and key in planning:
+            raise click.UsageError(f"Give --{key} or --{key}-rows, not both.")
+        if given:
+            planning[key] = given
+
+    more["metavar"] = None if more.get("is_flag") else "COLUMN"
+    return click.option(name, help=text, expose_value=False, callback=keep, **more)
+
+
+# These go into `planning` too.
+design_flags = _together(
+    _design_flag("--paired", "The column that names the subjects, who are in both tables."),
+    _design_flag("--paired-rows", "Pair the rows by their order.", is_flag=True),
+    _design_flag("--cluster", "Rows with equal values in this column belong together."),
+    _design_flag(
+        "--within", "Compare only rows with equal values here. Repeatable.", multiple=True
+    ),
+    _design_flag("--time", "The column that puts the rows in order of time."),
+    _design_flag(
+        "--time-rows", "The rows of A, and then of B, are in order of time.", is_flag=True
+    ),
+    _design_flag("--count", "The column that says how many cases each row stands for."),
+)
+
+
 def load_table(path: str, reading: dict[str, Any], side: int = 0, files: int = 1) -> Table:
     source, name = (sys.stdin.buffer, "stdin") if path == STDIN else (path, Path(path).name or path)
     return read_named(source, name, _options(reading, side, files))

@@ -7,8 +7,9 @@ import click
 from lstt_core.base.wording import printable
 from lstt_core.cli.flags import load_table, reading_flags
 from lstt_core.cli.terminal import say
+from lstt_core.tables.column import Column
 from lstt_core.tables.joint_column import JointColumn
-from lstt_core.tables.plan import Column, plan_column
+from lstt_core.tables.plan import plan_column
 from lstt_core.tables.summary import describe_values, how_read, size
 
 

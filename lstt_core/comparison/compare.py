@@ -29,6 +29,7 @@ _OTHER_WORDS = {
     "random_state": "rng",
     "alpha": "level",
     "permutations": "n_resamples",
+    "strata": "within",
     "n_jobs": "workers",
 }
 
@@ -45,6 +46,11 @@ def compare(
     include: Sequence[str] = (),
     exclude: Sequence[str] = (),
     kinds: Mapping[str, str] | None = None,
+    paired: str | bool | None = None,
+    cluster: str | None = None,
+    within: str | Sequence[str] | None = None,
+    time: str | bool | None = None,
+    count: str | None = None,
     level: float = 0.05,
     n_resamples: int = 999,
     rng: RandomSource = None,
@@ -55,7 +61,8 @@ def compare(
     """Test whether two tables come from one distribution, and find where they differ.
 
     Columns are matched by name and may hold numbers, categories and missing values. IDs, dates and
-    free text are left out unless you ask for them. Rows must be independent of each other.
+    free text are left out unless you ask for them. Rows that depend on each other need a design:
+    the columns that it names are not compared.
 
     Args:
         a, b: Tables from `read_table`, or frames or columns of pandas, polars or Arrow.
@@ -65,6 +72,11 @@ def compare(
         method: "aggregated", "classic", "mmd" or "energy".
         columns: Use only these. `include` and `exclude` add to and take from the choice.
         kinds: Overrule a column's kind, as in {"zip": "category"}.
+        paired: The column that names each subject, or True to pair the rows by their order.
+        cluster: The column whose equal values mark rows that belong together.
+        within: One column or several. Rows are compared only with those of the same values.
+        time: The column of dates or numbers that orders the rows, or True for A's and then B's.
+        count: The column that says how many cases each row stands for.
         level: The chance of a false alarm, for the verdict and again for all findings together.
         n_resamples: The number of shuffles.
         rng: A seed or a numpy Generator. The result's `.seed` repeats the run.
@@ -80,7 +92,8 @@ def compare(
     level = check_level(level)
     _check_keywords(options)
     tables = _named(_two_tables(a, b, group, values), names)
-    plan = plan_columns(tables, columns, include=include, exclude=exclude, kinds=kinds)
+    design = {"paired": paired, "cluster": cluster, "within": within, "time": time, "count": count}
+    plan = plan_columns(tables, columns, include=include, exclude=exclude, kinds=kinds, **design)
     job = Job(plan, method, n_resamples, rng, **options)
     job.finish(workers, progress)
     return job.result(level)
@@ -96,7 +109,7 @@ def _check_keywords(options: Mapping[str, Any]) -> None:
         if close := get_close_matches(name, meanings, 1, cutoff=0.7):
             hint = f"Did you mean {meanings[close[0]]}?"
         elif "weight" in name:
-            hint = "Rows cannot be weighted. The nearest is the result's .weights."
+            hint = "Rows cannot be weighted. The nearest is count, for whole numbers of cases."
         else:
             hint = f"Its keywords are {listing(own, len(own))}."
         raise InputError(f"compare() has no keyword {name}. {hint}")

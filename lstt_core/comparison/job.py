@@ -4,6 +4,7 @@ from typing import Any
 
 from lstt_core.base.checks import check_level
 from lstt_core.base.lazy import cached_property
+from lstt_core.base.notes import kind_of
 from lstt_core.base.seeds import RandomSource, resolve_seed
 from lstt_core.base.slices import Progress
 from lstt_core.comparison.effect.crossfit import MIN_ROWS
@@ -53,6 +54,8 @@ class Job:
         test, search, ratio = stages.run.result(self.n_resamples), stages.search, stages.ratio
         findings = search.findings(level, short_names(self.plan.tables))
         notes = *self.plan.notes, *test.notes, *search.notes, *(ratio.notes if ratio else [TOO_FEW])
+        if self.plan.design or self.plan.advice:
+            notes = tuple(note for note in notes if kind_of(note) != "order")
         return Comparison(
             test=test,
             level=level,

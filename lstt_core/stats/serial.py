@@ -1,4 +1,4 @@
-"""A warning sign that rows are not independent: neighbours in a sample resemble each other."""
+"""Neighbours in a sample that resemble each other: a series, or only a sorted file."""
 
 import numpy as np
 from scipy import special
@@ -18,11 +18,7 @@ NAMED_COLUMNS = 3
 
 def serial_notes(samples: Samples) -> list[str]:
     """A note if a column's lag-1 rank correlation is clearly positive in either sample."""
-    sides = [rows[:MAX_ROWS] for rows in (samples.x, samples.y) if len(rows) >= MIN_ROWS]
-    if not sides:
-        return []
-    limit = -special.ndtri(FALSE_ALARM_RATE / (2 * samples.d))
-    found = np.max([_lag_correlation(rows, limit) for rows in sides], axis=0)
+    found = serial_correlation(samples.x, samples.y)
     # The levels of one category are named once, by the strongest.
     strongest: dict[int, int] = {}
     for j in np.argsort(-found, kind="stable")[: np.count_nonzero(found)]:
@@ -33,11 +29,18 @@ def serial_notes(samples: Samples) -> list[str]:
     names = ", ".join(f"'{samples.columns[j]}'" for j in flagged[:NAMED_COLUMNS])
     more = f" and {len(flagged) - NAMED_COLUMNS} more" if len(flagged) > NAMED_COLUMNS else ""
     text = (
-        f"Neighbouring rows resemble each other in {names}{more} (serial correlation up to "
-        f"{found.max():.2f}). The test assumes independent rows: for a time series or repeated "
-        "measurements, p is too small. If the rows were merely sorted, p holds."
+        f"Neighbouring rows are alike in {names}{more} (serial correlation up to "
+        f"{found.max():.2f}). If the rows were merely sorted, p holds. If they follow each other "
+        "in time, or come in clusters, it needs that design."
     )
-    return [Note(text, "dependence")]
+    return [Note(text, "order")]
+
+
+def serial_correlation(x: FloatArray, y: FloatArray) -> FloatArray:
+    """Each column's lag-1 rank correlation in the sample where it is larger; 0 if not clear."""
+    limit = -special.ndtri(FALSE_ALARM_RATE / (2 * x.shape[1]))
+    found = [_lag_correlation(rows[:MAX_ROWS], limit) for rows in (x, y) if len(rows) >= MIN_ROWS]
+    return np.max([np.zeros(x.shape[1]), *found], axis=0)
 
 
 def _lag_correlation(rows: FloatArray, limit: float) -> FloatArray:

@@ -10,7 +10,8 @@ from lstt_core.base.errors import InputError
 from lstt_core.base.samples import Samples
 from lstt_core.base.wording import listing, quoted
 from lstt_core.reading import limits
-from lstt_core.tables.plan import MAX_ENCODED_LEVELS, Column, ColumnPlan
+from lstt_core.tables.column import Column
+from lstt_core.tables.plan import MAX_ENCODED_LEVELS, ColumnPlan
 
 # A category weighs as much as one standardised number: its 0/1 columns together get a variance
 # of 1. Scaled one by one, fifty levels would weigh like fifty numbers. A lopsided category gets
@@ -37,7 +38,7 @@ def encode(plan: ColumnPlan) -> Samples:
             )
     sources, names, values, scale = zip(*features, strict=True)
     pooled = np.stack(values, axis=1, dtype=np.float64)
-    return Samples(pooled, plan.m, names, sources, np.array(scale))
+    return plan.arranged.collection.apply(Samples(pooled, plan.m, names, sources, np.array(scale)))
 
 
 def _features(column: Column) -> Iterator[Feature]:

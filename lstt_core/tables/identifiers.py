@@ -1,15 +1,12 @@
 """Columns that name rows or subjects: how their values show it, and what they say of the study."""
 
 import re
-from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
 from lstt_core.base.arrays import FloatArray
-from lstt_core.base.notes import Note
-from lstt_core.base.wording import count, listing
 from lstt_core.tables.joint_column import JointColumn
 
 # A measurement ties once for every two values that are 1 apart. So it has 18 such neighbours
@@ -36,19 +33,6 @@ class Ids:
         )
         repeated, shared = (counts > 1).any(axis=0), (counts > 0).sum(axis=0) > 1
         return cls(len(distinct), int(repeated.sum()), int(shared.sum()))
-
-    def notes(self, name: str) -> Iterator[str]:
-        facts = []
-        if self.repeated:
-            facts.append(f"{count(self.repeated, 'ID')} on several rows of a table")
-        if self.shared:
-            facts.append(f"{count(self.shared, 'ID')} in both tables")
-        if facts:
-            yield Note(
-                f"{name} has {listing(facts)}. The test assumes independent rows: if one ID means "
-                "one subject, p can be wrong. Keep one row for each subject.",
-                "dependence",
-            )
 
 
 def counts_rows(cells: JointColumn, known: FloatArray, distinct: int) -> bool:

@@ -2,19 +2,23 @@
 
 import hashlib
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from typing import Any, cast
 
 import numpy as np
 import pandas as pd
 
+from lstt_core.base.arrays import FloatArray, IntArray
 from lstt_core.base.checks import one_of
 from lstt_core.base.errors import InputError
 from lstt_core.base.matching import find_name, match_names
-from lstt_core.base.notes import Note
+from lstt_core.base.notes import Note, kind_of
 from lstt_core.base.wording import count, listing, match_key, names, printable, quoted
 from lstt_core.reading.frames import distinct_names
+from lstt_core.tables.advice import Advice, advise, shared_row_names
+from lstt_core.tables.column import Column
 from lstt_core.tables.column_notes import describe_cells
+from lstt_core.tables.design_columns import ROLES, Arranged, DesignColumns, arrange
 from lstt_core.tables.identifiers import Ids
 from lstt_core.tables.joint_column import JointColumn
 from lstt_core.tables.kinds import (
@@ -34,30 +38,35 @@ NOT_CHOSEN = "not chosen"
 
 
 @dataclass(frozen=True, eq=False)
-class Column:
-    """`values` has A's rows, then B's. If the column is used they are floats for a number,
-    datetimes for a date, and categorical otherwise."""
-
-    name: str
-    kind: Kind
-    used: bool
-    reason: str  # why it is left out; blank if it is used
-    missing: tuple[float, ...]  # the share on each side
-    values: pd.Series = field(repr=False)
-    shared: bool = True  # whether both tables have it
-    notes: tuple[str, ...] = ()
-    ids: Ids | None = None  # if it is an ID or may be one, whether it is used or not
-    unit: str = ""  # "s" for durations
-
-
-@dataclass(frozen=True, eq=False)
 class ColumnPlan:
-    tables: TwoTables
+    given: TwoTables
+    design: DesignColumns
+    arranged: Arranged
     columns: tuple[Column, ...]
     notes: tuple[str, ...]
     # The used columns that alone tell the tables apart, if others would be left without them.
     separating: tuple[str, ...] = ()
-    row_ids: Ids | None = None  # of the rows' names, if both tables have some
+    advice: tuple[Advice, ...] = ()
+
+    @property
+    def tables(self) -> TwoTables:
+        """The rows that are compared. Under a design they may not be those that were `given`."""
+        return self.arranged.tables
+
+    @property
+    def input_rows(self) -> IntArray:
+        """The place of each compared row among the given ones, A's first."""
+        rows = self.arranged.input_rows
+        return np.arange(self.m + self.n) if rows is None else rows
+
+    def by_input_row(self, values: FloatArray) -> FloatArray:
+        """From one value for each compared row to their mean for each given one, or NaN."""
+        if self.arranged.input_rows is None:
+            return values
+        given = range(len(self.given.a) + len(self.given.b))
+        return (
+            pd.Series(values, dtype=float).groupby(self.input_rows).mean().reindex(given).to_numpy()
+        )
 
     @property
     def m(self) -> int:
@@ -77,12 +86,13 @@ class ColumnPlan:
         return {
             "columns": [column.name for column in self.used],
             "kinds": {column.name: column.kind for column in self.used},
+            **self.design.settings,
         }
 
     @property
     def fingerprint(self) -> str:
         """Changes whenever the data or the choice of columns does."""
-        return hashlib.sha256(f"{self.tables.fingerprint}{self.settings!a}".encode()).hexdigest()
+        return hashlib.sha256(f"{self.given.fingerprint}{self.settings!a}".encode()).hexdigest()
 
     def to_records(self) -> list[dict[str, Any]]:
         return [
@@ -105,14 +115,21 @@ def plan_columns(
     include: Sequence[str] = (),
     exclude: Sequence[str] = (),
     kinds: Mapping[str, str] | None = None,
+    **design_keywords: Any,
 ) -> ColumnPlan:
     """Match the columns by name, and decide each one's kind and whether it is used.
 
     `columns` are the only ones to use. `include` and `exclude` add to and take from that choice,
-    or from the default one. `kinds` overrules a column's kind, by name.
+    or from the default one. `kinds` overrules a column's kind, by name. The other keywords are
+    those of `DesignColumns`.
     """
     notes = list(tables.notes)
     a, b = _with_common_names(tables, notes)
+    given, tables = tables, replace(tables, a=a, b=b, notes=tuple(notes))
+    design = DesignColumns.of(**design_keywords).resolved(tables)
+    arranged = arrange(tables, design)
+    tables, roles = arranged.tables, design.roles
+    a, b = tables.a, tables.b
     shared = [name for name in a.columns if name in b.columns]
     only_in = {
         name: f"only in {printable(side)}"
@@ -139,8 +156,12 @@ def plan_columns(
             column = plan_column(name, cells, tables.names, wanted=False)
             planned.append(replace(column, reason=reason, shared=False))
             continue
+        if name in roles:
+            column = plan_column(name, cells, tables.names, wanted=False)
+            planned.append(replace(column, reason=ROLES[roles[name]]))
+            continue
         column = plan_column(name, cells, tables.names, wanted.get(name), told.get(name))
-        if len(shared) == 1 and column.kind == "id" and not (wanted or told):
+        if len(shared) - len(roles) == 1 and column.kind == "id" and not (wanted or told):
             # A table's only column is what its user means to compare, even if it counts 1, 2, 3.
             if column.reason == NESTED_ID.objection:
                 column = plan_column(name, cells, tables.names, kind="category")
@@ -148,11 +169,15 @@ def plan_columns(
                 column = plan_column(name, cells, tables.names, kind="number")
         planned.append(column)
 
-    separating, row_ids = _separating(planned, len(a)), _row_ids(tables)
-    notes += _notes(tables, planned, separating)
-    if row_ids:
-        notes += row_ids.notes("The column of row names")
-    return ColumnPlan(tables, tuple(planned), tuple(notes), separating, row_ids)
+    separating, advice = _separating(planned, len(a)), () if design else advise(tables, planned)
+    notes = [
+        *(one.note for one in advice),
+        *(() if design else shared_row_names(tables)),
+        # A doubt about the rows' independence has become advice, or a design.
+        *(note for note in tables.notes if kind_of(note) != "dependence"),
+        *_notes(tables, [column for column in planned if column.name not in roles], separating),
+    ]
+    return ColumnPlan(given, design, arranged, tuple(planned), tuple(notes), separating, advice)
 
 
 def plan_column(
@@ -166,7 +191,7 @@ def plan_column(
     judged = infer_kind(name, cells) if kind is None else _as_told(kind)
     values = values_as(judged.kind, name, cells)
     ids = Ids.of(values, cells) if judged.kind == "id" or judged.id_like else None
-    notes = list(ids.notes(quoted(name))) if ids and judged.kind == "id" else []
+    notes: list[str] = []
     if wanted and judged.kind in ("id", "text"):
         judged = Judgement(
             "category" if np.isnan(cells.numbers[cells.has_value]).any() else "number"
@@ -217,13 +242,6 @@ def _separating(columns: list[Column], m: int) -> tuple[str, ...]:
     used = [column for column in columns if column.used]
     found = tuple(column.name for column in used if separates(column.values, m))
     return found if len(found) < len(used) else ()
-
-
-def _row_ids(tables: TwoTables) -> Ids | None:
-    if not tables.a.index.dtype == tables.b.index.dtype == "str":
-        return None
-    labels = JointColumn([tables.a.index.to_series(), tables.b.index.to_series()])
-    return Ids.of(pd.Series(labels.levels), labels)
 
 
 def _notes(tables: TwoTables, columns: list[Column], separating: tuple[str, ...]) -> Iterator[str]:

@@ -63,13 +63,8 @@ def one_against_the_other(
     if padding := len(a) + len(b) - len(first) - len(second):
         notes.append(f"Left out {count(padding, 'blank cell')} below a column's last value.")
     if one_table and len(first) == len(second):
-        notes.append(
-            Note(
-                "The two columns are taken as separate groups. If each row is one subject, "
-                "measured twice, p can be wrong.",
-                "caution",
-            )
-        )
+        doubt = "The two columns are equally long, so each row may be one subject, measured twice."
+        notes.append(Note(doubt, "dependence"))
     frames = first.to_frame(VALUE), second.to_frame(VALUE)
     return TwoTables(*frames, headings if named else sides, tuple(notes))
 

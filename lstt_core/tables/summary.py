@@ -5,7 +5,7 @@ import pandas as pd
 from lstt_core.base.wording import count, listing, printable, quoted
 from lstt_core.reading.options import DATE_ORDERS, DECIMALS, SEPARATORS
 from lstt_core.reading.read import Table
-from lstt_core.tables.plan import Column
+from lstt_core.tables.column import Column
 from lstt_core.tables.stored_types import label
 
 _FORMATS = {"text": "text", "workbook": "workbook", "parquet": "Parquet", "npy": "NumPy array"}

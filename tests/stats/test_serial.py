@@ -3,6 +3,7 @@ import pytest
 from scipy.signal import lfilter
 
 from lstt_core import energy_test
+from lstt_core.base.notes import of_kind
 from lstt_core.base.samples import Samples, as_samples
 from lstt_core.stats.serial import serial_notes
 from tests.binomial import at_most
@@ -11,7 +12,7 @@ from tests.binomial import at_most
 def test_a_time_series_gets_a_note_that_names_the_column():
     x, y = np.random.default_rng(0).normal(size=(2, 150, 3))
     y[:, 1] = lfilter([1], [1, -0.5], y[:, 1])
-    (note,) = (note for note in energy_test(x, y, n_resamples=19).notes if "independent" in note)
+    (note,) = of_kind(energy_test(x, y, n_resamples=19).notes, "order")
     assert "'x2'" in note
     assert "'x1'" not in note
 

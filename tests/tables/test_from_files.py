@@ -63,7 +63,8 @@ def test_the_command_takes_a_column_for_each_group():
 
 
 def test_columns_of_one_length_may_be_pairs():
-    assert "measured twice" in of_kind(quick(FRAME[:9]).notes, "caution")[0]
+    assert "measured twice" in of_kind(quick(FRAME[:9]).notes, "dependence")[0]
+    assert not of_kind(quick(FRAME[:9], paired=True).notes, "dependence")
 
 
 @pytest.mark.parametrize("other", [["a", "b"] * 6, [1, 2] * 6, range(12)])

@@ -74,7 +74,8 @@ def test_the_plan_keeps_how_ids_repeat():
     assert beside([1, 2] * 20, [2, 3] * 20, "store_id")[1].ids == Ids(3, 3, 1)
     assert beside(range(30), range(10, 40), "subject")[1].ids == Ids(40, 0, 20)
     named = measurements(0, 3).set_axis(["u", "v", "w"])
-    assert plan(named, named).row_ids == Ids(3, 0, 3)
+    assert plan(named, named).advice[0].design.settings == {"paired": True}
+    assert "3 row names in common" in plan(named, named[::-1]).notes[0]
 
 
 @pytest.mark.parametrize(

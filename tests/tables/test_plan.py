@@ -168,12 +168,12 @@ def test_a_date_can_be_included():
 @pytest.mark.parametrize(
     ("first", "second", "words"),
     [
-        (np.arange(50) // 5, 10 + np.arange(50) // 5, "20 IDs on several rows"),
-        (np.arange(50), np.arange(40, 90), "10 IDs in both tables"),
+        (np.arange(50) // 5, 10 + np.arange(50) // 5, "20 values on several rows"),
+        (np.arange(50), np.arange(40, 90), "10 values on several rows"),
     ],
 )
 def test_ids_that_repeat_bring_a_note_on_independence(first, second, words):
-    assert noted(plan(A.assign(subject=first), B.assign(subject=second)), words, "independent rows")
+    assert noted(plan(A.assign(subject=first), B.assign(subject=second)), words, "whole clusters")
 
 
 def test_cells_that_are_not_numbers_are_counted_and_named():

@@ -53,6 +53,11 @@ def to_record(result: Outcome) -> dict[str, Any]:
         "typical_rows": _typical(result.typical_rows),
         "plan": result.plan.to_records(),
         "settings": result.settings,
+        "least_pvalue": test["least_pvalue"],
+        "design": test.get("design"),
+        "advice": [
+            {"sign": one.sign, "settings": one.design.settings} for one in result.plan.advice
+        ],
         "source": origin
         and {
             "files": [{"name": name, "options": _plain(given)} for name, given in origin.files],
