@@ -13,7 +13,8 @@ FOLDS = _DEFAULTS.n_folds
 WIDTHS = len(_DEFAULTS.sigma_scale or ())
 CELLS = WIDTHS * len(_DEFAULTS.lam)
 # Each split solves once for every cell and fold, and once more at the chosen cell.
-SOLVES = (SHUFFLES + 1) * (CELLS * FOLDS + 1)
+SOLVES_A_SPLIT = CELLS * FOLDS + 1
+SOLVES = (SHUFFLES + 1) * SOLVES_A_SPLIT
 # A round figure for one core of a laptop. It turns counts into times that can be felt.
 PER_SECOND = 1e10
 

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import Literal
 
 import numpy as np
 
@@ -15,10 +14,6 @@ ROWS = 100
 BUMPS = 25
 SIGMAS = (0.05, 0.1, 0.2, 0.5, 1.0, 3.0)
 LAMS = (0.001, 0.01, 0.1, 1.0, 10.0)
-# A fit counts as close when it has less than this share of the error of the flat ratio 1.
-CLOSE_SHARE = 0.45
-
-Diagnosis = Literal["close", "overfit", "underfit"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,7 +24,6 @@ class Fit:
     ratio: DensityRatio
     loss: float
     error: float  # the root mean square distance from the true ratio, over Q
-    diagnosis: Diagnosis
 
     @property
     def bumps(self) -> FloatArray:
@@ -44,18 +38,9 @@ def fit(
     """At one σ and λ, or where cross-validation points. The centres depend on the seed alone."""
     samples = draw(ROWS, seed)
     ratio = fit_samples(samples, seed, sigma=sigma, lam=lam, n_centers=BUMPS, standardize=False)
-    loss, true_loss = (
-        _loss(curve(samples.x), curve(samples.y)) for curve in (ratio, HILL.true_ratio)
-    )
     points, weights = quadrature()
-    error, flat_error = (
-        float(np.sqrt(weights @ (values - HILL.true_ratio(points)) ** 2))
-        for values in (ratio(points), 1.0)
-    )
-    # Only by following their noise can a poor curve suit the rows better than the truth does.
-    poor: Diagnosis = "overfit" if loss < true_loss else "underfit"
-    diagnosis: Diagnosis = "close" if error < CLOSE_SHARE * flat_error else poor
-    return Fit(samples, ratio, loss, error, diagnosis)
+    error = float(np.sqrt(weights @ (ratio(points) - HILL.true_ratio(points)) ** 2))
+    return Fit(samples, ratio, _loss(ratio(samples.x), ratio(samples.y)), error)
 
 
 def _loss(at_x: FloatArray, at_y: FloatArray) -> float:

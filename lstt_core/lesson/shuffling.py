@@ -1,9 +1,11 @@
 """The one experiment whose shuffles the lesson follows."""
 
+from functools import cache
 from typing import cast
 
 from lstt_core.base.design import Rows
 from lstt_core.base.samples import as_samples
+from lstt_core.permutation.result import TwoSampleResult
 from lstt_core.permutation.run import PermutationRun
 from lstt_core.ratio.density_ratio import DensityRatio
 from lstt_core.scenarios import SCENARIOS
@@ -21,6 +23,11 @@ def start() -> PermutationRun:
     return start_run(
         "classic", as_samples(*SCENARIOS["shift"].draw(ROWS, ROWS, 2, SHIFT, SEED)), SEED
     )
+
+
+@cache
+def finished() -> TwoSampleResult:
+    return start().result(SHUFFLES)
 
 
 def split(run: PermutationRun, index: int) -> tuple[Rows, DensityRatio]:

@@ -1,7 +1,11 @@
+import re
+
 import pytest
 
 from lstt_core.lesson.fitting import LAMS, SIGMAS, fit
 from lstt_core.lesson.guessing import puzzle
+from lstt_core.lesson.repeats import Simulation
+from lstt_core.lesson.simulations import SIMULATIONS
 from pages.ui.lesson.outline import CARDS, STEPS
 from pages.ui.lesson.recap import CODE, QUESTIONS
 
@@ -73,6 +77,21 @@ def test_experiments_run_only_when_asked_for(open_screen):
     assert screen.session_state["lesson-tally-dependent"] == (1, 1)
     press(screen, "Clear")
     assert screen.session_state["lesson-tally-dependent"] == (0, 0)
+
+
+def test_the_closing_sentence_comes_with_the_last_square(open_screen, monkeypatch):
+    # On a slow server, the redraw of the whole page that follows it can be lost.
+    monkeypatch.setattr("streamlit.rerun", lambda: None)
+    monkeypatch.setitem(SIMULATIONS, "huge", Simulation({"any": True}, lambda seed: [0.5], 6))
+    screen = open_screen("learn", query={"step": "huge"}, state={"lesson-tally-huge": (5, 6)})
+    assert "A small p-value says that a difference is there" in text(screen)
+
+
+def test_the_count_of_solves_follows_from_the_cards_own_figures(open_screen):
+    words = " ".join(text(open_screen("learn", query={"step": "cost"})).split()).replace(",", "")
+    sums = r"(\d+) cells × (\d+) folds \+ 1 = (\d+) .* (\d+) shuffles make (\d+) .*\*(\d+) solves"
+    cells, folds, each, shuffles, fits, solves = map(int, re.search(sums, words).groups())
+    assert (cells * folds + 1, shuffles + 1, each * fits) == (each, fits, solves)
 
 
 def test_the_questions_tell_right_from_wrong(open_screen):

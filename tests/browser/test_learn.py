@@ -65,11 +65,12 @@ def shuffle(page):
 
 
 def pvalue(page):
-    result = shuffling.start().result(shuffling.SHUFFLES)
-    see(page, "The samples differ by more than chance")
-    slide(page, "Level", "Home")
-    see(page, "No difference was detected")
-    expect(page.locator(".player .pvalue")).to_have_text(f"p = {result.pvalue:g}")
+    said, p = page.locator(".st-key-lesson-finding"), f"= {shuffling.finished().pvalue:g}."
+    for key, verdict in (("End", "differ by more than chance"), ("Home", "no difference was")):
+        assert p in said.inner_text()
+        slide(page, "Level", key)
+        expect(said).to_contain_text(verdict)
+    assert p in said.inner_text()
 
 
 def run_one(page):
@@ -91,9 +92,10 @@ def cost(page):
 
 def aggregated(page):
     press(page, "Run all 50")
-    see(page, "Narrow bumps miss a broad shift")
+    see(page, "Narrow bumps find a broad shift")
     found = (SIMULATIONS["shift"].pvalues(50, seconds=3600) <= LEVEL).sum(axis=0)
     expect(page.locator(".tally .rate b")).to_have_text([f"{2 * count}%" for count in found])
+    see(page, f"The aggregated test finds it in {2 * found[2]}%")
 
 
 def recap(page):
@@ -135,6 +137,25 @@ def test_a_student_walks_the_whole_lesson(visit):
     expect(page.locator(".player")).to_be_visible()
     # The lesson's address must not be taken for a damaged share link.
     expect(page.get_by_text(re.compile("this link", re.IGNORECASE))).to_have_count(0)
+
+
+def test_on_a_phone_cause_and_effect_fit_between_the_bars(visit):
+    page = visit("/learn?step=direct", size=(390, 700))
+    sentence = ".st-key-lesson-finding"
+    for step, card, cause, effect in (
+        (None, "direct", ".stSlider", ".st-key-lesson-titled-direct"),
+        ("4 Tuning", "tuning", ".st-key-lesson-titled-cv", sentence),
+        ("5 PE", "divergence", ".stSlider", sentence),
+        ("7 p-value", "p-value", ".stSlider", sentence),
+    ):
+        if step:
+            page.get_by_role("radio", name=step).click()
+        shown = page.locator(f".st-key-lesson-card-{card}")
+        expect(shown.locator(effect)).to_be_visible()
+        settle(page)
+        top, bottom = (page.get_by_test_id(bar).bounding_box() for bar in ("stHeader", "stBottom"))
+        first, last = (shown.locator(part).first.bounding_box() for part in (cause, effect))
+        assert 0 < last["y"] + last["height"] - first["y"] <= bottom["y"] - top["height"], card
 
 
 def test_on_a_phone_each_card_starts_at_its_top_and_back_retraces_the_way(visit):

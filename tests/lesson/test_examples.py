@@ -11,6 +11,7 @@ from lstt_core.lesson.dividing import contest
 from lstt_core.lesson.example import AXIS, HILL, truth
 from lstt_core.lesson.fitting import LAMS, SIGMAS, fit
 from lstt_core.lesson.guessing import SHUFFLES, puzzle, puzzle_pvalue
+from lstt_core.lesson.remarks import on_curve
 from lstt_core.permutation.pvalue import pvalue
 from tests.binomial import at_most
 
@@ -57,7 +58,8 @@ def test_the_loss_is_the_one_that_the_solve_minimises():
 def test_the_sliders_reach_overfitting_and_underfitting(seed):
     wiggly, stiff = fit(seed, SIGMAS[0], LAMS[0]), fit(seed, SIGMAS[-1], LAMS[-1])
     best = min((fit(seed, sigma, lam) for sigma in SIGMAS for lam in LAMS), key=lambda f: f.error)
-    assert [f.diagnosis for f in (wiggly, best, stiff)] == ["overfit", "close", "underfit"]
+    assert on_curve(wiggly.ratio(AXIS)).startswith("**Overfit.")
+    assert on_curve(stiff.ratio(AXIS)).startswith("**Underfit.")
     assert wiggly.loss < best.loss < stiff.loss
 
 

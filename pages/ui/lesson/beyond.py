@@ -3,10 +3,10 @@
 import streamlit as st
 
 from lstt_core.base.pace import duration
-from lstt_core.lesson import cost
+from lstt_core.lesson import cost, remarks
 from lstt_core.lesson.plots.clouds import clouds_figure
 from lstt_core.lesson.plots.cost import cost_figure
-from lstt_core.lesson.simulations import choice_samples
+from lstt_core.lesson.simulations import LEVEL, choice_samples
 from pages.ui.common.state import kept
 from pages.ui.common.widgets import ladder
 from pages.ui.lesson.frame import finding, lay_out, picture
@@ -18,12 +18,6 @@ DESCRIPTIONS = {
     "shift": "P (circles) is one round cloud, and Q (triangles) is the same cloud moved a little.",
     "blobs": "Four blobs in the same places, slanted in P (circles) and round in Q (triangles).",
 }
-MORALS = {
-    "shift": "Narrow bumps miss a broad shift. The aggregated test sees it, without being told "
-    "which width to use.",
-    "blobs": "Now wide bumps are blind. **The aggregated test sees both kinds**, which is why the "
-    "Compare tables screen uses it.",
-}
 
 
 def price() -> None:
@@ -32,9 +26,10 @@ def price() -> None:
         The original test puts a bump on each of P's $m$ rows. One linear solve then takes about
         $m^3$ steps: twice the rows, eight times the work.
 
-        And it solves for {cost.CELLS} cells and {cost.FOLDS} folds in each of {cost.SHUFFLES}
-        shuffles: **{cost.SOLVES:,} solves** in all. So this app uses just {cost.CENTERS} bumps,
-        on random rows. Every row still counts in the fit.
+        One tuned fit takes {cost.CELLS} cells × {cost.FOLDS} folds + 1 = {cost.SOLVES_A_SPLIT}
+        solves. The real labels and {cost.SHUFFLES} shuffles make {cost.SHUFFLES + 1:,} fits, and
+        so **{cost.SOLVES:,} solves**. This app therefore uses just {cost.CENTERS} bumps, on random
+        rows. Every row still counts in the fit.
         """,
         task="Raise the number of rows. When would you give up waiting?",
         formula=rf"""
@@ -106,4 +101,4 @@ def aggregated() -> None:
             figure.update_layout(showlegend=False, margin={"t": 4})
             picture(figure, "kind", "The samples of one experiment", "strip")
         words.markdown(f"**{DIFFERENCES[kind]}.** {DESCRIPTIONS[kind]}")
-        tally(kind, MORALS[kind])
+        tally(kind, lambda pvalues: remarks.on_widths(pvalues, LEVEL, DIFFERENCES[kind].lower()))

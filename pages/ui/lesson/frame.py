@@ -41,7 +41,3 @@ def new_samples(key: str) -> int:
     st.session_state.setdefault(key, 1)
     st.button("New samples", icon=":material/casino:", on_click=next_seed, args=(key,))
     return int(st.session_state[key])
-
-
-def number(value: float, digits: int = 2) -> str:
-    return f"{value:z,.{digits if abs(value) < 100 else 0}f}".replace("-", "−")

@@ -2,20 +2,17 @@
 
 import streamlit as st
 
+from lstt_core.lesson import remarks
 from lstt_core.lesson.divergence import readings
+from lstt_core.lesson.example import AXIS
 from lstt_core.lesson.fitting import BUMPS, LAMS, SIGMAS, fit
 from lstt_core.lesson.plots.curves import bumps_figure, choice_figure, divergence_figure, gap_figure
+from lstt_core.lesson.remarks import number
 from lstt_core.plots.cv import Cell
 from pages.ui.common.sketch import show_cv_map
 from pages.ui.common.widgets import ladder
-from pages.ui.lesson.frame import finding, lay_out, new_samples, number, picture
+from pages.ui.lesson.frame import finding, lay_out, new_samples, picture
 from pages.ui.lesson.ratios import effect_slider
-
-DIAGNOSES = {
-    "overfit": "**Overfit.** The curve chases the luck of these rows. Widen the bumps or raise λ.",
-    "underfit": "**Underfit.** The curve cannot follow the hill. Lower λ, or try another width.",
-    "close": "**A good fit.** The curve follows the hill and ignores most of the noise.",
-}
 
 
 def _sliders() -> tuple[float, float]:
@@ -76,7 +73,8 @@ def model() -> None:
     with stage:
         picture(bumps_figure(fitted), "bumps", "Bumps, their sum and the true ratio")
         finding(
-            f"{DIAGNOSES[fitted.diagnosis]}  \nLoss on these rows: **{number(fitted.loss)}**. "
+            f"{remarks.on_curve(fitted.ratio(AXIS))}  \n"
+            f"Loss on these rows: **{number(fitted.loss)}**. "
             f"Distance from the true ratio: **{number(fitted.error)}**. Lower is better for both."
         )
 
@@ -91,7 +89,7 @@ def tuning() -> None:
         ones. Do that for each fold, and each *cell* of a grid of σ and λ. The lowest **held-out
         loss** wins. This is **cross-validation**.
         """,
-        task="Click cells of the map. Can you, who see the truth, beat its choice?",
+        task="Click cells of the map. You can see the truth: can you beat cross-validation?",
         formula=r"""
         Split both samples into $K = 5$ folds. With $\hat r_{-k}$ fitted without fold $k$:
 
@@ -119,12 +117,7 @@ def tuning() -> None:
         with right:
             st.markdown("**The fit**")
             picture(choice_figure(chosen, preview), "choice", "The chosen fit", "titled")
-        lines = [
-            f"{who} **σ = {one.ratio.sigma:g}, λ = {one.ratio.lam:g}**, which is "
-            f"{number(one.error)} from the true ratio."
-            for who, one in (("Without seeing the truth, it chose", chosen), ("You chose", preview))
-        ]
-        finding("  \n".join(lines))
+        finding(remarks.on_choice(chosen, preview))
 
 
 def _move_sliders(cell: Cell) -> None:

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from pages.ui.lesson import beyond, deciding, guessing, measuring, ratios, recap, traps
+from pages.ui.lesson import beyond, deciding, guessing, measuring, ratios, recap, traps, verdicts
 
 
 @dataclass(frozen=True)
@@ -27,8 +27,8 @@ STEPS: dict[str, tuple[Card, ...]] = {
     "PE": (Card("divergence", "PE", "Sum up the ratio in one number", measuring.divergence),),
     "Shuffle": (Card("shuffle", "Shuffling", "See what chance alone gives", deciding.shuffle),),
     "p-value": (
-        Card("p-value", "The p-value", "Turn the shuffles into a verdict", deciding.pvalue),
-        Card("errors", "False alarms and misses", "The test is sometimes wrong", deciding.errors),
+        Card("p-value", "The p-value", "Turn the shuffles into a verdict", verdicts.pvalue),
+        Card("errors", "False alarms and misses", "The test is sometimes wrong", verdicts.errors),
     ),
     "Traps": (
         Card("frozen", "Frozen tuning", "Trap: tuning only once", traps.frozen),

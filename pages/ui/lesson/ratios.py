@@ -2,11 +2,13 @@
 
 import streamlit as st
 
+from lstt_core.lesson import remarks
 from lstt_core.lesson.dividing import MAX_COLUMNS, NEW_ROWS, ROWS, contest
 from lstt_core.lesson.example import AXIS, HILL, truth
 from lstt_core.lesson.plots.curves import estimate_figure, ratio_idea_figure
+from lstt_core.lesson.remarks import number
 from pages.ui.common.state import kept
-from pages.ui.lesson.frame import finding, lay_out, new_samples, number, picture
+from pages.ui.lesson.frame import finding, lay_out, new_samples, picture
 
 
 def effect_slider(key: str) -> float:
@@ -91,12 +93,4 @@ def direct() -> None:
             with place:
                 st.markdown(f"**{titles[key]}**")
                 picture(estimate_figure(positions, estimate), key, titles[key], "titled")
-        remark = (
-            "Each new column leaves more empty space, where dividing is at its worst."
-            if noise
-            else "With one column it is a close race, which either can win."
-        )
-        finding(
-            f"Distance from the true ratio: **{number(errors[0])}** by dividing, "
-            f"**{number(errors[1])}** directly.  \n{remark}"
-        )
+        finding(remarks.on_contest(*errors, noise))

@@ -1,6 +1,7 @@
 """A simulation on screen: one square for each experiment, filled in as they finish."""
 
 import html
+from collections.abc import Callable
 
 import streamlit as st
 
@@ -28,29 +29,31 @@ def run_buttons(name: str) -> None:
         st.button("Clear", on_click=_set, args=(name, 0, 0), disabled=not goal)
 
 
-def tally(name: str, moral: str, level: float = LEVEL) -> None:
-    """`moral` is shown once every experiment has run."""
+def tally(name: str, moral: str | Callable[[FloatArray], str], level: float = LEVEL) -> None:
+    """`moral` is shown once every experiment has run. A function writes it from their p-values."""
     simulation = SIMULATIONS[name]
-    shown, goal = _progress(name)
 
-    def work() -> bool:
+    # The squares and their sentence are drawn in one go, so that neither comes alone.
+    def draw() -> None:
         shown, goal = _progress(name)
         wanted = min(goal, shown + simulation.trials // LEAST_TICKS)
-        shown = len(simulation.pvalues(wanted, WORK_SECONDS))
-        _set(name, shown, goal)
-        return shown == goal
-
-    def squares() -> None:
-        pvalues = simulation.pvalues(_progress(name)[0])
+        pvalues = simulation.pvalues(wanted, WORK_SECONDS)
+        _set(name, len(pvalues), goal)
         panels = (
             _panel(*arm, column, simulation.trials, level)
             for arm, column in zip(simulation.arms.items(), pvalues.T, strict=True)
         )
         st.html(f'<div class="tally {name}" data-done="{len(pvalues)}">{"".join(panels)}</div>')
+        if len(pvalues) < simulation.trials:
+            finding(f"Each square is one experiment, tested at the level {level:g}.")
+        else:
+            finding(moral if isinstance(moral, str) else moral(pvalues))
 
-    watch(squares, work if shown < goal else None)
-    waiting = f"Each square is one experiment, tested at the level {level:g}."
-    finding(moral if shown == simulation.trials else waiting)
+    def arrived() -> bool:
+        shown, goal = _progress(name)
+        return shown == goal
+
+    watch(draw, None if arrived() else arrived)
 
 
 def latest_trial(name: str) -> int:

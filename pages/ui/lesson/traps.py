@@ -7,7 +7,8 @@ from lstt_core.lesson.plots.traps import (
     nulls_figure,
     visits_figure,
 )
-from pages.ui.lesson.frame import lay_out, number, picture
+from lstt_core.lesson.remarks import number
+from pages.ui.lesson.frame import lay_out, picture
 from pages.ui.lesson.tally import latest_trial, run_buttons, tally
 
 
