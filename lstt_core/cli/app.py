@@ -1,11 +1,14 @@
 """`lstt app`: the dashboard, from any directory."""
 
 import os
+import socket
 import subprocess
 import sys
 from pathlib import Path
 
 import click
+
+from lstt_core.cli.terminal import say
 
 PACKAGE = Path(__file__).resolve().parents[1]
 
@@ -32,6 +35,11 @@ def command(port: int | None, address: str, no_browser: bool) -> None:
     arguments = [sys.executable, "-m", "streamlit", "run", "app.py", f"--server.address={address}"]
     if port is not None:
         arguments.append(f"--server.port={port}")
+    if address in ("0.0.0.0", "::"):
+        # Without a name to print, Streamlit asks an outside host for this machine's public address.
+        os.environ.setdefault("STREAMLIT_BROWSER_SERVER_ADDRESS", "localhost")
+        name = socket.gethostname()
+        say(f"In place of localhost, others use this computer's name, {name}, or its IP address.")
     if no_browser:
         arguments.append("--server.headless=true")
     # Streamlit takes its theme from the working directory, and Python its imports.

@@ -37,6 +37,4 @@ class StudyMemory:
 
 
 def _family(study: Study) -> str:
-    # The path of a search depends on its sizes and trials.
-    free = EXTENT if study.target_power is None else {"methods", "options"}
-    return json.dumps({name: value for name, value in study.settings.items() if name not in free})
+    return json.dumps({name: value for name, value in study.settings.items() if name not in EXTENT})

@@ -117,8 +117,10 @@ class StudyRun(Work):
         if target is None:
             return {}
         searching = {cell.method for cell in self.pending()}
+        # Sizes beyond the search's own path can have trials from a search with fewer of them.
+        path = StudyRun(self.study, {cell: self.counts[cell] for cell in self.due()})
         return {
             method: rows_needed(curve, target)
-            for method, curve in self.table().groupby("method", sort=False)
+            for method, curve in path.table().groupby("method", sort=False)
             if method not in searching
         }

@@ -88,3 +88,29 @@ def test_the_app_starts_on_loopback_beside_its_theme(tmp_path, monkeypatch):
     assert {"app.py", "--server.address=127.0.0.1", "--server.port=8600"} <= set(started)
     with app.Path(".streamlit/config.toml").open("rb") as config:
         assert "theme" in tomllib.load(config)
+
+
+# Streamlit's own start, up to its welcome, with both look-ups of an address replaced by a print.
+WELCOME = """
+import sys
+from streamlit import net_util
+from streamlit.web import bootstrap, cli
+
+net_util.get_external_ip = net_util.get_internal_ip = lambda: print("LOOKED UP")
+cli._main_run = lambda *_, **__: bootstrap._print_url(False)
+cli.main(sys.argv[1:])
+"""
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows has no exec")
+def test_an_app_for_the_whole_network_asks_no_outside_host(tmp_path, monkeypatch):
+    def welcome(python, arguments):
+        given = arguments[arguments.index("run") :]
+        print(subprocess.check_output([python, "-c", WELCOME, *given], env=os.environ, text=True))
+
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(os, "environ", dict(os.environ))
+    monkeypatch.setattr(app.os, "execv", welcome)
+    output = CliRunner().invoke(main, ["app", "--address", "0.0.0.0", "--no-browser"]).output
+    assert "URL: http://localhost:8501" in output
+    assert "LOOKED UP" not in output

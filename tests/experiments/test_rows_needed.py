@@ -1,3 +1,4 @@
+from dataclasses import replace
 from types import SimpleNamespace
 
 import numpy as np
@@ -5,6 +6,7 @@ import pytest
 from scipy.stats import norm
 
 from lstt_core.experiments.counts import Count
+from lstt_core.experiments.memory import StudyMemory
 from lstt_core.experiments.rows_needed import SCOUT_TRIALS, SEARCH_SIZES
 from lstt_core.experiments.run import StudyRun
 from tests.binomial import at_least
@@ -58,3 +60,15 @@ def test_a_search_takes_the_same_path_when_run_a_trial_at_a_time():
         run.extend_for(0, run.total)
     assert run.counts == completed(study).counts
     assert 10 < run.answers()["mmd"].rows < 80
+
+
+def test_more_trials_keep_the_finished_ones_and_give_the_answer_of_a_fresh_search():
+    memory = StudyMemory()
+    few = memory.run_of(small_study(SEARCH_SIZES, ("mmd",), trials=10, target_power=0.3))
+    few.extend_for(600, 10**6)
+    more = memory.run_of(replace(few.study, trials=100))
+    assert more.done == few.done > 0
+    more.extend_for(600, 10**6)
+    fresh = completed(more.study)
+    assert more.answers() == fresh.answers()
+    assert more.counts.items() >= {(cell, fresh.counts[cell]) for cell in fresh.due()}

@@ -6,6 +6,8 @@ import subprocess
 import sys
 import time
 from contextlib import contextmanager, suppress
+from dataclasses import replace
+from types import SimpleNamespace
 
 import psutil
 import pytest
@@ -13,6 +15,7 @@ from click.testing import CliRunner
 from joblib.externals.loky import get_reusable_executor
 
 from lstt_core.base.errors import InputError
+from lstt_core.base.workers import WorkersFailed
 from lstt_core.cli.main import main
 from lstt_core.experiments import cluster
 from lstt_core.experiments.run import StudyRun
@@ -30,6 +33,12 @@ def power(out, *flags):
     result = CliRunner().invoke(main, [*COMMAND, "--out", str(out), *flags])
     assert result.exit_code == 0, result.output
     return out.read_bytes()
+
+
+def refusal(out, *flags):
+    result = CliRunner().invoke(main, [*COMMAND, "--out", str(out), *flags])
+    assert (result.exit_code, result.output.count("\n")) == (2, 1), result.output
+    return result.output
 
 
 @contextmanager
@@ -100,6 +109,25 @@ def test_sigterm_ends_the_workers_too(tmp_path):
     assert len(children) >= 2
 
 
+def test_a_worker_that_dies_in_a_comparison_is_one_line(tmp_path):
+    table = tmp_path / "table.csv"
+    table.write_text("g,x\n" + "".join(f"{'ab'[i % 2]},{i * i % 17}\n" for i in range(60)))
+    flags = ["--group", "g", "--method", "classic", "--permutations", "5000000", "--workers", "2"]
+    command = [sys.executable, "-m", "lstt_core.cli", "compare", table, *flags]
+    with psutil.Popen(command, stderr=subprocess.PIPE, text=True) as process:
+        try:
+            while not (found := [p for p in process.children() if "Loky" in str(p.cmdline())]):
+                assert process.poll() is None
+                time.sleep(0.05)
+            found[0].kill()
+            said = process.communicate(timeout=120)[1]
+        finally:
+            with suppress(psutil.NoSuchProcess):
+                process.terminate()
+    assert (process.returncode, said.count("\n")) == (2, 1), said
+    assert said.startswith("Error: A worker process was ended")
+
+
 def test_a_dask_cluster_even_as_it_loses_a_worker(one_worker, tmp_path, monkeypatch):
     distributed = pytest.importorskip("distributed")
     monkeypatch.setenv("DASK_TEMPORARY_DIRECTORY", str(tmp_path))
@@ -129,6 +157,23 @@ def test_a_dask_cluster_even_as_it_loses_a_worker(one_worker, tmp_path, monkeypa
                 finish(StudyRun(STUDY), tmp_path / "lost.csv", pool, kill_a_busy_worker)
             assert len(killed) == len(client.scheduler_info()["workers"]) == 1
             assert (tmp_path / "lost.csv").read_bytes() == one_worker
+
+            with monkeypatch.context() as patch:
+                patch.setattr(cluster, "sys", SimpleNamespace(version_info=(3, 99)))
+                assert "runs Python 3." in refusal(tmp_path / "other.csv", "--scheduler", address)
+
+            def kill_the_last_worker(done, total):
+                monkeypatch.setattr(cluster, "CONNECT_SECONDS", 0.5)
+                a.kill()
+                b.kill()
+
+            long = StudyRun(replace(STUDY, trials=300))
+            with (
+                pytest.raises(WorkersFailed, match=r"lost its last worker.*is saved"),
+                cluster.connect(address) as pool,
+            ):
+                finish(long, tmp_path / "last.csv", pool, kill_the_last_worker)
+            assert resume(long.study, tmp_path / "last.csv").done == long.done > 0
 
 
 def test_a_scheduler_that_does_not_answer(monkeypatch):
