@@ -5,6 +5,7 @@ from pathlib import Path
 import streamlit as st
 from threadpoolctl import threadpool_limits
 
+from pages.ui.data.upload_guard import guard_uploads
 from pages.ui.player.feed import FEED_ROUTE
 
 PAGES = Path(__file__).parent / "pages"
@@ -23,6 +24,7 @@ def main() -> None:
     ]
     screen = st.navigation(screens, position="top")
     st.set_page_config(page_title=f"{screen.title} · LSTT")
+    guard_uploads()
     screen.run()
 
 

@@ -7,9 +7,10 @@ import streamlit as st
 from lstt_core.base.errors import InputError
 from lstt_core.comparison.report.page import render_part
 from lstt_core.comparison.report.story import Story
-from lstt_core.workbench.sources import Generated
 from pages.ui.common.text import show_error
 from pages.ui.compare import results as show
+from pages.ui.compare.door import door, introduce
+from pages.ui.compare.link import follow_view, open_link
 from pages.ui.compare.run import choose_test, run_comparison
 from pages.ui.data.chooser import choose_data
 from pages.ui.data.example_picker import credit
@@ -17,16 +18,21 @@ from pages.ui.data.plan_editor import current_plan, plan_editor
 
 st.html(render_part("style"))
 st.html(Path(__file__).parent / "ui" / "compare" / "compare.css")
-data = choose_data()
+with st.container(key="compare-data"):
+    for note in open_link():
+        st.warning(note, icon=":material/link:")
+    data = choose_data(door=door)
 test = choose_test()
+follow_view(data, test)
 if data is None:
     st.stop()
 
-if isinstance(data.spec, Generated):
-    st.caption("These are generated data. For your own tables, choose Upload in the sidebar.")
-
-# Both places are emptied before the run, so an old result never stands beside new settings.
-top, editor, body = st.empty(), st.container(), st.empty()
+introduce(data.spec)
+# The columns stand above all that changes with them, so they stay under the pointer.
+editor = st.container()
+with st.container(key="compare-result"):
+    # Both places are emptied before the run, so an old result never stands beside new settings.
+    top, body = st.empty(), st.empty()
 try:
     plan = current_plan(data.tables, data.columns)
     with editor.expander("Columns: which are compared, and as what", key="compare-plan"):
@@ -42,7 +48,7 @@ if result is None:
 story = Story(result)
 with top.container():
     st.html(render_part("verdict", story))
-    show.downloads(result, data)
+    show.actions(result, data)
 
 with body.container():
     show.which(story)

@@ -6,14 +6,14 @@ from lstt_core.base.errors import InputError
 from lstt_core.workbench.sources import Drawn, Generated
 from lstt_core.workbench.view import View
 from pages.ui.common.text import show_error
-from pages.ui.data.chooser import choose_data, chosen_kind
+from pages.ui.data.chooser import choose_data, chosen_kind, chosen_source
 from pages.ui.data.example_picker import credit
 from pages.ui.player.player import player, unpick
 from pages.ui.workbench import pictures
 from pages.ui.workbench.bench import choose_columns, set_up
 from pages.ui.workbench.display import choose_display, talk_bar, talking
 from pages.ui.workbench.layout import Layout
-from pages.ui.workbench.share import leave_link, open_link
+from pages.ui.workbench.share import follow_view, open_link
 from pages.ui.workbench.toolbar import toolbar
 from pages.ui.workbench.tuning import choose_settings
 
@@ -30,8 +30,9 @@ with screen.watch:
         with st.sidebar:
             plan = choose_columns(data) if data else None
             st.divider()
-            settings = choose_settings(data.spec if data else None)
+            settings = choose_settings(chosen_source())
         if data is None:
+            follow_view(View(chosen_source(), settings))
             st.stop()
         with st.spinner("Fitting the observed samples", show_time=True):
             bench = set_up(data, plan, settings)
@@ -72,7 +73,7 @@ with places[0]:
     )
 
 view = View(data.spec, settings, display)
-leave_link(view)
+follow_view(view)
 if not screen.talk:
     if truth := pictures.truth(bench, display):
         with places[1]:

@@ -111,3 +111,46 @@ _EXAMPLES = (
 )
 
 EXAMPLES: dict[str, Example] = {example.key: example for example in _EXAMPLES}
+
+
+@dataclass(frozen=True)
+class Question:
+    """A comparison of an example's usual columns that answers something a person might ask."""
+
+    text: str
+    about: str
+    example: str
+    group: str
+    groups: tuple[str, str]
+
+
+QUESTIONS = (
+    Question(
+        "What tells two kinds of penguin apart?",
+        "Adélie and Chinstrap penguins, measured in Antarctica",
+        "penguins",
+        "species",
+        ("Adelie", "Chinstrap"),
+    ),
+    Question(
+        "Did the penguins change in two years?",
+        "Blood chemistry and body size, in 2007 and in 2009",
+        "penguins_raw",
+        "studyName",
+        ("PAL0708", "PAL0910"),
+    ),
+    Question(
+        "Do people spend more at dinner?",
+        "One waiter's bills and tips, at dinner and at lunch",
+        "tips",
+        "time",
+        ("Dinner", "Lunch"),
+    ),
+    Question(
+        "Is life different in Asia and the Americas?",
+        "Their countries' life expectancy and income in 2007",
+        "countries",
+        "continent",
+        ("Asia", "Americas"),
+    ),
+)

@@ -2,7 +2,7 @@
 
 import base64
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 from urllib.parse import urlencode
 
 import numpy as np
@@ -13,7 +13,9 @@ from lstt_core.scenarios import SCENARIOS
 from lstt_core.scenarios.examples import EXAMPLES
 from lstt_core.stats.classic import ClassicStatistic
 from lstt_core.stats.methods import METHODS
+from lstt_core.tables.kinds import KINDS
 from lstt_core.workbench import view as views
+from lstt_core.workbench.choices import Choices
 from lstt_core.workbench.query import Query, among, between
 from lstt_core.workbench.sources import (
     MAX_DIMENSION,
@@ -28,12 +30,14 @@ from lstt_core.workbench.sources import (
     example_groups,
     example_table,
 )
-from lstt_core.workbench.view import Display, Settings, View, format_number, parse_grid
+from lstt_core.workbench.view import CompareView, Display, Settings, View, format_number, parse_grid
 
 VERSION = "1"
 # Keys that Streamlit, mail programs and social sites add.
 FOREIGN_KEYS = ("embed", "utm_", "fbclid", "gclid")
 
+Values = Mapping[str, Sequence[str]]
+V = TypeVar("V")
 Pairs = list[tuple[str, object]]
 _flag = {"0": False, "1": True}.__getitem__
 
@@ -73,24 +77,49 @@ def write_link(view: View) -> str:
     """The query that restores the view, with every setting spelled out."""
     settings, display = view.settings, view.display
     pairs = [
-        ("data", view.source.kind),
-        *_source_pairs(view.source),
-        *((key.name, getattr(settings, field)) for field, key in RUN_KEYS.items()),
         *((MODEL_KEYS[field].name, value) for field, value in settings.keywords().items()),
         ("axes", "pca" if display.axes is None else [j + 1 for j in display.axes] or "auto"),
         ("surface", "3d" if display.three_d else "contour"),
         ("talk", display.talk),
+    ]
+    return _write(view.source, settings, pairs)
+
+
+def write_compare_link(view: CompareView) -> str:
+    """As `write_link`. The names of an upload's columns stay out of it."""
+    choices = Choices() if isinstance(view.source, Uploaded) else view.choices
+    pairs: Pairs = [
+        *(("include" if used else "exclude", name) for name, used in choices.wanted.items()),
+        *(("kind", f"{kind},{name}") for name, kind in choices.kinds.items()),
+    ]
+    return _write(view.source, view.settings, pairs)
+
+
+def read_link(values: Values) -> tuple[View | None, list[str]]:
+    """The view, or None if the query is no link, and notes on whatever was wrong with it.
+
+    No text of the link is repeated in a note.
+    """
+    return _read(values, _read_view)
+
+
+def read_compare_link(values: Values) -> tuple[CompareView | None, list[str]]:
+    return _read(values, _read_compare_view)
+
+
+def _write(source: Source, settings: Settings, further: Pairs) -> str:
+    pairs = [
+        ("data", source.kind),
+        *_source_pairs(source),
+        *((key.name, getattr(settings, field)) for field, key in RUN_KEYS.items()),
+        *further,
         # Last, so that a link that was cut short can be told from a whole one.
         ("v", VERSION),
     ]
     return urlencode([(key, _text(value)) for key, value in pairs], safe=",/")
 
 
-def read_link(values: Mapping[str, Sequence[str]]) -> tuple[View | None, list[str]]:
-    """The view, or None if the query is no link, and notes on whatever was wrong with it.
-
-    No text of the link is repeated in a note.
-    """
+def _read(values: Values, read_view: Callable[[Query, Source], V]) -> tuple[V | None, list[str]]:
     values = {key: texts for key, texts in values.items() if not key.startswith(FOREIGN_KEYS)}
     if not values:
         return None, []
@@ -99,8 +128,7 @@ def read_link(values: Mapping[str, Sequence[str]]) -> tuple[View | None, list[st
         notes.append("This link has lost its end, so it may not show what its sender saw.")
     elif not query.get("v", among([VERSION]), ""):
         return None, ["This link is damaged or from a newer LSTT, so its settings were not used."]
-    source = _read_source(query)
-    view = View(source, _read_settings(query, source), _read_display(query))
+    view = read_view(query, _read_source(query))
     if query.damaged:
         notes.append(
             f"Some of this link ({', '.join(query.damaged)}) was damaged or beyond the app's "
@@ -108,9 +136,25 @@ def read_link(values: Mapping[str, Sequence[str]]) -> tuple[View | None, list[st
         )
     if query.unread:
         notes.append("Parts of this link were not understood, and were left out.")
-    if isinstance(source, Uploaded):
-        notes.append("A link never holds uploaded data. Upload the same tables to see the same p.")
     return view, notes
+
+
+def _read_view(query: Query, source: Source) -> View:
+    return View(source, _read_settings(query, source), _read_display(query))
+
+
+def _read_compare_view(query: Query, source: Source) -> CompareView:
+    def kinds(*texts: str) -> dict[str, str]:
+        return {name: among(KINDS)(kind) for kind, name in (text.split(",", 1) for text in texts)}
+
+    keys = RUN_KEYS | {"method": RUN_KEYS["method"]._replace(default=views.COMPARE_METHOD)}
+    settings = Settings(model=None, **{field: query.get(*key) for field, key in keys.items()})
+    wanted = {
+        name: key == "include"
+        for key in ("include", "exclude")
+        for name in query.get(key, lambda *names: names, ())
+    }
+    return CompareView(source, settings, Choices(wanted, query.get("kind", kinds, {})))
 
 
 def _text(value: Any) -> str:

@@ -1,4 +1,4 @@
-"""A view of the workbench: the data, the test, and how the picture is drawn."""
+"""A view of the workbench or of Compare tables: the data, the test, and what is shown of it."""
 
 import re
 from dataclasses import dataclass
@@ -12,9 +12,11 @@ from lstt_core.base.snippets import script
 from lstt_core.permutation.run import PermutationRun
 from lstt_core.ratio.settings import ClassicSettings
 from lstt_core.scenarios import SCENARIOS
+from lstt_core.stats.aggregated.statistic import AggregatedStatistic
 from lstt_core.stats.classic import ClassicStatistic
 from lstt_core.stats.methods import METHODS, start_run
 from lstt_core.tables.plan import ColumnPlan
+from lstt_core.workbench.choices import Choices
 from lstt_core.workbench.sources import Generated, Source
 
 # The app is shared, so it takes less than the library does.
@@ -28,6 +30,7 @@ MAX_RELATIVE = 0.95
 
 OPENING_SOURCE = Generated("shift", 100, 100, 2, SCENARIOS["shift"].effect.default, seed=1)
 DEFAULT_MODEL = ClassicSettings()
+COMPARE_METHOD = AggregatedStatistic.method
 
 
 @dataclass(frozen=True)
@@ -89,6 +92,15 @@ class View:
             + ")"
         )
         return script(reading, function, "a, b", keywords, shown)
+
+
+@dataclass(frozen=True)
+class CompareView:
+    """What Compare tables shows."""
+
+    source: Source
+    settings: Settings
+    choices: Choices
 
 
 def log_grid(low: float, high: float, count: int) -> tuple[float, ...]:

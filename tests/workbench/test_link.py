@@ -8,7 +8,8 @@ from lstt_core.base.samples import as_samples
 from lstt_core.ratio.settings import ClassicSettings
 from lstt_core.workbench import sources
 from lstt_core.workbench import view as views
-from lstt_core.workbench.link import read_link, write_link
+from lstt_core.workbench.choices import Choices
+from lstt_core.workbench.link import read_compare_link, read_link, write_compare_link, write_link
 from lstt_core.workbench.sources import Drawn, FromExample, Generated, Uploaded
 from lstt_core.workbench.view import Display, Settings, View
 
@@ -113,7 +114,18 @@ def test_other_versions_and_foreign_keys():
 
 def test_an_upload_leaves_only_its_settings_in_a_link():
     view, notes = read(write_link(View(Uploaded(), Settings(seed=9))))
-    assert view.settings.seed == 9 and "never holds" in notes[0]
+    assert (view.source, view.settings.seed, notes) == (Uploaded(), 9, [])
+
+
+def test_a_link_to_compare_tables_holds_the_choice_of_columns_unless_they_are_uploaded():
+    choices = Choices({"sex": False, "a&b": True}, {"x, y": "category"})
+    source = FromExample("penguins", "year", ("2009", "2007"), ("body_mass_g", "sex"))
+    view = views.CompareView(source, Settings("mmd", None, 99, 0.1, 4), choices)
+    assert read_compare_link(parse_qs(write_compare_link(view))) == (view, [])
+    private = write_compare_link(views.CompareView(Uploaded(), view.settings, choices))
+    assert private == "data=upload&test=mmd&shuffles=99&level=0.1&seed=4&v=1"
+    view, notes = read_compare_link(parse_qs("kind=colour,x1&v=1"))
+    assert view.settings.method == views.COMPARE_METHOD and "(kind)" in notes[0]
 
 
 KEYS = sorted({key for query in VERSION_1 for key in parse_qs(query)} - {"v"} | {"sigma_scale"})

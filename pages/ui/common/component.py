@@ -11,12 +11,13 @@ from lstt_core.plots.playback.script import asset
 FOLDER = Path(__file__).parents[1]
 
 
-def mount(name: str, *scripts: str, **options: Any) -> None:
+def mount(name: str, *scripts: str, **options: Any) -> Any:
     """The component in the files `name`.js, .css and .html. It can call svg.js and `scripts`."""
     js = "\n".join([asset("svg.js"), *map(source, scripts), source(f"{name}.js")])
     html, css = (source(f"{name}.{part}") or None for part in ("html", "css"))
     # Registering the same parts again is free, and each Streamlit runtime needs it once.
-    st.components.v2.component(f"lstt_{Path(name).name}", html=html, css=css, js=js)(**options)
+    component = st.components.v2.component(f"lstt_{Path(name).name}", html=html, css=css, js=js)
+    return component(**options)
 
 
 @cache

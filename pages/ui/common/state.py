@@ -6,6 +6,8 @@ from typing import Any, TypeVar
 import streamlit as st
 
 T = TypeVar("T")
+# True from the point in a run at which the screen works on a visitor's own tables.
+PRIVATE_KEY = "on-private-data"
 
 
 def remember(slot: str, identity: Hashable, make: Callable[[], T]) -> T:
@@ -16,8 +18,15 @@ def remember(slot: str, identity: Hashable, make: Callable[[], T]) -> T:
         # Let go first, so that two large values are never held at once.
         slots.pop(slot, None)
         del held
-        held = slots[slot] = (identity, make())
+        held = slots[slot] = (identity, make(), st.session_state.get(PRIVATE_KEY, False))
     return held[1]
+
+
+def forget_private() -> None:
+    """Let go of all that was remembered from uploaded tables, on whichever screen."""
+    slots = st.session_state.get("remembered", {})
+    for slot in [slot for slot, (_, _, private) in slots.items() if private]:
+        del slots[slot]
 
 
 def kept(key: str, default: Any = None) -> dict[str, Any]:

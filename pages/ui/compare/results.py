@@ -6,6 +6,7 @@ from collections.abc import Sequence
 import pandas as pd
 import streamlit as st
 
+from lstt_core.base.wording import listing, printable
 from lstt_core.comparison.effect.model import MAX_RATIO
 from lstt_core.comparison.effect.rows import weights_csv
 from lstt_core.comparison.report.page import python_code, render_part, render_report
@@ -14,13 +15,15 @@ from lstt_core.comparison.report.story import Story
 from lstt_core.comparison.result import Comparison
 from lstt_core.comparison.search.findings import Finding
 from pages.ui.common.chart import chart
+from pages.ui.common.text import plain
 from pages.ui.common.widgets import download, show_code
 from pages.ui.data.chooser import Data
+from pages.ui.data.plan_editor import current_choices, set_choices
 
 MOST_CARDS = 9
 
 
-def downloads(result: Comparison, data: Data) -> None:
+def actions(result: Comparison, data: Data) -> None:
     code = python_code(result, data.spec.code())
 
     def report() -> bytes:
@@ -30,6 +33,11 @@ def downloads(result: Comparison, data: Data) -> None:
         return json.dumps(result.to_dict(), indent=2, allow_nan=False)
 
     with st.container(horizontal=True, vertical_alignment="center"):
+        if separating := result.plan.separating:
+            choices = current_choices(data.tables, data.columns).without(separating)
+            label = plain(f"Compare without {listing(map(printable, separating), 3)}")
+            arguments = (data.tables, data.columns, choices)
+            st.button(label, icon=":material/filter_alt_off:", on_click=set_choices, args=arguments)
         download("Download the report", report, "comparison.html", "description", type="primary")
         if result.effect is not None:
             label = f"Importance weights (clipped at 0 and {MAX_RATIO:g})"

@@ -1,5 +1,8 @@
 """The settings of a comparison, and its run: at once if it is short, or when the user says so."""
 
+from dataclasses import dataclass
+from typing import Literal
+
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
@@ -7,10 +10,9 @@ from lstt_core.base.pace import duration
 from lstt_core.base.wording import count
 from lstt_core.comparison.job import Job
 from lstt_core.comparison.result import Comparison
-from lstt_core.stats.aggregated.statistic import AggregatedStatistic
 from lstt_core.stats.classic import ClassicStatistic
 from lstt_core.tables.plan import ColumnPlan
-from lstt_core.workbench.view import Settings
+from lstt_core.workbench.view import COMPARE_METHOD, Settings
 from pages.ui.common.state import remember
 from pages.ui.common.widgets import choose_method, choose_run
 
@@ -18,7 +20,19 @@ from pages.ui.common.widgets import choose_method, choose_run
 PATIENCE_SECONDS = 10.0
 # Up to this many cells × shuffles, a long estimate says that the server is busy, not the job.
 SMALL_JOB = 5_000_000
-STARTED_KEY = "compare-started"
+
+
+@dataclass
+class Run:
+    """A job, and what its visitor has said to it."""
+
+    job: Job
+    state: Literal["offered", "running", "paused"] = "offered"
+    # The share that is done, by the forecasts. It never falls, though a forecast may grow.
+    share: float = 0.0
+
+    def set(self, state: Literal["running", "paused"]) -> None:
+        self.state = state
 
 
 def choose_test() -> Settings:
@@ -26,54 +40,56 @@ def choose_test() -> Settings:
         advice = (
             "Choose before you look: trying tests until one finds a difference makes p too small."
         )
-        method = choose_method("compare-method", AggregatedStatistic.method, help=advice)
+        method = choose_method("compare-method", COMPARE_METHOD, help=advice)
         return Settings(method, None, **choose_run("compare-"))
 
 
 def run_comparison(plan: ColumnPlan, test: Settings, place: DeltaGenerator) -> Comparison | None:
-    """None while a long run waits to be started. Raises InputError if the plan cannot be tested."""
+    """None while a long run waits for a click. Raises InputError if the plan cannot be tested."""
     identity = (plan.fingerprint, test.method, test.shuffles, test.seed)
     with place, st.spinner("Preparing the tables", show_time=True):
-        job = remember(
-            "compare-job", identity, lambda: Job(plan, test.method, test.shuffles, test.seed)
+        run = remember(
+            "compare-job", identity, lambda: Run(Job(plan, test.method, test.shuffles, test.seed))
         )
-        seconds = job.seconds_left()
-    if seconds > PATIENCE_SECONDS:
+        seconds = run.job.seconds_left()
+    if seconds > PATIENCE_SECONDS or (seconds and run.state != "offered"):
         work = (plan.m + plan.n) * len(plan.used) * test.shuffles
         small = work <= SMALL_JOB and test.method != ClassicStatistic.method
-        if not small and st.session_state.get(STARTED_KEY) != identity:
-            with place.container(border=True):
-                _offer(job, seconds, identity)
-            return None
         with place.container(border=True):
-            _watch(job, seconds, pausable=not small)
+            if run.state == "paused":
+                st.progress(run.share, f"Paused, with about {duration(seconds)} left")
+                st.button("Continue", type="primary", on_click=run.set, args=("running",))
+                return None
+            if run.state == "offered" and not small:
+                _offer(run, seconds)
+                return None
+            _watch(run, seconds)
     with place, st.spinner("Comparing", show_time=True):
-        return remember("compare-result", (identity, test.level), lambda: job.result(test.level))
+        return remember(
+            "compare-result", (identity, test.level), lambda: run.job.result(test.level)
+        )
 
 
-def _set_started(identity: object) -> None:
-    st.session_state[STARTED_KEY] = identity
-
-
-def _offer(job: Job, seconds: float, identity: object) -> None:
-    plan = job.plan
+def _offer(run: Run, seconds: float) -> None:
+    plan = run.job.plan
     st.subheader(f"This will take about {duration(seconds)}", anchor=False)
     st.write(
         f"There are {plan.m + plan.n:,} rows and {count(len(plan.used), 'column')} to compare, "
-        f"with {count(job.n_resamples, 'shuffle')}. Check the columns below first. Fewer shuffles "
-        "or fewer columns are quicker."
+        f"with {count(run.job.n_resamples, 'shuffle')}. Check the columns above first. Fewer "
+        "shuffles or fewer columns are quicker."
     )
-    st.button("Compare", type="primary", on_click=_set_started, args=(identity,))
+    st.button("Compare", type="primary", on_click=run.set, args=("running",))
 
 
-def _watch(job: Job, seconds: float, pausable: bool) -> None:
+def _watch(run: Run, seconds: float) -> None:
     """Each update of the bar lets Streamlit interrupt the run, which keeps what it has."""
-    bar = st.progress(0.0, "Comparing")
-    if pausable:
-        st.button("Pause", on_click=_set_started, args=(None,))
+    before = run.share
+    bar = st.progress(before, "Comparing")
+    st.button("Pause", on_click=run.set, args=("paused",))
 
     def advance(done: int, total: int) -> None:
-        left = job.seconds_left()
-        bar.progress(max(1 - left / seconds, 0.0), f"Comparing: about {duration(left)} left")
+        left = run.job.seconds_left()
+        run.share = max(run.share, 1 - (1 - before) * left / seconds)
+        bar.progress(run.share, f"Comparing: about {duration(left)} left")
 
-    job.finish(progress=advance)
+    run.job.finish(progress=advance)

@@ -1,5 +1,6 @@
 """The chosen samples, which all screens share."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import streamlit as st
@@ -9,10 +10,12 @@ from lstt_core.base.errors import InputError
 from lstt_core.base.samples import MIN_ROWS
 from lstt_core.tables.two_tables import TwoTables
 from lstt_core.workbench.sources import Drawn, FromExample, Generated, Source, Uploaded
-from pages.ui.common.state import kept, remember
+from lstt_core.workbench.view import OPENING_SOURCE
+from pages.ui.common.state import PRIVATE_KEY, kept, remember
 from pages.ui.common.text import show_error
 from pages.ui.data import drawing, example_picker, scenario_picker
-from pages.ui.data.upload import upload_tables
+from pages.ui.data.upload import ask_for_more, upload_tables
+from pages.ui.data.upload_slot import LOST_KEY, any_loaded
 
 KINDS = {
     Generated.kind: "Generate",
@@ -21,7 +24,8 @@ KINDS = {
     Drawn.kind: "Draw",
 }
 KIND_KEY = "data-kind"
-NO_UPLOAD = "In the sidebar, upload two tables, or one table with a column that names the groups."
+# Until a visitor chooses, each screen opens on the kind of data that suits it.
+UNCHOSEN_KEY = "data-unchosen"
 
 
 @dataclass(frozen=True)
@@ -39,11 +43,24 @@ def chosen_kind() -> str:
     return st.session_state.get(KIND_KEY, Generated.kind)
 
 
-def choose_data(pad: DeltaGenerator | None = None) -> Data | None:
+def chosen_source() -> Source:
+    """What the controls said when they were last drawn, even if that gave no tables."""
+    return st.session_state["data-source"]
+
+
+def choose_data(
+    pad: DeltaGenerator | None = None, door: Callable[[], None] | None = None
+) -> Data | None:
     """The controls, in the sidebar. With nothing to test yet, says why and returns None.
 
-    `pad` is the place for the drawing pad, if not the sidebar.
+    `pad` is the place for the drawing pad, if not the sidebar. A screen with a `door` opens on
+    Upload, and draws that while no table is loaded.
     """
+    state = st.session_state
+    if any_loaded():
+        _note_choice()
+    if state.setdefault(UNCHOSEN_KEY, KIND_KEY not in state):
+        state[KIND_KEY] = Uploaded.kind if door else Generated.kind
     kind = st.sidebar.segmented_control(
         "Data",
         KINDS,
@@ -51,26 +68,12 @@ def choose_data(pad: DeltaGenerator | None = None) -> Data | None:
         required=True,
         label_visibility="collapsed",
         width="stretch",
+        on_change=_note_choice,
         **kept(KIND_KEY, Generated.kind),
     )
-    if kind == Uploaded.kind:
-        with st.sidebar:
-            tables = upload_tables()
-        if tables is None:
-            st.info(NO_UPLOAD, icon=":material/upload_file:")
-        return Data(Uploaded(), tables) if tables else None
-    spec: Generated | FromExample | Drawn
-    if kind == Drawn.kind:
-        with pad or st.sidebar:
-            spec = drawing.draw_samples()
-        if not spec.ready:
-            st.info(f"Draw at least {MIN_ROWS} points for each of P and Q.", icon=":material/draw:")
-            return None
-    else:
-        with st.sidebar:
-            spec = scenario_picker.pick() if kind == Generated.kind else example_picker.pick()
+    state[PRIVATE_KEY] = kind == Uploaded.kind
     try:
-        return Data(spec, remember("tables", spec, spec.tables))
+        return _uploaded(door) if kind == Uploaded.kind else _picked(kind, pad)
     except InputError as error:
         show_error(error)
         return None
@@ -78,10 +81,52 @@ def choose_data(pad: DeltaGenerator | None = None) -> Data | None:
 
 def restore_data(spec: Source) -> None:
     """Set the controls. Call this before they are drawn."""
+    _note_choice()
     st.session_state[KIND_KEY] = spec.kind
+    st.session_state[LOST_KEY] = isinstance(spec, Uploaded) and not any_loaded()
     if isinstance(spec, Generated):
         scenario_picker.restore(spec)
     elif isinstance(spec, FromExample):
         example_picker.restore(spec)
     elif isinstance(spec, Drawn):
         drawing.restore(spec)
+
+
+def _note_choice() -> None:
+    st.session_state[UNCHOSEN_KEY] = False
+
+
+def _picked(kind: str, pad: DeltaGenerator | None) -> Data | None:
+    spec: Generated | FromExample | Drawn
+    if kind == Drawn.kind:
+        with pad or st.sidebar:
+            spec = drawing.draw_samples()
+    else:
+        with st.sidebar:
+            spec = scenario_picker.pick() if kind == Generated.kind else example_picker.pick()
+    st.session_state["data-source"] = spec
+    if spec != OPENING_SOURCE:
+        _note_choice()
+    if isinstance(spec, Drawn) and not spec.ready:
+        st.info(f"Draw at least {MIN_ROWS} points for each of P and Q.", icon=":material/draw:")
+        return None
+    return Data(spec, remember("tables", spec, spec.tables))
+
+
+def _uploaded(door: Callable[[], None] | None) -> Data | None:
+    st.session_state["data-source"] = Uploaded()
+    if st.session_state.get(LOST_KEY):
+        st.warning(
+            "The uploaded tables are gone: a link or a reloaded page never holds them. Upload them "
+            "again to see the same result.",
+            icon=":material/upload_file:",
+        )
+    if door and not any_loaded():
+        door()
+        return None
+    with st.sidebar:
+        tables = upload_tables()
+    if tables is None:
+        ask_for_more()
+        return None
+    return Data(Uploaded(), tables)

@@ -1,53 +1,55 @@
-"""The column plan, shown and changed. The choices are shared by all screens."""
+"""The column plan, shown and changed. The choices are shared by all screens, and go by name."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
 
 import pandas as pd
 import streamlit as st
 
-from lstt_core.base.errors import InputError
 from lstt_core.base.wording import printable
 from lstt_core.tables.kinds import KINDS
-from lstt_core.tables.plan import ColumnPlan, plan_columns
+from lstt_core.tables.plan import ColumnPlan
 from lstt_core.tables.summary import describe_values
 from lstt_core.tables.two_tables import TwoTables
+from lstt_core.workbench.choices import Choices
 from pages.ui.common.state import remember
 from pages.ui.common.text import show_error
 
 ROW_PIXELS, VISIBLE_ROWS = 30, 12
+# The grid lays its own edits over the data, until it is given a new key.
+REVISION_KEY = "plan-revision"
+
+Columns = Sequence[str] | None
 
 
-@dataclass
-class Choices:
-    wanted: dict[str, bool] = field(default_factory=dict)
-    kinds: dict[str, str] = field(default_factory=dict)
-    error: str = ""
-    # The grid lays its own edits over the data, until it is given a new key.
-    revision: int = 0
-
-    def replace(self, wanted: dict[str, bool], kinds: dict[str, str]) -> None:
-        self.wanted, self.kinds = wanted, kinds
-        self.revision += 1
+def choices_key(uploaded: bool, columns: Columns) -> str:
+    """Where the session keeps its `Choices`. `columns` are the ones used before any change."""
+    return f"plan-choices-{uploaded}-{columns!r}"
 
 
-def current_plan(tables: TwoTables, columns: Sequence[str] | None = None) -> ColumnPlan:
-    """The plan with the user's changes. `columns` are the ones used before any change."""
-    choices = _choices(tables, columns)
-    return _plan(tables, columns, choices.wanted, choices.kinds)
+def current_choices(tables: TwoTables, columns: Columns = None) -> Choices:
+    return st.session_state.get(choices_key(tables.origin is not None, columns), Choices())
 
 
-def plan_editor(tables: TwoTables, columns: Sequence[str] | None = None) -> ColumnPlan:
+def set_choices(tables: TwoTables, columns: Columns, choices: Choices, redraw: bool = True) -> None:
+    st.session_state[choices_key(tables.origin is not None, columns)] = choices
+    st.session_state[REVISION_KEY] = st.session_state.get(REVISION_KEY, 0) + redraw
+
+
+def current_plan(tables: TwoTables, columns: Columns = None) -> ColumnPlan:
+    return _plan(tables, columns, current_choices(tables, columns))[0]
+
+
+def plan_editor(tables: TwoTables, columns: Columns = None) -> ColumnPlan:
     """Draw the plan as a grid in which "Use" and "Kind" can be changed, and return it."""
-    choices, plan = _choices(tables, columns), current_plan(tables, columns)
+    choices, plan = current_choices(tables, columns), current_plan(tables, columns)
     rows = remember("plan-rows", plan, lambda: _rows(plan))
     config, (a, b) = st.column_config, (printable(name, 14) for name in tables.names)
-    key = f"plan-{tables.fingerprint}-{id(choices)}-{choices.revision}"
+    key = f"plan-{tables.fingerprint}-{columns!r}-{st.session_state.get(REVISION_KEY, 0)}"
     st.container(key="user-grid-plan").data_editor(
         rows,
         key=key,
         on_change=_apply,
-        args=(key, plan, columns, choices),
+        args=(key, plan, columns),
         hide_index=True,
         row_height=ROW_PIXELS,
         height=ROW_PIXELS * min(len(rows), VISIBLE_ROWS) + 38,
@@ -62,17 +64,20 @@ def plan_editor(tables: TwoTables, columns: Sequence[str] | None = None) -> Colu
         },
         alt="The columns, their kinds, and whether they are compared",
     )
-    if choices.error:
-        show_error(choices.error)
-        choices.error = ""
+    if error := st.session_state.pop("plan-error", ""):
+        show_error(error)
     with st.container(horizontal=True, vertical_alignment="center"):
         st.caption("Tick a column to use it. Double-click a kind to change it.", width="stretch")
-        none = choices.wanted | {column.name: False for column in plan.used}
-        st.button(
-            "Untick all", type="tertiary", on_click=choices.replace, args=(none, choices.kinds)
-        )
-        same = not (choices.wanted or choices.kinds)
-        st.button("Reset", type="tertiary", on_click=choices.replace, args=({}, {}), disabled=same)
+        nothing = choices.without(column.name for column in plan.used)
+        for label, new in (("Untick all", nothing), ("Reset", Choices())):
+            arguments = (tables, columns, new)
+            st.button(
+                label,
+                type="tertiary",
+                on_click=set_choices,
+                args=arguments,
+                disabled=new == choices,
+            )
     return plan
 
 
@@ -90,43 +95,34 @@ def _rows(plan: ColumnPlan) -> pd.DataFrame:
     )
 
 
-def _choices(tables: TwoTables, columns: Sequence[str] | None) -> Choices:
-    kept = st.session_state.setdefault("plan-choices", {})
-    return kept.setdefault((tables.fingerprint, columns and tuple(columns)), Choices())
-
-
 def _plan(
-    tables: TwoTables, columns: Sequence[str] | None, wanted: dict[str, bool], kinds: dict[str, str]
-) -> ColumnPlan:
-    include = [name for name, used in wanted.items() if used]
-    exclude = [name for name, used in wanted.items() if not used]
-    return remember(
-        "plan",
-        (tables.fingerprint, repr((columns, wanted, kinds))),
-        lambda: plan_columns(tables, columns, include=include, exclude=exclude, kinds=kinds),
-    )
+    tables: TwoTables, columns: Columns, choices: Choices
+) -> tuple[ColumnPlan, dict[str, str]]:
+    identity = (tables.fingerprint, repr((columns, choices)))
+    return remember("plan", identity, lambda: choices.plan(tables, columns))
 
 
-def _apply(key: str, plan: ColumnPlan, columns: Sequence[str] | None, choices: Choices) -> None:
+def _apply(key: str, plan: ColumnPlan, columns: Columns) -> None:
     """Take over the grid's edits, unless they make no plan."""
-    edits = st.session_state[key]["edited_rows"]
-    wanted, kinds = dict(choices.wanted), dict(choices.kinds)
+    edits = {int(row): cells for row, cells in st.session_state[key]["edited_rows"].items()}
+    tables, old = plan.tables, current_choices(plan.tables, columns)
+    wanted, kinds, touched = dict(old.wanted), dict(old.kinds), set()
     for row, cells in edits.items():
-        column = plan.columns[int(row)]
+        column = plan.columns[row]
         if cells.get("used", column.used) != column.used:
             wanted[column.name] = cells["used"]
+            touched.add(column.name)
         if cells.get("kind", column.kind) != column.kind:
             kinds[column.name] = cells["kind"]
+            touched.add(column.name)
             if cells["kind"] in ("id", "text", "constant"):
                 wanted.pop(column.name, None)
-    try:
-        plan = _plan(plan.tables, columns, wanted, kinds)
-        choices.wanted, choices.kinds = wanted, kinds
-    except InputError as error:
-        choices.error = str(error)
-    if any(
-        getattr(plan.columns[int(row)], name) != value
+    plan, refused = _plan(tables, columns, new := Choices(wanted, kinds))
+    if errors := [error for name, error in refused.items() if name in touched]:
+        st.session_state["plan-error"] = " ".join(errors)
+    overruled = any(
+        getattr(plan.columns[row], name) != value
         for row, cells in edits.items()
         for name, value in cells.items()
-    ):
-        choices.revision += 1
+    )
+    set_choices(tables, columns, old if errors else new, redraw=overruled or bool(errors))

@@ -9,6 +9,7 @@ import streamlit as st
 from lstt_core.reading.options import DATE_ORDERS, DECIMALS, QUOTES, SEPARATORS
 from lstt_core.tables.summary import how_read, size
 from pages.ui.common.text import plain, show_error, show_notes
+from pages.ui.common.widgets import download
 from pages.ui.data.upload_slot import Attempt, Slot
 
 PREVIEW_ROWS, PREVIEW_COLUMNS = 100, 200
@@ -38,6 +39,7 @@ def preview(slot: Slot) -> None:
     with st.container(horizontal=True):
         if st.button("Done", type="primary"):
             st.rerun()
+        download("Save this file", lambda: attempt.data, attempt.name)
         if attempt.options.given():
             st.button("Back to automatic", on_click=slot.load, args=(attempt.name, attempt.data))
 
@@ -127,8 +129,6 @@ def _rows(frame: pd.DataFrame) -> None:
     shown = frame.iloc[:, :PREVIEW_COLUMNS]
     if len(frame) > 2 * PREVIEW_ROWS:
         shown = pd.concat([shown.head(PREVIEW_ROWS), shown.tail(PREVIEW_ROWS)])
-    if isinstance(frame.index, pd.RangeIndex):
-        shown = shown.set_axis(shown.index + 1)
     st.container(key="user-grid-preview").dataframe(
         shown, height=300, placeholder="—", alt="The table as it was read"
     )

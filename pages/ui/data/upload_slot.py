@@ -11,6 +11,9 @@ from lstt_core.base.wording import printable
 from lstt_core.reading.options import ReadOptions
 from lstt_core.reading.read import Table, read_named
 from lstt_core.reading.trace import Trace
+from pages.ui.common.state import forget_private
+
+LOST_KEY = "upload-lost"
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,18 +26,21 @@ class Attempt:
     found: Trace
     table: Table | None = None
     error: str = ""
-
-    def read_again(self, changes: dict[str, Any]) -> Table:
-        return read_named(self.data, self.name, replace(self.options, **changes))
+    width: int = 0  # the number of columns that it gave
 
 
 @dataclass
 class Slot:
-    """A failure stands beside the last success, and never replaces it."""
+    """A failure stands beside the last success, and never replaces it.
+
+    Nearly any text can be read as some table. So when a new file lacks columns of the old one, the
+    old one's bytes stay in `previous`, for the visitor to go back to.
+    """
 
     side: str
     loaded: Attempt | None = None
     failed: Attempt | None = None
+    previous: Attempt | None = None
     uploads: int = 0
 
     @property
@@ -54,7 +60,18 @@ class Slot:
         except InputError as error:
             self.failed = replace(attempt, error=str(error))
         else:
-            self.loaded, self.failed = replace(attempt, table=table), None
+            self._keep_previous(data, table)
+            self.loaded, self.failed = (
+                replace(attempt, table=table, width=table.frame.shape[1]),
+                None,
+            )
+            st.session_state[LOST_KEY] = False
+            forget_private()
+
+    def go_back(self) -> None:
+        if old := self.previous:
+            self.load(old.name, old.data, old.options)
+            self.previous = None
 
     def override(self, **changes: Any) -> None:
         if (attempt := self.latest) is None:
@@ -68,8 +85,32 @@ class Slot:
         self.failed = None
 
     def clear(self) -> None:
-        self.loaded = self.failed = None
+        self.loaded = self.failed = self.previous = None
+        forget_private()
+
+    def _keep_previous(self, data: bytes, table: Table) -> None:
+        old = self.loaded
+        if old is None or old.table is None or old.data is data:
+            return
+        if not set(old.table.frame.columns) <= set(table.frame.columns):
+            # After two wrong files in a row, the one to go back to is still the first.
+            wider = self.previous and self.previous.width > old.width
+            self.previous = self.previous if wider else replace(old, table=None)
+        elif self.previous and len(table.frame.columns) >= self.previous.width:
+            self.previous = None
 
 
 def slot(side: str) -> Slot:
     return st.session_state.setdefault(f"upload-{side}", Slot(side))
+
+
+def any_loaded() -> bool:
+    return any(slot(side).loaded for side in "AB")
+
+
+def swap_slots() -> None:
+    first, second = slot("A"), slot("B")
+    for part in ("loaded", "failed", "previous"):
+        held = getattr(first, part)
+        setattr(first, part, getattr(second, part))
+        setattr(second, part, held)

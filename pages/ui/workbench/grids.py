@@ -33,6 +33,9 @@ class GridControl:
         text = st.session_state[f"{self.key}-text"] = _as_text(log_grid(low, high, count))
         return text
 
+    def holds(self, grid: tuple[float, ...]) -> bool:
+        return st.session_state.get(f"{self.key}-text") == _as_text(grid)
+
     def set(self, grid: tuple[float, ...]) -> None:
         st.session_state[f"{self.key}-range"] = (grid[0], grid[-1])
         st.session_state[f"{self.key}-count"] = len(grid)

@@ -7,8 +7,8 @@ import streamlit as st
 
 from lstt_core.workbench.link import read_link, write_link
 from lstt_core.workbench.sources import Uploaded
-from lstt_core.workbench.view import View
-from pages.ui.common.state import changed
+from lstt_core.workbench.view import OPENING_SOURCE, View
+from pages.ui.data.address import follow, link_notes, open_address
 from pages.ui.data.chooser import restore_data
 from pages.ui.workbench.display import restore_display
 from pages.ui.workbench.tuning import restore_settings
@@ -16,25 +16,16 @@ from pages.ui.workbench.tuning import restore_settings
 
 def open_link() -> list[str]:
     """Set every control from the address, once. Returns notes on a damaged link."""
-    values = _query()
-    view, notes = read_link(values)
-    if changed("link", repr(values)):
-        st.session_state["linked"] = view and (view.source, view.settings)
-        if view is not None:
+    if view := open_address(read_link):
+        if view.source != OPENING_SOURCE:
             restore_data(view.source)
-            restore_settings(view.settings, view.source)
-            restore_display(view.display)
-    return notes
+        restore_settings(view.settings, view.source)
+        restore_display(view.display)
+    return link_notes()
 
 
-def leave_link(view: View) -> None:
-    """Clear the address, and its notes, once it no longer describes the test that is shown."""
-    shown = (view.source, view.settings)
-    linked = st.session_state["linked"] = st.session_state.get("linked") or shown
-    outgrown = shown != linked or isinstance(view.source, Uploaded)
-    if outgrown and read_link(_query()) != (None, []):
-        st.query_params.clear()
-        st.rerun()
+def follow_view(view: View) -> None:
+    follow("" if view == View() else write_link(view))
 
 
 @st.dialog("Share this view")
@@ -52,7 +43,3 @@ def show_link(view: View) -> None:
         st.caption(
             "This address is your own computer's. It works for others who run LSTT on theirs."
         )
-
-
-def _query() -> dict[str, list[str]]:
-    return {key: st.query_params.get_all(key) for key in st.query_params}

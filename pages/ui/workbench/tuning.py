@@ -7,18 +7,20 @@ import streamlit as st
 from lstt_core.ratio.settings import DIRECTIONS, ClassicSettings
 from lstt_core.stats.classic import ClassicStatistic
 from lstt_core.workbench import view as views
-from lstt_core.workbench.sources import Source, Uploaded
+from lstt_core.workbench.sources import Source
 from lstt_core.workbench.view import DEFAULT_MODEL, Settings, own_grids, parse_grid
 from pages.ui.common.state import changed, kept
 from pages.ui.common.widgets import choose_method, choose_run, next_seed, tidy
 from pages.ui.workbench.grids import LAM, SIGMA, TYPED_KEY, is_range
 
+Grids = dict[str, tuple[float, ...]]
+GRIDS = {"sigma_scale": SIGMA, "lam": LAM}
 ESTIMATOR_TITLES = {"plugin": "Plug-in", "holdout": "Held-out"}
 
 
-def choose_settings(source: Source | None) -> Settings:
+def choose_settings(source: Source) -> Settings:
     """Raises InputError for a typed grid that cannot be read, after drawing every control."""
-    _suggest_grids(source or Uploaded())
+    _suggest_grids(source)
     row = st.container(horizontal=True, wrap=False, gap="xsmall")
     with row:
         method = choose_method("method", Settings.method, label_visibility="collapsed")
@@ -39,6 +41,8 @@ def choose_settings(source: Source | None) -> Settings:
         units = "absolute" if absolute else "× median"
         sigma = SIGMA.draw(f"Kernel width σ ({units})")
         lam = LAM.draw("Penalty λ")
+        if (own := own_grids(source)) and not _in_use(own):
+            st.button("Use this scenario's own grid", type="tertiary", on_click=_use, args=(own,))
         st.caption("Narrowing the grid after seeing the result makes p too small.")
     model["sigma" if absolute else "sigma_scale"] = parse_grid(SIGMA.symbol, sigma)
     return Settings(method, ClassicSettings(lam=parse_grid(LAM.symbol, lam), **model), **run)
@@ -60,13 +64,24 @@ def restore_settings(settings: Settings, source: Source) -> None:
 
 
 def _suggest_grids(source: Source) -> None:
-    """Move to a scenario's own grid, and back to the default on leaving it."""
-    own = own_grids(source)
-    if changed("suggested-sigma", sigma := own.get("sigma_scale", SIGMA.default)):
-        SIGMA.set(sigma)
+    """Move to a scenario's own grids and back, unless the visitor has set others."""
+    grids = {name: control.default for name, control in GRIDS.items()} | own_grids(source)
+    for name, grid in grids.items():
+        last = st.session_state.get(f"suggested-{name}")
+        if changed(f"suggested-{name}", grid) and (last is None or _in_use({name: last})):
+            _use({name: grid})
+
+
+def _in_use(grids: Grids) -> bool:
+    absolute = "sigma_scale" in grids and st.session_state.get("model-absolute")
+    return not absolute and all(GRIDS[name].holds(grid) for name, grid in grids.items())
+
+
+def _use(grids: Grids) -> None:
+    for name, grid in grids.items():
+        GRIDS[name].set(grid)
+    if "sigma_scale" in grids:
         st.session_state["model-absolute"] = False
-    if changed("suggested-lam", lam := own.get("lam", LAM.default)):
-        LAM.set(lam)
 
 
 def _model_controls() -> dict[str, Any]:
