@@ -87,7 +87,7 @@ def compare(
     >>> a = pd.DataFrame({"x": [1.5, 2.5] * 20, "drink": ["tea"] * 20 + ["coffee"] * 20})
     >>> result = compare(a, a.assign(drink="tea"), rng=1)
     >>> result.differs, result.columns.loc["drink", "description"]
-    (True, "more 'tea' in B (100% vs 50%)")
+    (True, "'tea' is more common in B (100% against 50%)")
     """
     level = check_level(level)
     _check_keywords(options)

@@ -10,6 +10,7 @@ from lstt_core.base.wording import printable
 from lstt_core.tables.two_tables import TwoTables
 
 NAME_WIDTH = 24
+TIME_UNITS = {"days": 86_400, "h": 3600, "min": 60}
 # "Higher in 1" or "higher in no" would not be understood without the group's column.
 _BARE_VALUE = re.compile(r"-?\d{1,3}(\.\d+)?|yes|no|true|false|\w", re.IGNORECASE)
 
@@ -66,9 +67,25 @@ def correlation(value: float) -> str:
     return "–" if math.isnan(value) else f"{value:z.2f}"
 
 
-def cell(value: object) -> str:
+def two_correlations(first: float, second: float) -> tuple[str, str]:
+    """Near 1, what matters is in the later digits."""
+    close = 0 < abs(first - second) < 0.05
+    return two_numbers(first, second) if close else (correlation(first), correlation(second))
+
+
+def two_durations(first: float, second: float) -> tuple[str, str]:
+    """Seconds, in the largest unit that leaves the longer one above 2."""
+    longer = max(abs(first), abs(second))
+    unit, seconds = next((u for u in TIME_UNITS.items() if longer >= 2 * u[1]), ("s", 1))
+    a, b = two_numbers(first / seconds, second / seconds)
+    return f"{a} {unit}", f"{b} {unit}"
+
+
+def cell(value: object, unit: str | None = None) -> str:
     if pd.isna(value):
         return "–"
+    if unit:
+        return f"{cell(value)} {unit}"
     if isinstance(value, float):
         return (
             f"{value:.0f}"

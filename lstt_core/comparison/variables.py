@@ -22,6 +22,7 @@ class Variable:
     m: int
     levels: tuple[str, ...] | None = None
     is_date: bool = False
+    unit: str = ""
 
     @classmethod
     def of(cls, column: Column, m: int) -> "Variable":
@@ -33,7 +34,7 @@ class Variable:
         if pd.api.types.is_datetime64_any_dtype(series):
             seconds = (series - pd.Timestamp(0, unit="s", tz=series.dt.tz)).dt.total_seconds()
             return cls(column.name, seconds.to_numpy(float), m, is_date=True)
-        return cls(column.name, series.to_numpy(float), m)
+        return cls(column.name, series.to_numpy(float), m, unit=column.unit)
 
     def known(self) -> tuple[FloatArray, FloatArray]:
         """Each table's values that are not missing."""

@@ -65,7 +65,7 @@ def test_blanks_in_every_second_row_are_a_change_in_missingness():
     assert result.test.sizes == (60, 60)
     assert flagged(result) == ["weight"]
     assert result.columns.loc["weight", "change"] == "missingness"
-    assert result.columns.loc["weight", "description"] == "missing more often in B (50% vs 0%)"
+    assert result.columns.loc["weight", "description"] == "missing more often in B (50% against 0%)"
     assert not result.pairs["differs"].any()
 
 
@@ -118,7 +118,7 @@ def test_dates_and_text_are_left_out_unless_asked_for(plain):
     a, b = dated(A, "2024-01-01"), dated(B, "2024-03-01")
     assert quick(a, b).pvalue == plain.pvalue
     words = quick(a, b, include=["day"]).columns.loc["day", "description"]
-    assert words == "later in B (median 2024-03-30 vs 2024-01-30)"
+    assert words == "later in B (median 2024-03-30 against 2024-01-30)"
 
 
 def test_cells_that_are_not_numbers_are_counted_and_named():

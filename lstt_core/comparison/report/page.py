@@ -18,7 +18,7 @@ FOLDER = "comparison/report/templates"
 
 TEMPLATES.filters.update(
     share=formats.share,
-    correlation=formats.correlation,
+    correlations=lambda pair: formats.two_correlations(*pair),
     thousands="{:,}".format,
     # On a root scale, the small sizes that most real differences have get room.
     along=lambda size: round(100 * math.sqrt(min(size, 1.0)), 2),

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from lstt_core.base.notes import of_kind
+from lstt_core.base.notes import DOUBTS, kind_of, of_kind
 from lstt_core.base.wording import count, listing, printable, quoted
 from lstt_core.comparison import formats
 from lstt_core.comparison.effect.model import MAX_RATIO
@@ -18,6 +18,11 @@ NAMED_FINDINGS = 3
 FEWEST_PICTURED = 3
 NEAREST_PAIRS = 5
 TYPICAL_COLUMNS = 4
+MOST_CAUTIONS = 3
+DEPENDENCE = (
+    "There are signs that the rows are not independent, which can make p too small. The notes say "
+    "which."
+)
 
 
 class Story:
@@ -29,7 +34,6 @@ class Story:
         "the same subjects in both tables can make p misleading. A difference does not tell its "
         "cause."
     )
-    caution = "There are signs that the rows are not independent, which can make p too small."
     gap = (
         "The gap is the largest difference between the tables in the share of rows that are below "
         "some value, have one of some levels, or are missing."
@@ -83,9 +87,30 @@ class Story:
         return sentences
 
     @property
+    def separation(self) -> str:
+        """Says so if the verdict would be the same whatever most columns held."""
+        if not (names := self.result.plan.separating):
+            return ""
+        verb = "alone tells" if len(names) == 1 else "each alone tell"
+        return (
+            f"{listing(map(quoted, names), NAMED_FINDINGS)} {verb} the tables apart, so the verdict "
+            "and the size say nothing of the other columns."
+        )
+
+    @property
     def cautions(self) -> list[str]:
-        """The notes that put the verdict itself in doubt."""
-        return of_kind(self.result.notes, "dependence")
+        """What else puts the verdict itself in doubt, to stand beside it."""
+        cautions = of_kind(self.result.notes, "caution")
+        if (more := len(cautions) - MOST_CAUTIONS) > 0:
+            cautions[MOST_CAUTIONS:] = [f"The notes have {count(more, 'more warning')}."]
+        return [DEPENDENCE, *cautions] if of_kind(self.result.notes, "dependence") else cautions
+
+    @property
+    def notes(self) -> list[tuple[bool, str]]:
+        """The notes that are not beside the verdict, doubts first, and whether each is a doubt."""
+        rest = [note for note in self.result.notes if note not in self.cautions]
+        marked = [(kind_of(note) in DOUBTS, note) for note in rest]
+        return sorted(marked, key=lambda entry: not entry[0])
 
     def pvalue(self, finding: Finding | None = None) -> str:
         return format_pvalue((finding or self.result).pvalue, self.result.level)
@@ -161,7 +186,7 @@ class Story:
         )
         pair = self.result.plan.tables
         if pair.origin is not None and pair.a.index.dtype.kind == "i":
-            text += " Rows are counted from 0, below the header."
+            text += " Rows are counted from 0, as in the preview and the weights."
         return text
 
     def typical_cells(self) -> tuple[list[str], list[tuple[int, list[str]]]]:
@@ -170,14 +195,19 @@ class Story:
         if table is None or effect is None or not (self.result.differs and effect.size):
             return [], []
         shown = table.iloc[:, :TYPICAL_COLUMNS]
-        rows = [
-            (
-                self.result.names.index(name),
-                [printable(row, 30), _ratio(ratio), *map(formats.cell, cells)],
-            )
-            for (name, row, ratio), *cells in shown.itertuples(name=None)
-        ]
-        return ["Row", "Ratio", *(printable(name, 40) for name in shown.columns)], rows
+        # An ID, if there is one, leads the table's columns. It belongs beside the row's number.
+        ids = int(
+            any(c.kind == "id" and c.name == shown.columns[0] for c in self.result.plan.columns)
+        )
+        header = ["Row", *(printable(name, 40) for name in shown.columns)]
+        header.insert(1 + ids, "Ratio")
+        units = {column.name: column.unit for column in self.result.plan.columns}
+        rows = []
+        for (name, row, ratio), *values in shown.itertuples(name=None):
+            cells = [printable(row, 30), *map(formats.cell, values, map(units.get, shown.columns))]
+            cells.insert(1 + ids, _ratio(ratio))
+            rows.append((self.result.names.index(name), cells))
+        return header, rows
 
     @property
     def size(self) -> str:

@@ -1,5 +1,6 @@
 """A comparison for a terminal."""
 
+import shlex
 import textwrap
 from collections.abc import Iterator
 
@@ -19,7 +20,7 @@ def to_text(result: Outcome) -> str:
         _which(story),
         _where(story),
         ["How much", _wrapped(" ".join(story.how_much))],
-        ["Notes", *(_wrapped(note, "  - ") for note in result.notes)],
+        ["Notes", *(_wrapped(note, "  - ") for _, note in story.notes)],
     ]
     return "\n\n".join("\n".join(lines) for lines in map(list, sections) if len(lines) > 1)
 
@@ -33,8 +34,14 @@ def _whether(story: Story) -> Iterator[str]:
     result = story.result
     yield story.headline
     yield _wrapped(" ".join(story.summary))
-    if story.cautions:
-        yield _wrapped(f"{story.caution} See the notes.", "  ! ")
+    if names := list(result.plan.separating):
+        yield _wrapped(story.separation, "  ! ")
+        # On lines of their own and unwrapped, so that they can be copied.
+        flags = " ".join(f"--exclude {shlex.quote(printable(name, len(name)))}" for name in names)
+        yield f"    To compare the rest, add: {flags}"
+        yield f"    or in Python: exclude={names!r}"
+    for caution in story.cautions:
+        yield _wrapped(caution, "  ! ")
     for label, rows in zip(story.labels, result.test.sizes, strict=True):
         yield f"  {printable(label, WIDTH)}: {count(rows, 'row')}"
     yield f"  {story.method}, {count(result.test.n_resamples, 'shuffle')}, seed {result.seed}"

@@ -11,7 +11,7 @@ import numpy as np
 from lstt_core.base.arrays import FloatArray
 from lstt_core.base.scaling import midranks
 from lstt_core.base.wording import names as list_names
-from lstt_core.base.wording import quoted
+from lstt_core.base.wording import printable, quoted
 from lstt_core.comparison import formats
 from lstt_core.comparison.search.pairs import Pair, Term
 from lstt_core.comparison.variables import SECONDS_A_DAY, Variable
@@ -24,6 +24,12 @@ SHAPE_HANDICAP = 1.4
 RANGES = 20
 FEW_VALUES = 12
 NAMED_LEVELS = 2
+# One value that holds this share of all rows, such as earnings of 0, is described by itself.
+PILE = 0.1
+# The share of each tail that is pulled in, so that a stray code such as -999 picks no words.
+TAIL = 0.025
+# The levels that the plan gives to every spelling of no and yes.
+YES_NO = (("no", "yes"), ("0", "1"))
 
 Names = tuple[str, str]
 
@@ -68,9 +74,7 @@ def pair_change(pair: Pair, names: Names) -> Change:
         levels = term.variable.levels
         return quoted(term.variable.name) + (f" = {quoted(levels[1])}" if levels else "")
 
-    a, b = map(formats.correlation, pair.correlations)
-    if a == b:
-        a, b = formats.two_numbers(*pair.correlations)
+    a, b = formats.two_correlations(*pair.correlations)
     plain = pair.first.variable.levels is None and pair.second.variable.levels is None
     subject = "" if plain else f" of {label(pair.first)} with {label(pair.second)}"
     words = f"rank correlation{subject} changed: {a} in {names[0]}, {b} in {names[1]}"
@@ -107,7 +111,7 @@ def _share_z(counts: FloatArray, sizes: FloatArray) -> FloatArray:
 
 
 def _versus(texts: tuple[str, str]) -> str:
-    return f"{texts[1]} vs {texts[0]}"
+    return f"{texts[1]} against {texts[0]}"
 
 
 def _missingness(variable: Variable, names: Names) -> Iterator[_Aspect]:
@@ -143,13 +147,17 @@ def _levels(variable: Variable, names: Names) -> Iterator[_Aspect]:
     parts = []
     for code in named:
         level, (a, b) = quoted(levels[code]), shares[:, code]
-        if a == 0:
+        figures = _versus(formats.two_shares(a, b))
+        if levels in YES_NO:
+            way = "more" if b > a else "less"
+            parts.append(f"{way} common in {names[1]} ({printable(variable.name)}: {figures})")
+        elif a == 0:
             parts.append(f"{level} is new in {names[1]} ({formats.share(b)})")
         elif b == 0:
             parts.append(f"{level} occurs only in {names[0]} ({formats.share(a)})")
         else:
-            figures = _versus(formats.two_shares(a, b))
-            parts.append(f"{'more' if b > a else 'less'} {level} in {names[1]} ({figures})")
+            way = "more" if b > a else "less"
+            parts.append(f"{level} is {way} common in {names[1]} ({figures})")
     new = [levels[code] for code in ranked if not counts[0, code] and counts[1, code]]
     if new := [level for level in new if level not in {levels[code] for code in named}]:
         parts.append(f"new in {names[1]}: {list_names(new, 3)}")
@@ -164,6 +172,11 @@ def _numbers(variable: Variable, names: Names) -> Iterator[_Aspect]:
     simple = [_location(variable, a, b, names), _spread(variable, a, b, names)]
     shape = _shape(variable, a, b, names)
     strongest = max(aspect.strength for aspect in simple)
+    pile = _pile(variable, a, b, names)
+    if pile and pile.strength >= CLEAR:
+        # The spread of such a column mostly repeats how large the pile is.
+        yield from (simple[0], pile)
+        return
     # A large shift or rescaling makes some range clear too, without being a change of shape.
     clearest = shape.strength + SHAPE_HANDICAP > strongest
     if strongest < min(shape.strength, CLEAR) or (clearest and _reshaped(a, b)):
@@ -177,15 +190,25 @@ def _reshaped(a: FloatArray, b: FloatArray) -> bool:
     if len(np.unique(np.concatenate([a, b]))) <= FEW_VALUES:
         return False
     centred = [side - np.median(side) for side in (a, b)]
-    first, second = (side / (np.abs(side).mean() or 1.0) for side in centred)
+    first, second = (side / (np.abs(_tamed(side)).mean() or 1.0) for side in centred)
     return abs(_clearest_range(first, second)[0]) - SHAPE_HANDICAP > CLEAR
+
+
+def _tamed(values: FloatArray) -> FloatArray:
+    low = np.quantile(values, TAIL, method="higher")
+    return np.clip(values, low, max(low, np.quantile(values, 1 - TAIL, method="lower")))
 
 
 def _values(variable: Variable, first: float, second: float) -> tuple[str, str]:
     if not variable.is_date:
-        return formats.two_numbers(first, second)
+        return _amounts(variable, first, second)
     close = abs(first - second) < 2 * SECONDS_A_DAY
     return formats.date(first, close), formats.date(second, close)
+
+
+def _amounts(variable: Variable, first: float, second: float) -> tuple[str, str]:
+    in_seconds = variable.is_date or variable.unit == "s"
+    return (formats.two_durations if in_seconds else formats.two_numbers)(first, second)
 
 
 def _location(variable: Variable, a: FloatArray, b: FloatArray, names: Names) -> _Aspect:
@@ -196,22 +219,47 @@ def _location(variable: Variable, a: FloatArray, b: FloatArray, names: Names) ->
     # The median of a few ratings moves in jumps, or not at all.
     if len(np.unique(ranks)) <= FEW_VALUES or (centres[1] - centres[0]) * z <= 0:
         measure, centres = "mean", (a.mean(), b.mean())
+    figures = f"{measure} {_versus(_values(variable, *centres))}"
     rises = bool(centres[1] > centres[0])
+    if rises != (z > 0) and abs(z) >= CLEAR:
+        # A few wild values have turned the mean against the bulk of the rows.
+        cuts = np.unique(np.quantile(pooled, np.arange(RANGES) / RANGES, method="lower"))
+        above = np.array([(side[:, None] > cuts).mean(axis=0) for side in (a, b)])
+        best = np.argmax(np.sign(z) * (above[1] - above[0]))
+        cut, rises = _values(variable, cuts[best], cuts[best])[0], z > 0
+        figures = f"above {cut} in {_versus(formats.two_shares(*above[:, best]))}"
     way = (("lower", "higher"), ("earlier", "later"))[variable.is_date][rises]
-    words = f"{way} in {names[1]} ({measure} {_versus(_values(variable, *centres))})"
+    words = f"{way} in {names[1]} ({figures})"
     return _Aspect("location", abs(z) * (rises == (z > 0)), words)
 
 
 def _spread(variable: Variable, a: FloatArray, b: FloatArray, names: Names) -> _Aspect:
-    deviations = np.abs(a - np.median(a)), np.abs(b - np.median(b))
+    deviations = [np.abs(_tamed(side) - np.median(side)) for side in (a, b)]
     z = _z(*deviations)
     measure, spreads = "SD", np.array([side.std(ddof=len(side) > 1) for side in (a, b)])
-    if (spreads[1] - spreads[0]) * z <= 0:
-        measure, spreads = "mean deviation", np.array([side.mean() for side in deviations])
-    figures = _versus(formats.two_numbers(*spreads / (SECONDS_A_DAY if variable.is_date else 1)))
-    unit = " days" if variable.is_date else ""
-    words = f"{'more' if z > 0 else 'less'} spread out in {names[1]} ({measure} {figures}{unit})"
+    wild = any(side.std() > 2 * _tamed(side).std() > 0 for side in (a, b))
+    if wild or (spreads[1] - spreads[0]) * z <= 0:
+        measure, spreads = "typical deviation", np.array([side.mean() for side in deviations])
+    figures = _versus(_amounts(variable, *spreads))
+    words = f"{'more' if z > 0 else 'less'} spread out in {names[1]} ({measure} {figures})"
     return _Aspect("spread", abs(z), words)
+
+
+def _pile(variable: Variable, a: FloatArray, b: FloatArray, names: Names) -> _Aspect | None:
+    """The one value at which a column of many values piles up, if it has one."""
+    values, counts = np.unique(np.concatenate([a, b]), return_counts=True)
+    if len(values) <= FEW_VALUES:
+        return None
+    second, first = np.argsort(counts)[-2:]
+    if counts[first] < max(PILE * counts.sum(), 3 * counts[second]):
+        return None
+    value, sizes = values[first], np.array([len(a), len(b)], dtype=float)
+    held = np.array([(side == value).sum() for side in (a, b)], dtype=float)
+    z, shown = float(_share_z(held, sizes)), _values(variable, value, value)[0]
+    figures = f"{shown} in {_versus(formats.two_shares(*held / sizes))}"
+    return _Aspect(
+        "shape", abs(z), f"{'more' if z > 0 else 'less'} often {shown} in {names[1]} ({figures})"
+    )
 
 
 def _shape(variable: Variable, a: FloatArray, b: FloatArray, names: Names) -> _Aspect:

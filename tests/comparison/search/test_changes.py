@@ -22,10 +22,10 @@ def change(a, b, levels=None):
 @pytest.mark.parametrize(
     ("other", "aspects", "words"),
     [
-        (BELL + 0.5, ("location",), "higher in new (median 10.5 vs 10.0)"),
-        (BELL - 6, ("location",), "lower in new (median 4 vs 10)"),
-        (BELL * 2, ("spread",), "more spread out in new (SD 2 vs 1)"),
-        (BELL / 2 + 1, ("location", "spread"), "; less spread out in new (SD 0.5 vs 1.0)"),
+        (BELL + 0.5, ("location",), "higher in new (median 10.5 against 10.0)"),
+        (BELL - 6, ("location",), "lower in new (median 4 against 10)"),
+        (BELL * 2, ("spread",), "more spread out in new (SD 2 against 1)"),
+        (BELL / 2 + 1, ("location", "spread"), "; less spread out in new (SD 0.5 against 1.0)"),
         (np.sign(BELL) * 0.8 + BELL / 9, ("shape",), "another shape in new: "),
     ],
 )
@@ -37,12 +37,12 @@ def test_a_number_is_described_by_what_happened_to_it(other, aspects, words):
 
 def test_ratings_are_described_by_their_mean():
     found = change(np.repeat([2, 3, 4], [40, 50, 10]), np.repeat([2, 3, 4], [10, 50, 40]))
-    assert found.words == "higher in new (mean 3.3 vs 2.7)"
+    assert found.words == "higher in new (mean 3.3 against 2.7)"
 
 
 def test_a_yes_no_column_is_described_by_its_yes():
     found = change(np.repeat([0, 1], [80, 20]), np.repeat([0, 1], [50, 50]), ("no", "yes"))
-    assert (found.aspects, found.words) == (("share",), "more 'yes' in new (50% vs 20%)")
+    assert (found.aspects, found.words) == (("share",), "more 'yes' in new (50% against 20%)")
 
 
 def test_the_gap_is_the_usual_distance_of_each_kind():
