@@ -1,15 +1,19 @@
+import gc
 import html
 import re
+import weakref
 
+import numpy as np
 import pytest
 
 from lstt_core import compare
 from lstt_core.comparison.job import Job
+from lstt_core.scenarios.examples import QUESTIONS
 from lstt_core.workbench.view import OPENING_SOURCE
 from pages.ui.data.upload_slot import Slot
 from tests.comparison.frames import measurements
 
-FEW = {"compare-shuffles": 99}
+FEW = {"compare-shuffles": 99, "data-kind": "generate"}
 
 
 def page(screen):
@@ -32,11 +36,23 @@ def slot(side, frame):
 
 
 def uploads(a, b):
-    return {"data-kind": "upload", "upload-A": slot("A", a), "upload-B": slot("B", b), **FEW}
+    return {**FEW, "data-kind": "upload", "upload-A": slot("A", a), "upload-B": slot("B", b)}
 
 
-def test_it_opens_on_a_whole_result(open_screen):
-    screen, tables = open_screen("compare"), OPENING_SOURCE.tables()
+@pytest.mark.parametrize("question", QUESTIONS, ids=lambda question: question.example)
+def test_it_opens_on_questions_that_each_get_an_answer(open_screen, question):
+    screen = open_screen("compare", state={"compare-shuffles": 99})
+    assert shown_pvalue(screen) is None and screen.get("file_uploader")
+    button(screen, question.text).click().run()
+    assert all(group in page(screen) for group in question.groups)
+    assert shown_pvalue(screen) is not None and question.text in screen.markdown[0].value
+
+
+def test_a_link_that_names_data_opens_on_a_whole_result(open_screen):
+    screen, tables = (
+        open_screen("compare", query={"data": "generate", "v": "1"}),
+        OPENING_SOURCE.tables(),
+    )
     expected = compare(tables.a, tables.b, names=tables.names, rng=1)
     assert shown_pvalue(screen) == expected.pvalue
     for part in ("Which columns", "Most typical of Q", f"{expected.effect.size:.2f} on a scale"):
@@ -45,7 +61,7 @@ def test_it_opens_on_a_whole_result(open_screen):
 
 @pytest.mark.parametrize("kind", ["generate", "example"])
 def test_the_code_reproduces_the_screen(open_screen, kind):
-    screen = open_screen("compare", state={"data-kind": kind, **FEW})
+    screen = open_screen("compare", state={**FEW, "data-kind": kind})
     text, scope = page(screen), {}
     exec(button(screen, "Code").click().run().code[0].value, scope)
     assert scope["result"].verdict() in text
@@ -79,3 +95,31 @@ def test_tables_that_cannot_be_compared_get_a_message(open_screen):
         screen = open_screen("compare", state=uploads(a * 0, other))
         assert message in screen.error[0].value
         assert shown_pvalue(screen) is None
+
+
+def test_a_lone_table_says_what_it_lacks(open_screen):
+    table = measurements(1)[["height", "weight"]]
+    screen = open_screen("compare", state=uploads(table, table) | {"upload-B": Slot("B")})
+    assert "None of its columns looks as if it names groups" in screen.info[0].value
+    screen.session_state["upload-A"] = slot(
+        "A", table.assign(arm=np.resize(["x", "y"], len(table)))
+    )
+    assert "Which of its columns names the two groups?" in screen.run().info[0].value
+    assert shown_pvalue(button(screen, "Split by arm").click().run()) is not None
+
+
+def test_one_click_leaves_out_a_column_that_gives_the_table_away(open_screen):
+    may, june = measurements(1), measurements(2)
+    screen = open_screen("compare", state=uploads(may.assign(month=5), june.assign(month=6)))
+    assert "'month' alone tells the tables apart" in page(screen)
+    button(screen, "Compare without month").click().run()
+    assert shown_pvalue(screen) == compare(may, june, n_resamples=99, rng=1).pvalue
+
+
+def test_a_removed_table_is_let_go(open_screen):
+    screen = open_screen("compare", state=uploads(measurements(1), measurements(2)))
+    frames = [weakref.ref(screen.session_state[f"upload-{side}"].table.frame) for side in "AB"]
+    for side in "AB":
+        screen.button(key=f"remove-{side}").click().run()
+    gc.collect()
+    assert [frame() is None for frame in frames] == [True, True]

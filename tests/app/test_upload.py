@@ -2,6 +2,7 @@
 
 from streamlit.testing.v1 import AppTest
 
+from pages.ui.data.upload_groups import SIDE_BY_SIDE
 from pages.ui.data.upload_slot import Slot
 from tests.reading.helpers import workbook
 
@@ -11,11 +12,15 @@ THREE_GROUPS = b"x,g\n" + b"1.5,a\n2.5,b\n3.5,c\n4.5,a\n" * 2
 def script():
     import streamlit as st
 
+    from lstt_core import InputError
     from pages.ui.data.plan_editor import plan_editor
     from pages.ui.data.upload import upload_tables
 
-    st.session_state["tables"] = tables = upload_tables()
-    st.session_state["plan"] = tables and plan_editor(tables)
+    try:
+        st.session_state["tables"] = tables = upload_tables()
+        st.session_state["plan"] = tables and plan_editor(tables)
+    except InputError as error:
+        st.error(str(error))
 
 
 def screen(**files):
@@ -28,14 +33,33 @@ def screen(**files):
     return app
 
 
-def test_three_groups_ask_which_two():
+def press(app, label):
+    next(button for button in app.button if button.label == label).click().run()
+
+
+def test_p_and_q_can_be_chosen_and_swapped():
     app = screen(A=THREE_GROUPS)
     app.selectbox(key="upload-group").select("g").run()
-    assert app.session_state["tables"] is None
-    app.multiselect(key="upload-values").set_value(["c", "a"]).run()
-    tables = app.session_state["tables"]
-    assert tables.names == ("c", "a")
+    assert app.session_state["tables"].names == ("a", "b")
+    for side, group, names in (("P", "c", "cb"), ("Q", "a", "ca"), ("P", "a", "ac")):
+        app.selectbox(key=f"upload-{side}-of-g").set_value(group).run()
+        assert (tables := app.session_state["tables"]).names == tuple(names)
     assert app.run().session_state["tables"] is tables
+
+    app = screen(A=THREE_GROUPS, B=THREE_GROUPS)
+    press(app, "Swap them")
+    assert app.session_state["tables"].names == ("B.csv", "A.csv")
+
+
+def test_a_column_for_each_group():
+    app = screen(A=b"Control,Treated\n11.2,12.7\n9.4,14.9\n11.1,14.8\n9.3,\n")
+    tables = app.session_state["tables"]
+    assert (tables.names, len(tables.a), len(tables.b)) == (("Control", "Treated"), 4, 3)
+    app = screen(A=b"low,mid,high\n11.2,12.7,1.5\n9.4,14.9,2.5\n11.1,14.8,3.7\n")
+    assert app.session_state["tables"] is None
+    app.selectbox(key="upload-group").select(SIDE_BY_SIDE).run()
+    app.selectbox(key=f"upload-Q-of-{SIDE_BY_SIDE}").set_value("high").run()
+    assert app.session_state["plan"].used[0].values.tolist() == [11.2, 9.4, 11.1, 1.5, 2.5, 3.7]
 
 
 def test_one_group_says_so():
@@ -76,5 +100,5 @@ def test_a_new_file_with_the_old_name_has_another_identity():
 def test_untick_all_and_reset():
     app = screen(A=THREE_GROUPS, B=THREE_GROUPS)
     for label, used in (("Untick all", 0), ("Reset", 2)):
-        next(button for button in app.button if button.label == label).click().run()
+        press(app, label)
         assert len(app.session_state["plan"].used) == used

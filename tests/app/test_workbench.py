@@ -57,6 +57,17 @@ def test_every_scenario_and_example_opens_and_a_scenarios_grid_comes_and_goes(op
         assert set(example.columns) <= set(running(screen).statistic.samples.columns)
 
 
+def test_a_typed_grid_stays_and_a_scenario_only_offers_its_own(open_screen):
+    screen = open_screen(query={"m": "20", "n": "20", "v": "1"})
+    screen.toggle(key="grids-typed").set_value(True).run()
+    screen.text_input(key="sigma-text").set_value("0.3, 0.9").run()
+    for scenario in ("blobs", "scale", "blobs"):
+        screen.button_group(key="scenario").set_value(scenario).run()
+        assert running(screen).statistic.settings["sigma_scale"] == [0.3, 0.9]
+    press(screen, "Use this scenario's own grid")
+    assert running(screen).statistic.settings["sigma_scale"] == list(SCENARIOS["blobs"].sigma_scale)
+
+
 def test_other_tests_hide_the_classic_controls_and_give_them_back(open_screen):
     screen = open_screen()
     screen.selectbox(key="sigma-count").set_value(3).run()
@@ -104,7 +115,7 @@ def test_a_damaged_link_opens_with_a_note_that_goes_with_the_first_change(open_s
     screen = open_screen(query={"m": "many", "n": "37", "axes": "7,7", "d": "3", "v": "1"})
     assert "(m)" in screen.warning[0].value and running(screen).statistic.samples.n == 37
     press(screen, "New data")
-    assert not screen.query_params and not screen.warning
+    assert not screen.warning
     assert running(screen).statistic.samples.n == 37
 
 

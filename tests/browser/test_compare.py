@@ -16,20 +16,10 @@ def upload(page, side, path):
     page.locator(f".st-key-upload-card-{side} input[type=file]").set_input_files(path)
 
 
-def open_uploads(visit):
-    page = visit("/compare")
-    expect(page.locator(".verdict")).to_be_visible()
-    page.get_by_text("Upload", exact=True).click()
-    return page
-
-
 def split(page, column, groups):
     Workbench(page).choose("Group column", column)
-    # Without two groups there is no result, not even the one before.
-    expect(page.get_by_placeholder("Choose two of 3")).to_be_visible()
-    expect(page.locator(".verdict")).to_have_count(0)
-    settle(page)
-    Workbench(page).choose("Which two groups?", *groups)
+    expect(page.locator(".verdict")).to_contain_text(groups[0])
+    Workbench(page).choose_sides(*groups)
 
 
 def download(page, label, path):
@@ -47,7 +37,7 @@ def open_offline(visit, path):
 
 
 def test_the_raw_penguins_from_upload_to_report(visit, tmp_path):
-    page = open_uploads(visit)
+    page = visit("/compare")
     upload(page, "A", str(PENGUINS))
     table = read_table(str(PENGUINS)).frame
 
@@ -76,7 +66,7 @@ def test_the_raw_penguins_from_upload_to_report(visit, tmp_path):
 
 
 def test_users_text_stays_text(visit, tmp_path):
-    page = open_uploads(visit)
+    page = visit("/compare")
     for side, shift in (("A", 0), ("B", 2)):
         hostile(shift, shift).to_csv(tmp_path / f"**{side}**.csv", index=False)
         upload(page, side, tmp_path / f"**{side}**.csv")

@@ -10,7 +10,7 @@ from tests.browser.driver import serve, settle
 # Each screen's title, its path, and something that only this screen shows.
 LINKS = {
     "Workbench": ("/?scenario=banana&shuffles=19&v=1", '.player[data-state="finished"]'),
-    "Compare tables": ("/compare", ".js-plotly-plot"),
+    "Compare tables": ("/compare?data=example&v=1", ".js-plotly-plot"),
     "Learn": ("/learn?step=tuning", "text=Without seeing the truth"),
     "Experiments": ("/experiments", "text=Flare solar"),
 }

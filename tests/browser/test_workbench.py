@@ -121,7 +121,8 @@ def test_a_links_settings_outlast_other_changes(visit):
     expected = lstt(x, y, lam=[0.02, 0.5], n_folds=3, n_resamples=99, rng=2)
     assert bench.finish() == expected.pvalue
     expect(bench.player.locator(".observed-label")).to_contain_text(f"{expected.statistic:.3g}")
-    assert "?" not in page.url
+    page.reload()
+    assert bench.finish() == expected.pvalue
 
 
 def test_a_drawing_travels_in_a_link_to_a_fresh_browser(visit):

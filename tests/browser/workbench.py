@@ -19,12 +19,9 @@ class Workbench:
         ending = re.escape(name).replace("/", r"\/")
         self.page.get_by_role("button", name=re.compile(f"(^| ){ending}$")).click()
 
-    def choose(self, label, *options):
+    def choose(self, label, option):
         self.page.get_by_role("combobox", name=label).click()
-        for option in options:
-            self.page.get_by_role("option", name=option).first.click()
-        if len(options) > 1:
-            self.page.get_by_role("combobox", name=label).blur()
+        self.page.get_by_role("option", name=option).first.click()
         settle(self.page)
 
     def upload(self, path, group, *values):
@@ -32,8 +29,11 @@ class Workbench:
         self.page.locator(".st-key-upload-card-A input[type=file]").set_input_files(path)
         expect(self.player).to_have_count(0)
         self.choose("Group column", group)
-        if values:
-            self.choose("Which two groups?", *values)
+        self.choose_sides(*values)
+
+    def choose_sides(self, *values):
+        for side, value in zip("PQ", values, strict=False):
+            self.choose(re.compile(f"(^| ){side}$"), value)
 
     def restarts(self, change):
         """Make a change, and wait until the player has moved on to the new run."""

@@ -93,8 +93,8 @@ class Story:
             return ""
         verb = "alone tells" if len(names) == 1 else "each alone tell"
         return (
-            f"{listing(map(quoted, names), NAMED_FINDINGS)} {verb} the tables apart, so the verdict "
-            "and the size say nothing of the other columns."
+            f"{listing(map(quoted, names), NAMED_FINDINGS)} {verb} the tables apart, so the "
+            "verdict and the size say nothing of the other columns."
         )
 
     @property

@@ -3,13 +3,17 @@ import html
 import io
 import json
 import re
+from dataclasses import replace
 
 import numpy as np
 import pytest
 
 from lstt_core import read_table
+from lstt_core.base.notes import Note
 from lstt_core.comparison.effect.rows import weights_csv
+from lstt_core.comparison.report.page import render_part
 from lstt_core.comparison.report.plots.figures import finding_figure
+from lstt_core.comparison.report.story import Story
 from tests.comparison.frames import HOSTILE, hostile, measurements, quick
 
 
@@ -98,3 +102,34 @@ def test_a_pairs_picture_shows_each_tables_trend():
     lines = finding_figure(result.findings[0], result.names).data[2:]
     slopes = [np.polyfit(line.x, line.y, 1)[0] for line in lines]
     assert slopes == pytest.approx([1, -1], abs=0.2)
+
+
+def test_a_column_that_alone_tells_the_tables_apart_is_named_beside_the_verdict():
+    may, june = (measurements(month).assign(**{"the month": month}) for month in (5, 6))
+    result = quick(may, june)
+    opening, verdict = str(result).split("\n\n")[0], render_part("verdict", Story(result))
+    for text in (opening, html.unescape(verdict)):
+        assert "'the month' alone tells the tables apart" in text
+    assert "--exclude 'the month'" in opening
+    assert "add exclude=['the month']" in html.unescape(readable(result.to_html()))
+    assert "alone tells" not in str(quick(may, june, exclude=["the month"]))
+
+
+def test_cautions_stand_beside_the_verdict_and_none_is_lost():
+    result = quick(measurements(1), measurements(2))
+    notes = ("A remark.", *(Note(f"Doubt {number}.", "caution") for number in range(5)))
+    result = replace(result, notes=notes)
+    for opening in (str(result).split("\n\n")[0], render_part("verdict", Story(result))):
+        assert "Doubt 0." in opening and "2 more warnings" in opening and "remark" not in opening
+    for whole in (str(result), readable(result.to_html())):
+        assert [whole.count(note) for note in notes] == [1] * len(notes)
+
+
+def test_a_typical_row_has_the_number_of_its_weight_and_its_id_beside_it():
+    a, b = (measurements(seed) for seed in (1, 2))
+    a["patient_id"], b["patient_id"] = ([f"{side}-{i:03}" for i in a.index] for side in "ab")
+    result = quick(a, b.assign(height=b["height"] + 9))
+    header, rows = Story(result).typical_cells()
+    assert header[:3] == ["Row", "patient_id", "Ratio"] and rows
+    for side, (row, patient, *_) in rows:
+        assert (a, b)[side].loc[int(row), "patient_id"] == patient

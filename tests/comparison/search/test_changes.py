@@ -42,7 +42,41 @@ def test_ratings_are_described_by_their_mean():
 
 def test_a_yes_no_column_is_described_by_its_yes():
     found = change(np.repeat([0, 1], [80, 20]), np.repeat([0, 1], [50, 50]), ("no", "yes"))
-    assert (found.aspects, found.words) == (("share",), "more 'yes' in new (50% against 20%)")
+    assert (found.aspects, found.words) == (("share",), "more common in new (x: 50% against 20%)")
+
+
+def test_a_zero_one_column_is_called_by_its_name():
+    married = Variable("married", np.repeat([0.0, 1, 0, 1], [49, 51, 81, 19]), 100, ("0", "1"))
+    words = column_change(married, ("treat = 0", "treat = 1")).words
+    assert words == "less common in treat = 1 (married: 19% against 51%)"
+
+
+def test_a_pile_of_zeros_is_named_as_such():
+    earnings = np.exp(BELL + 8)
+    old, new = (np.r_[np.zeros(zeros), np.resize(earnings[::3], 100 - zeros)] for zeros in (27, 71))
+    assert "0 in 71% against 27%" in change(old, new).words
+
+
+@pytest.mark.parametrize("side", [0, 1])
+@pytest.mark.parametrize(
+    "values", [BELL, BELL[::6], np.round(BELL)], ids=["many", "few", "ratings"]
+)
+def test_one_stray_code_does_not_hide_a_shift(values, side):
+    both = [values + 10, values + 11]
+    both[side][0] = -999
+    found = change(*both)
+    assert found.aspects == ("location",) and found.words.startswith("higher in new")
+
+
+def test_durations_have_their_unit():
+    laps = Variable("lap", np.r_[BELL * 20 + 300, BELL * 20 + 360], len(BELL), unit="s")
+    assert column_change(laps, ("A", "B")).words == "higher in B (median 6 min against 5 min)"
+    assert formats.two_durations(40, 55.5) == ("40.0 s", "55.5 s")
+
+
+def test_correlations_show_their_change():
+    assert formats.two_correlations(0.9991, 0.9912) == ("0.999", "0.991")
+    assert formats.two_correlations(0.53, -0.58) == ("0.53", "-0.58")
 
 
 def test_the_gap_is_the_usual_distance_of_each_kind():

@@ -66,6 +66,8 @@ def histograms(variable: Variable, names: Names) -> go.Figure:
             edges = bin_edges(sides, distinct)
         traces = [_steps(side, names, sides[side], edges, sizes[side]) for side in (0, 1)]
         axis |= ticks(variable, edges[[0, -1]])
+        if variable.unit:
+            axis["ticksuffix"] = f" {variable.unit}"
         if distinct[0] < edges[0] or distinct[-1] > edges[-1]:
             axis |= _remark("end bars include far-out values")
     layout = {"xaxis": axis, "yaxis": SHARES}
