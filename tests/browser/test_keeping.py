@@ -58,8 +58,7 @@ def test_a_tick_moves_nothing_and_outlasts_groups_options_and_files(visit):
     grid, tally = open_grid(page), page.locator(".figures")
     grid.evaluate(
         """grid => { window.tops = new Set();
-            const look = () => { tops.add(grid.getBoundingClientRect().top); requestAnimationFrame(look); };
-            look(); }"""
+            setInterval(() => tops.add(grid.getBoundingClientRect().top), 10); }"""
     )
     page.keyboard.press("Space")
     expect(tally).to_contain_text("1 more left out")
