@@ -30,6 +30,12 @@ def _wrapped(text: str, first: str = "  ") -> str:
     return wrapper.fill(printable(text, len(text)))
 
 
+def _argument(name: str) -> str:
+    """The command reads a list of names as a line of CSV."""
+    text = printable(name, len(name))
+    return shlex.quote('"' + text.replace('"', '""') + '"' if "," in text else text)
+
+
 def _whether(story: Story) -> Iterator[str]:
     result = story.result
     yield story.headline
@@ -37,7 +43,7 @@ def _whether(story: Story) -> Iterator[str]:
     if names := list(result.plan.separating):
         yield _wrapped(story.separation, "  ! ")
         # On lines of their own and unwrapped, so that they can be copied.
-        flags = " ".join(f"--exclude {shlex.quote(printable(name, len(name)))}" for name in names)
+        flags = " ".join(f"--exclude {_argument(name)}" for name in names)
         yield f"    To compare the rest, add: {flags}"
         yield f"    or in Python: exclude={names!r}"
     for caution in story.cautions:

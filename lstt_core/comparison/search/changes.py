@@ -70,13 +70,14 @@ def column_change(variable: Variable, names: Names) -> Change:
 
 
 def pair_change(pair: Pair, names: Names) -> Change:
-    def label(term: Term) -> str:
+    def level(term: Term) -> str:
         levels = term.variable.levels
-        return quoted(term.variable.name) + (f" = {quoted(levels[1])}" if levels else "")
+        return "" if levels is None or levels in YES_NO else f" = {quoted(levels[1])}"
 
+    terms = pair.first, pair.second
+    first, second = (quoted(term.variable.name) + level(term) for term in terms)
     a, b = formats.two_correlations(*pair.correlations)
-    plain = pair.first.variable.levels is None and pair.second.variable.levels is None
-    subject = "" if plain else f" of {label(pair.first)} with {label(pair.second)}"
+    subject = f" of {first} with {second}" if any(map(level, terms)) else ""
     words = f"rank correlation{subject} changed: {a} in {names[0]}, {b} in {names[1]}"
     return Change(("correlation",), words)
 
@@ -265,14 +266,17 @@ def _pile(variable: Variable, a: FloatArray, b: FloatArray, names: Names) -> _As
 def _shape(variable: Variable, a: FloatArray, b: FloatArray, names: Names) -> _Aspect:
     z, low, high = _clearest_range(a, b)
     start, end = _values(variable, low, high)
+    lowest, highest = low == min(a.min(), b.min()), high == max(a.max(), b.max())
     if low == high:
         where = f"at {start}"
-    elif low == min(a.min(), b.min()):
+    elif lowest:
         where = f"up to {end}"
     else:
-        where = f"from {start} up" if high == max(a.max(), b.max()) else f"from {start} to {end}"
+        where = f"from {start} up" if highest else f"from {start} to {end}"
     shares = formats.two_shares(*(((side >= low) & (side <= high)).mean() for side in (a, b)))
-    words = f"another shape in {names[1]}: {'more' if z > 0 else 'fewer'} rows {where}"
+    rows = f"{'more' if z > 0 else 'fewer'} rows {where}"
+    # A heavier end may come from a shift as well, so that is not called a shape.
+    words = f"{rows} in {names[1]}" if lowest or highest else f"another shape in {names[1]}: {rows}"
     return _Aspect("shape", abs(z) - SHAPE_HANDICAP, f"{words} ({_versus(shares)})")
 
 

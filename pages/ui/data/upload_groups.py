@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from typing import Any
 
 import streamlit as st
-from lstt_core.tables.side_by_side import are_groups
 
 from lstt_core.base.wording import printable
 from lstt_core.reading.read import Table
 from lstt_core.tables.from_files import split_columns, split_table
 from lstt_core.tables.groups import group_candidates, group_sizes
+from lstt_core.tables.side_by_side import are_groups
 from lstt_core.tables.two_tables import TwoTables
 from pages.ui.common.state import remember
 from pages.ui.common.text import plain
@@ -38,6 +38,7 @@ def choose_groups(table: Table) -> TwoTables | None:
     )
     if group is None:
         return None
+    values: tuple[str, ...] | None
     if group == SIDE_BY_SIDE:
         values = _choose_sides(frame.count().to_dict(), group)
         return remember("upload-tables", (table, values), lambda: split_columns(table, values))
@@ -78,7 +79,7 @@ def _choose_sides(sizes: dict[Any, int], group: str) -> tuple[str, ...]:
     largest = sorted(sizes, key=lambda name: -sizes[name])[:MAX_OFFERED_GROUPS]
     offered = list(filter(set(largest).__contains__, sizes))
     keys = [f"upload-{side}-of-{group}" for side in "PQ"]
-    wishes = [st.session_state.get(f"{key}-wish") for key in keys]
+    wishes: list[Any] = [st.session_state.get(f"{key}-wish") for key in keys]
     spare = (name for name in offered if name in largest[:2] and name not in wishes)
     shown = [wish if wish in offered else next(spare) for wish in wishes]
 
