@@ -15,7 +15,7 @@ from pages.ui.common.state import PRIVATE_KEY, kept, remember
 from pages.ui.common.text import show_error
 from pages.ui.data import drawing, example_picker, scenario_picker
 from pages.ui.data.upload import ask_for_more, upload_tables
-from pages.ui.data.upload_slot import LOST_KEY, any_loaded
+from pages.ui.data.upload_slot import LOST_KEY, any_loaded, note_changes
 
 KINDS = {
     Generated.kind: "Generate",
@@ -57,6 +57,7 @@ def choose_data(
     Upload, and draws that while no table is loaded.
     """
     state = st.session_state
+    note_changes()
     if any_loaded():
         _note_choice()
     if state.setdefault(UNCHOSEN_KEY, KIND_KEY not in state):

@@ -56,16 +56,21 @@ def card(place: Slot, label: str) -> None:
 
 
 def _take(place: Slot, key: str) -> None:
-    given = st.session_state.get(key) or []
-    files = given if isinstance(given, list) else [given]
+    places, given = (place, slot("B")), st.session_state.get(key)
+    # A rerun that overtakes this one calls again, and is then told of deleted files.
+    files = [
+        f for f in (given if isinstance(given, list) else [given]) if isinstance(f, UploadedFile)
+    ]
+    if not files:
+        return
+    if len(files) <= len(places):
+        for target, file in zip(places, files, strict=False):
+            target.load(file.name, file.getvalue())
     place.uploads += 1
     for file in files:
         _release(file)
-    if len(files) > 2:
+    if len(files) > len(places):
         st.session_state["upload-too-many"] = len(files)
-        return
-    for target, file in zip((place, slot("B")), files, strict=False):
-        target.load(file.name, file.getvalue())
 
 
 def _release(file: UploadedFile) -> None:

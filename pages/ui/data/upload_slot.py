@@ -11,7 +11,7 @@ from lstt_core.base.wording import printable
 from lstt_core.reading.options import ReadOptions
 from lstt_core.reading.read import Table, read_named
 from lstt_core.reading.trace import Trace
-from pages.ui.common.state import forget_private
+from pages.ui.common.state import changed, forget_private
 
 LOST_KEY = "upload-lost"
 
@@ -42,6 +42,7 @@ class Slot:
     failed: Attempt | None = None
     previous: Attempt | None = None
     uploads: int = 0
+    revision: int = 0  # counts the changes of `loaded`
 
     @property
     def table(self) -> Table | None:
@@ -65,8 +66,6 @@ class Slot:
                 replace(attempt, table=table, width=table.frame.shape[1]),
                 None,
             )
-            st.session_state[LOST_KEY] = False
-            forget_private()
 
     def go_back(self) -> None:
         if old := self.previous:
@@ -86,7 +85,7 @@ class Slot:
 
     def clear(self) -> None:
         self.loaded = self.failed = self.previous = None
-        forget_private()
+        self.revision += 1
 
     def _keep_previous(self, data: bytes, table: Table) -> None:
         old = self.loaded
@@ -106,6 +105,14 @@ def slot(side: str) -> Slot:
 
 def any_loaded() -> bool:
     return any(slot(side).loaded for side in "AB")
+
+
+def note_changes() -> None:
+    """After a table has come or gone, let go of all that was made from the earlier ones."""
+    if changed("upload-revisions", tuple(slot(side).revision for side in "AB")):
+        forget_private()
+    if any_loaded():
+        st.session_state[LOST_KEY] = False
 
 
 def swap_slots() -> None:
