@@ -7,14 +7,47 @@ import streamlit as st
 from lstt_core.base.errors import InputError
 from lstt_core.comparison.report.page import render_part
 from lstt_core.comparison.report.story import Story
+from lstt_core.workbench.view import Settings
 from pages.ui.common.text import show_error
 from pages.ui.compare import results as show
 from pages.ui.compare.door import door, introduce
 from pages.ui.compare.link import follow_view, open_link
 from pages.ui.compare.run import choose_test, run_comparison
-from pages.ui.data.chooser import choose_data
+from pages.ui.data.chooser import Data, choose_data
 from pages.ui.data.example_picker import credit
 from pages.ui.data.plan_editor import current_plan, plan_editor
+
+
+def compare(data: Data, test: Settings) -> None:
+    introduce(data.spec)
+    # The columns stand above all that changes with them, so they stay under the pointer.
+    editor = st.container()
+    with st.container(key="compare-result"):
+        # Both places are emptied before the run, so an old result never stands beside new settings.
+        top, body = st.empty(), st.empty()
+    try:
+        plan = current_plan(data.tables, data.columns)
+        with editor.expander("Columns: which are compared, and as what", key="compare-plan"):
+            plan_editor(data.tables, data.columns)
+        result = run_comparison(plan, test, top)
+    except InputError as error:
+        with top:
+            show_error(error)
+        return
+    if result is None:
+        return
+
+    story = Story(result)
+    with top.container():
+        st.html(render_part("verdict", story))
+        show.actions(result, data)
+    with body.container():
+        show.which(story)
+        show.where(story)
+        st.html(render_part("section", "How much", "") + render_part("how_much", story))
+        st.html(render_part("section", "Notes", "") + render_part("notes", story))
+        credit(data.spec)
+
 
 st.html(render_part("style"))
 st.html(Path(__file__).parent / "ui" / "compare" / "compare.css")
@@ -24,35 +57,6 @@ with st.container(key="compare-data"):
     data = choose_data(door=door)
 test = choose_test()
 follow_view(data, test)
-if data is None:
-    st.stop()
-
-introduce(data.spec)
-# The columns stand above all that changes with them, so they stay under the pointer.
-editor = st.container()
-with st.container(key="compare-result"):
-    # Both places are emptied before the run, so an old result never stands beside new settings.
-    top, body = st.empty(), st.empty()
-try:
-    plan = current_plan(data.tables, data.columns)
-    with editor.expander("Columns: which are compared, and as what", key="compare-plan"):
-        plan_editor(data.tables, data.columns)
-    result = run_comparison(plan, test, top)
-except InputError as error:
-    with top:
-        show_error(error)
-    st.stop()
-if result is None:
-    st.stop()
-
-story = Story(result)
-with top.container():
-    st.html(render_part("verdict", story))
-    show.actions(result, data)
-
-with body.container():
-    show.which(story)
-    show.where(story)
-    st.html(render_part("section", "How much", "") + render_part("how_much", story))
-    st.html(render_part("section", "Notes", "") + render_part("notes", story))
-    credit(data.spec)
+# Not st.stop(): only a run that ends by itself makes Streamlit let go of the last result.
+if data:
+    compare(data, test)

@@ -18,7 +18,7 @@ from pages.ui.common.chart import chart
 from pages.ui.common.text import plain
 from pages.ui.common.widgets import download, show_code
 from pages.ui.data.chooser import Data
-from pages.ui.data.plan_editor import current_choices, set_choices
+from pages.ui.data.plan_editor import choosing, current_choices
 
 MOST_CARDS = 9
 
@@ -36,8 +36,8 @@ def actions(result: Comparison, data: Data) -> None:
         if separating := result.plan.separating:
             choices = current_choices(data.tables, data.columns).without(separating)
             label = plain(f"Compare without {listing(map(printable, separating), 3)}")
-            arguments = (data.tables, data.columns, choices)
-            st.button(label, icon=":material/filter_alt_off:", on_click=set_choices, args=arguments)
+            click = choosing(data.tables, data.columns, choices)
+            st.button(label, icon=":material/filter_alt_off:", on_click=click)
         download("Download the report", report, "comparison.html", "description", type="primary")
         if result.effect is not None:
             label = f"Importance weights (clipped at 0 and {MAX_RATIO:g})"

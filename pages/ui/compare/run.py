@@ -24,9 +24,8 @@ SMALL_JOB = 5_000_000
 
 @dataclass
 class Run:
-    """A job, and what its visitor has said to it."""
+    """What a visitor has said to a job. Buttons hold on to this, so it does not hold the job."""
 
-    job: Job
     state: Literal["offered", "running", "paused"] = "offered"
     # The share that is done, by the forecasts. It never falls, though a forecast may grow.
     share: float = 0.0
@@ -48,10 +47,10 @@ def run_comparison(plan: ColumnPlan, test: Settings, place: DeltaGenerator) -> C
     """None while a long run waits for a click. Raises InputError if the plan cannot be tested."""
     identity = (plan.fingerprint, test.method, test.shuffles, test.seed)
     with place, st.spinner("Preparing the tables", show_time=True):
-        run = remember(
-            "compare-job", identity, lambda: Run(Job(plan, test.method, test.shuffles, test.seed))
+        job = remember(
+            "compare-job", identity, lambda: Job(plan, test.method, test.shuffles, test.seed)
         )
-        seconds = run.job.seconds_left()
+        run, seconds = remember("compare-run", identity, Run), job.seconds_left()
     if seconds > PATIENCE_SECONDS or (seconds and run.state != "offered"):
         work = (plan.m + plan.n) * len(plan.used) * test.shuffles
         small = work <= SMALL_JOB and test.method != ClassicStatistic.method
@@ -61,35 +60,33 @@ def run_comparison(plan: ColumnPlan, test: Settings, place: DeltaGenerator) -> C
                 st.button("Continue", type="primary", on_click=run.set, args=("running",))
                 return None
             if run.state == "offered" and not small:
-                _offer(run, seconds)
+                _offer(job, run, seconds)
                 return None
-            _watch(run, seconds)
+            _watch(job, run, seconds)
     with place, st.spinner("Comparing", show_time=True):
-        return remember(
-            "compare-result", (identity, test.level), lambda: run.job.result(test.level)
-        )
+        return remember("compare-result", (identity, test.level), lambda: job.result(test.level))
 
 
-def _offer(run: Run, seconds: float) -> None:
-    plan = run.job.plan
+def _offer(job: Job, run: Run, seconds: float) -> None:
+    plan = job.plan
     st.subheader(f"This will take about {duration(seconds)}", anchor=False)
     st.write(
         f"There are {plan.m + plan.n:,} rows and {count(len(plan.used), 'column')} to compare, "
-        f"with {count(run.job.n_resamples, 'shuffle')}. Check the columns above first. Fewer "
+        f"with {count(job.n_resamples, 'shuffle')}. Check the columns above first. Fewer "
         "shuffles or fewer columns are quicker."
     )
     st.button("Compare", type="primary", on_click=run.set, args=("running",))
 
 
-def _watch(run: Run, seconds: float) -> None:
+def _watch(job: Job, run: Run, seconds: float) -> None:
     """Each update of the bar lets Streamlit interrupt the run, which keeps what it has."""
     before = run.share
     bar = st.progress(before, "Comparing")
     st.button("Pause", on_click=run.set, args=("paused",))
 
     def advance(done: int, total: int) -> None:
-        left = run.job.seconds_left()
+        left = job.seconds_left()
         run.share = max(run.share, 1 - (1 - before) * left / seconds)
         bar.progress(run.share, f"Comparing: about {duration(left)} left")
 
-    run.job.finish(progress=advance)
+    job.finish(progress=advance)

@@ -1,6 +1,8 @@
 """The column plan, shown and changed. The choices are shared by all screens, and go by name."""
 
-from collections.abc import Sequence
+import uuid
+import weakref
+from collections.abc import Callable, Sequence
 
 import pandas as pd
 import streamlit as st
@@ -30,9 +32,13 @@ def current_choices(tables: TwoTables, columns: Columns = None) -> Choices:
     return st.session_state.get(choices_key(tables.origin is not None, columns), Choices())
 
 
-def set_choices(tables: TwoTables, columns: Columns, choices: Choices, redraw: bool = True) -> None:
-    st.session_state[choices_key(tables.origin is not None, columns)] = choices
-    st.session_state[REVISION_KEY] = st.session_state.get(REVISION_KEY, 0) + redraw
+def choosing(tables: TwoTables, columns: Columns, choices: Choices) -> Callable[[], None]:
+    """A callback that makes these the choices.
+
+    It does not hold the tables, since Streamlit keeps a widget's callback for the whole visit.
+    """
+    key = choices_key(tables.origin is not None, columns)
+    return lambda: st.session_state.update({key: choices, REVISION_KEY: uuid.uuid4().hex})
 
 
 def current_plan(tables: TwoTables, columns: Columns = None) -> ColumnPlan:
@@ -49,7 +55,7 @@ def plan_editor(tables: TwoTables, columns: Columns = None) -> ColumnPlan:
         rows,
         key=key,
         on_change=_apply,
-        args=(key, plan, columns),
+        args=(key, weakref.ref(plan), columns),
         hide_index=True,
         row_height=ROW_PIXELS,
         height=ROW_PIXELS * min(len(rows), VISIBLE_ROWS) + 38,
@@ -70,14 +76,8 @@ def plan_editor(tables: TwoTables, columns: Columns = None) -> ColumnPlan:
         st.caption("Tick a column to use it. Double-click a kind to change it.", width="stretch")
         nothing = choices.without(column.name for column in plan.used)
         for label, new in (("Untick all", nothing), ("Reset", Choices())):
-            arguments = (tables, columns, new)
-            st.button(
-                label,
-                type="tertiary",
-                on_click=set_choices,
-                args=arguments,
-                disabled=new == choices,
-            )
+            click = choosing(tables, columns, new)
+            st.button(label, type="tertiary", on_click=click, disabled=new == choices)
     return plan
 
 
@@ -102,8 +102,10 @@ def _plan(
     return remember("plan", identity, lambda: choices.plan(tables, columns))
 
 
-def _apply(key: str, plan: ColumnPlan, columns: Columns) -> None:
+def _apply(key: str, shown: weakref.ref[ColumnPlan], columns: Columns) -> None:
     """Take over the grid's edits, unless they make no plan."""
+    if (plan := shown()) is None:
+        return
     edits = {int(row): cells for row, cells in st.session_state[key]["edited_rows"].items()}
     tables, old = plan.tables, current_choices(plan.tables, columns)
     wanted, kinds, touched = dict(old.wanted), dict(old.kinds), set()
@@ -125,4 +127,7 @@ def _apply(key: str, plan: ColumnPlan, columns: Columns) -> None:
         for row, cells in edits.items()
         for name, value in cells.items()
     )
-    set_choices(tables, columns, old if errors else new, redraw=overruled or bool(errors))
+    if errors or overruled:
+        choosing(tables, columns, old if errors else new)()
+    else:
+        st.session_state[choices_key(tables.origin is not None, columns)] = new

@@ -62,6 +62,7 @@ class Slot:
             self.failed = replace(attempt, error=str(error))
         else:
             self._keep_previous(data, table)
+            self.revision += 1
             self.loaded, self.failed = (
                 replace(attempt, table=table, width=table.frame.shape[1]),
                 None,
