@@ -1,7 +1,7 @@
-"""False flags, ranking, wording and the interval's coverage. The results are in docs/compare.md."""
+"""False flags, ranking and wording. The results are in docs/compare.md."""
 
 import zlib
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
@@ -16,11 +16,8 @@ from numpy.typing import ArrayLike
 from benchmarks.problems import Sampler, correlated, mapped, normal
 from benchmarks.rates import print_header, print_row
 from lstt_core.base.samples import Samples
-from lstt_core.comparison.effect.crossfit import FOLDS, CrossFit
-from lstt_core.comparison.effect.size import Effect, measure_effect
 from lstt_core.comparison.search.findings import Finding, Search
 from lstt_core.comparison.variables import Variable
-from lstt_core.scenarios import SCENARIOS
 from lstt_core.tables.encode import encode
 from lstt_core.tables.plan import plan_columns
 from lstt_core.tables.two_tables import TwoTables
@@ -29,7 +26,7 @@ LEVEL, SHUFFLES = 0.05, 199
 Draw = Callable[[Generator], tuple[ArrayLike, ArrayLike]]
 
 
-def _samples(tables: tuple[ArrayLike, ArrayLike]) -> tuple[Samples, list[Variable]]:
+def prepared(tables: tuple[ArrayLike, ArrayLike]) -> tuple[Samples, list[Variable]]:
     a, b = (pd.DataFrame(table).rename(columns=str) for table in tables)
     plan = plan_columns(TwoTables(a, b))
     return encode(plan), [Variable.of(column, plan.m) for column in plan.used]
@@ -37,19 +34,11 @@ def _samples(tables: tuple[ArrayLike, ArrayLike]) -> tuple[Samples, list[Variabl
 
 def findings(draw: Draw, rng: Generator) -> tuple[Finding, ...]:
     """What `compare` ranks, without the time that its other stages take. Columns are "0", "1", …"""
-    (samples, variables), seed = _samples(draw(rng)), int(rng.integers(2**32))
+    (samples, variables), seed = prepared(draw(rng)), int(rng.integers(2**32))
     search = Search(variables, samples, samples.design.rows(seed), seed)
     while search.done < SHUFFLES:
         search.step(SHUFFLES)
     return search.findings(LEVEL, ("A", "B"))
-
-
-def effect(draw: Draw, rng: Generator) -> Effect:
-    samples, _ = _samples(draw(rng))
-    fit = CrossFit(samples, samples.design.rows(int(rng.integers(2**32))))
-    for _ in range(FOLDS):
-        fit.step()
-    return measure_effect(fit)
 
 
 def two(p: Sampler, q: Sampler, m: int = 200, n: int = 200) -> Draw:
@@ -91,54 +80,6 @@ SAME_CORRELATION: dict[str, Draw] = {
     "one of them shifted by 2": two(_TIED, mapped(_TIED, lambda z: z + 2 * np.eye(5)[0])),
     "one of them blank in every second row": two(_TIED, mapped(_TIED, _half_blank)),
 }
-
-
-@dataclass(frozen=True)
-class Known:
-    """A problem whose effect size is known, and the share of the trials that it gets."""
-
-    draw: Draw
-    size: float
-    share: float = 1.0
-
-
-def _scenario(key: str, d: int, m: int, n: int, strength: float | None = None) -> Known:
-    scenario = SCENARIOS[key]
-    size = 2 * scenario.true_divergence(d, strength, relative=0.5)
-    return Known(
-        lambda rng: scenario.draw(m, n, d, strength, int(rng.integers(2**32))),
-        size,
-        min(1.0, 800 / (m + n)),
-    )
-
-
-def _levels(p: Sequence[float], q: Sequence[float]) -> Known:
-    def table(shares: Sequence[float], rng: Generator, rows: int) -> Any:
-        return {"level": rng.choice(list("abcd"), rows, p=shares), "noise": rng.normal(size=rows)}
-
-    size = float((np.subtract(p, q) ** 2 / np.add(p, q)).sum() / 2)
-    return Known(two(partial(table, p), partial(table, q)), size)
-
-
-def known_effects() -> dict[str, Known]:
-    # Shifting 16 columns by 0.2 moves the mean as far as shifting one by 0.8.
-    dense = Known(two(normal(16), normal(16, shift=0.2)), _scenario("shift", 1, 2, 2, 0.8).size)
-    return {
-        "no difference, 5 columns, 100 a side": _scenario("none", 5, 100, 100),
-        "shift 0.5, 2 columns, 100 a side": _scenario("shift", 2, 100, 100, 0.5),
-        "shift 1, 2 columns, 20 a side": _scenario("shift", 2, 20, 20, 1.0),
-        "shift 1.5, 2 columns, 30 against 120": _scenario("shift", 2, 30, 120, 1.5),
-        "shift 0.2, 2 columns, 2,000 a side": _scenario("shift", 2, 2000, 2000, 0.2),
-        "shift 0.6 in one of 20 columns": _scenario("shift", 20, 200, 200, 0.6),
-        "shift 0.2 in each of 16 columns": dense,
-        "a category's shares": _levels([0.5, 0.3, 0.2, 0], [0.3, 0.3, 0.3, 0.1]),
-        "scale, 5 columns": _scenario("scale", 5, 200, 200),
-        "correlation, 10 columns": _scenario("correlation", 10, 200, 200),
-        "banana": _scenario("banana", 2, 200, 200),
-        "heavy tails": _scenario("tails", 2, 200, 200),
-        "small cluster": _scenario("cluster", 2, 200, 200),
-        "blobs": _scenario("blobs", 2, 200, 200),
-    }
 
 
 @dataclass(frozen=True)
@@ -190,21 +131,11 @@ def _wording(runs: Runs, trials: int) -> None:
         print_row([name, float(np.mean(said))])
 
 
-def _coverage(runs: Runs, trials: int) -> None:
-    print_header("problem", "trials", "true", "mean size", "low", "high", "covered", "too high")
-    for name, known in known_effects().items():
-        effects = runs(name, partial(effect, known.draw), round(trials * known.share))
-        size, low, high = np.array([(e.size, e.low, e.high) for e in effects]).T
-        means = (known.size, size, low, high, (low <= known.size) & (known.size <= high))
-        print_row([name, str(len(size)), *(float(np.mean(v)) for v in (*means, low > known.size))])
-
-
 # Each part, and its number of trials.
 PARTS = {
     "flags": (_flags, 1000),
     "ranking": (_ranking, 1000),
     "wording": (_wording, 400),
-    "coverage": (_coverage, 200),
 }
 
 

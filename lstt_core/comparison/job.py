@@ -7,7 +7,6 @@ from lstt_core.base.lazy import cached_property
 from lstt_core.base.notes import kind_of
 from lstt_core.base.seeds import RandomSource, resolve_seed
 from lstt_core.base.slices import Progress
-from lstt_core.comparison.effect.crossfit import MIN_ROWS
 from lstt_core.comparison.effect.size import measure_effect
 from lstt_core.comparison.effect.surface import fit_surface
 from lstt_core.comparison.formats import short_names
@@ -17,8 +16,6 @@ from lstt_core.comparison.variables import Variable
 from lstt_core.permutation.run import check_resamples
 from lstt_core.tables.encode import encode
 from lstt_core.tables.plan import ColumnPlan
-
-TOO_FEW = f"The effect size and the ratio need at least {MIN_ROWS} rows in each table."
 
 
 class Job:
@@ -53,7 +50,8 @@ class Job:
         stages = self._started()
         test, search, ratio = stages.run.result(self.n_resamples), stages.search, stages.ratio
         findings = search.findings(level, short_names(self.plan.tables))
-        notes = *self.plan.notes, *test.notes, *search.notes, *(ratio.notes if ratio else [TOO_FEW])
+        size_notes = ratio.notes if ratio else [str(stages.no_size)]
+        notes = *self.plan.notes, *test.notes, *search.notes, *size_notes
         if self.plan.design or self.plan.advice:
             notes = tuple(note for note in notes if kind_of(note) != "order")
         return Comparison(

@@ -9,7 +9,7 @@ from lstt_core.base.pace import Pace
 from lstt_core.base.samples import Samples
 from lstt_core.base.seeds import RandomSource
 from lstt_core.base.slices import Progress
-from lstt_core.comparison.effect.crossfit import FOLDS, MIN_ROWS, CrossFit
+from lstt_core.comparison.effect.crossfit import FOLDS, CrossFit, why_no_size
 from lstt_core.comparison.search.findings import Search
 from lstt_core.comparison.search.pairs import affordable_rows
 from lstt_core.comparison.variables import Variable
@@ -81,8 +81,8 @@ class Stages:
         self.run = start_run(method, samples, rng, **options)
         self.rows = samples.design.rows(self.run.seed)
         self.search = search = Search(variables, samples, self.rows, self.run.seed)
-        enough = min(samples.m, samples.n) >= MIN_ROWS
-        self.ratio = ratio = CrossFit(samples, self.rows) if enough else None
+        self.no_size = why_no_size(samples.design)
+        self.ratio = ratio = None if self.no_size else CrossFit(samples, variables, self.rows)
         step = partial(search.step, n_resamples)
         self.all = [
             Shuffles(self.run, n_resamples),

@@ -1,29 +1,46 @@
-"""Each row's density ratio, from a model that neither fitted nor tuned on that row."""
+"""Each row's density ratio, from a model that neither fitted nor tuned on that row's unit."""
+
+from collections.abc import Sequence
 
 import numpy as np
 
-from lstt_core.base.design import Rows
+from lstt_core.base.arrays import FloatArray, IntArray
+from lstt_core.base.design import Design, Rows
+from lstt_core.base.lazy import cached_property
 from lstt_core.base.samples import Samples
-from lstt_core.comparison.effect.model import BLOCK_ROWS, Warp, divergence, fit_best
+from lstt_core.comparison.effect import boosting
+from lstt_core.comparison.effect.model import BLOCK_ROWS, fit_best
 from lstt_core.comparison.effect.screening import screen
+from lstt_core.comparison.effect.strata import Strata
+from lstt_core.comparison.effect.training import Labelled
+from lstt_core.comparison.effect.warp import Warp
+from lstt_core.comparison.variables import Variable
 
 FOLDS = 5
 MIN_ROWS = 10
 MAX_TRAINING_ROWS = 10_000
+# What a design's units are called. Pairs inside clusters move as clusters.
+UNITS = {"cluster": "clusters", "paired": "pairs", "time": "blocks of time"}
+
+
+def why_no_size(design: Design) -> str | None:
+    """A note, if there are too few units for a size, weights, typical rows and a map."""
+    if design.most_folds >= MIN_ROWS:
+        return None
+    units = next((word for part, word in UNITS.items() if part in design.account.parts), "rows")
+    each = "" if units == "pairs" else " in each table"
+    return f"The effect size and the ratio need at least {MIN_ROWS} {units}{each}."
 
 
 class CrossFit:
-    """Call `step` until `done` is FOLDS."""
+    """Call `step` until `done` is FOLDS. `variables` are the columns that `samples` encodes."""
 
-    def __init__(self, samples: Samples, rows: Rows) -> None:
-        self.samples, self.rows = samples, rows
+    def __init__(self, samples: Samples, variables: Sequence[Variable], rows: Rows) -> None:
+        self.samples, self.variables, self.rows = samples, variables, rows
         self.done = 0
         self.log_ratio = np.zeros(len(rows))
-        # How each fold's model does on its own training rows, which flatter it.
-        self.training_scores = np.zeros(FOLDS)
-        self.training_rows = 0.0
         self.notes = []
-        if len(rows.fold(FOLDS - 1, FOLDS)[0]) > MAX_TRAINING_ROWS:
+        if len(rows) * (FOLDS - 1) / FOLDS > MAX_TRAINING_ROWS:
             self.notes.append(
                 f"The ratio behind the effect size, the map and the weights was fitted on "
                 f"{MAX_TRAINING_ROWS:,} random rows, drawn from the seed. All rows were scored."
@@ -31,15 +48,45 @@ class CrossFit:
 
     def step(self) -> None:
         rest, held = self.rows.fold(self.done, FOLDS)
-        training = rest.turned(self.done / FOLDS).at_most(MAX_TRAINING_ROWS)
-        m, values = len(training.a), self.samples.pooled[training.both]
-        warp = Warp(values)
-        points = warp(values)
-        screening = screen(points, m)
-        fit = fit_best(points, m, screening.column_sets)
+        training = Labelled(rest.at_most(MAX_TRAINING_ROWS))
+        strata, both = self._strata, training.rows.both
+        points, offsets = self._warp(self.samples.pooled[both]), None
+        if strata.count:
+            offsets = strata.offsets(points, training)
+            points = np.hstack([points - offsets[strata.codes[both]], strata.flags(both)])
+        is_flag = np.append(self._warp.is_flag, np.ones(strata.n_flags, dtype=bool))
+        ridge = fit_best(points, training, screen(points, is_flag, training))
+        trees = None
+        if training.effective_rows >= boosting.FEWEST_ROWS:
+            trees = boosting.boost(self._bins, training, ridge.left_out)
         for block in np.array_split(np.sort(held.both), len(held) // (8 * BLOCK_ROWS) + 1):
-            self.log_ratio[block] = fit.log_ratio(warp(self.samples.pooled[block]))
-        own = float(divergence(fit.log_ratio(points), m))
-        self.training_scores[self.done] = max(own, screening.strongest)
-        self.training_rows = self.rows.at_most(MAX_TRAINING_ROWS).effective
+            found = ridge.log_ratio(self._points(block, ridge.basis.columns, offsets))
+            self.log_ratio[block] = trees.log_ratio(self._bins(block), found) if trees else found
         self.done += 1
+
+    def _points(self, rows: IntArray, columns: IntArray, offsets: FloatArray | None) -> FloatArray:
+        """Only these columns of what the ridge model sees. The strata's flags follow the rest."""
+        is_own = columns < self.samples.d
+        own = columns[is_own]
+        points = np.empty((len(rows), len(columns)), dtype=np.float32)
+        points[:, is_own] = self._warp(self.samples.pooled[np.ix_(rows, own)], own)
+        if offsets is not None:
+            points[:, is_own] -= offsets[np.ix_(self._strata.codes[rows], own)]
+            points[:, ~is_own] = self._strata.flags(rows)[:, columns[~is_own] - self.samples.d]
+        return points
+
+    @cached_property
+    def _strata(self) -> Strata:
+        return Strata(self.samples.design)
+
+    @cached_property
+    def _sampled(self) -> IntArray:
+        return self.rows.at_most(MAX_TRAINING_ROWS).both
+
+    @cached_property
+    def _warp(self) -> Warp:
+        return Warp(self.samples.pooled[self._sampled])
+
+    @cached_property
+    def _bins(self) -> boosting.Bins:
+        return boosting.Bins([*self.variables, *self._strata.variables], self._sampled)

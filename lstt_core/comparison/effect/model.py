@@ -3,64 +3,32 @@
 With f = r_½ − 1 = (p − q)/(p + q), the least-squares loss of the ratio is, up to a constant, that
 of regressing +1 (table A) and −1 (table B) on the row, with both tables weighted equally. We fit
 ridge regressions g on several sets of features and take f = tanh(gain·g), which keeps the ratio
-in its range and makes log(p/q) = 2·gain·g. Leave-one-out scores choose features, λ and gain.
+in its range and makes log(p/q) = 2·gain·g. The scores of left-out rows choose features, λ and
+gain. Rows that depend on each other are left out together.
 """
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from scipy import special
 
 from lstt_core.base.arrays import FloatArray, IntArray
 from lstt_core.base.kernels import kernel, squared_distances
-from lstt_core.base.scaling import midranks
+from lstt_core.comparison.effect.training import Labelled
 
-KNOTS = 200
-MAX_DEVIATIONS = 4.0
 FEWEST_CENTERS, MOST_CENTERS = 64, 160
 # σ in median distances. Narrow kernels can be filled with rows in few columns only.
 WIDTHS = (1.5, 0.6)
 NARROW_WIDTHS = {1: (0.2,), 2: (0.25, 0.1), 3: (0.25,), 4: (0.3,)}
 MAX_SQUARED_COLUMNS = 100
+# Kernels are dear, so they compete on this many rows, and only the winner sees the rest.
+HEAT_ROWS = 1600
 # λ as a multiple of the largest eigenvalue.
 LAMS = np.geomspace(1, 1e-5, 6)
 GAINS = np.array([0.7, 1.0, 1.4, 2.0, 3.0, 6.0])
-# A later, richer candidate must score this many rows' worth better, or noise would choose it.
-MARGIN = 2.0
 BLOCK_ROWS = 4096
 # Beyond this, a ratio rests on a handful of rows, and as a weight it would swamp the others.
 MAX_RATIO = 50.0
-
-
-class Warp:
-    """A rising map of each column that tames long tails and keeps gaps. It sees no labels.
-
-    It is the mean of the normal score and the clipped standard score.
-    """
-
-    def __init__(self, rows: FloatArray) -> None:
-        self._knots = [_knots(column) for column in rows.T]
-
-    def __call__(self, rows: FloatArray) -> FloatArray:
-        return np.column_stack(
-            [np.interp(column, *knots) for column, knots in zip(rows.T, self._knots, strict=True)]
-        )
-
-
-def _knots(column: FloatArray) -> tuple[FloatArray, FloatArray]:
-    values, first = np.unique(column, return_index=True)
-    if len(values) <= 2:
-        # Standardising a rare level would let it outweigh every number.
-        return values, np.array([-0.7, 0.7])[: len(values)]
-    normal = special.ndtri(midranks(column[:, None])[first, 0])
-    reach = np.ptp(values)
-    standard = (values - column.mean()) / reach / (column / reach).std()
-    scores = (normal + np.clip(standard, -MAX_DEVIATIONS, MAX_DEVIATIONS)) / 2
-    kept = np.searchsorted(scores, np.linspace(scores[0], scores[-1], KNOTS))
-    # Both ends of a gap are kept.
-    kept = np.unique(np.clip([kept - 1, kept], 0, len(values) - 1))
-    return values[kept], scores[kept]
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,11 +40,12 @@ class Basis:
     centers: FloatArray | None = None
     sigma: float = 1.0
 
-    def __call__(self, points: FloatArray) -> FloatArray:
-        chosen = points[:, self.columns]
+    def __call__(self, chosen: FloatArray) -> FloatArray:
+        """`chosen` holds this basis's `columns` of the warped points."""
+        chosen = chosen.astype(np.float64)
         if self.centers is not None:
             return kernel(chosen, self.centers, self.sigma)
-        return np.hstack([chosen**power / power for power in range(1, self.degree + 1)])
+        return chosen if self.degree == 1 else np.hstack([chosen, chosen * chosen / 2])
 
 
 @dataclass(frozen=True, eq=False)
@@ -84,11 +53,12 @@ class RatioFit:
     basis: Basis
     coef: FloatArray
     intercept: float
-    score: float  # leave-one-out
+    left_out: FloatArray  # each training row's log(p/q), had it been left out
+    score: float  # of those
 
-    def log_ratio(self, points: FloatArray) -> FloatArray:
-        """log(p/q) at warped points."""
-        blocks = np.array_split(points, len(points) // BLOCK_ROWS + 1)
+    def log_ratio(self, chosen: FloatArray) -> FloatArray:
+        """log(p/q) at warped points, of which `chosen` holds the basis's columns."""
+        blocks = np.array_split(chosen, len(chosen) // BLOCK_ROWS + 1)
         return np.concatenate([self.basis(block) @ self.coef for block in blocks]) + self.intercept
 
 
@@ -97,37 +67,36 @@ def clipped_ratio(log_ratio: FloatArray) -> FloatArray:
     return np.minimum(np.exp(np.minimum(log_ratio, 100.0)), MAX_RATIO)
 
 
-def divergence(log_ratio: FloatArray, m: int) -> FloatArray:
-    """2·PE at β = ½ as a model scores it on rows (the first axis), of which the first m are A's."""
-    a, b = row_scores(log_ratio, m)
-    return a.mean(axis=0) + b.mean(axis=0)
+def fit_best(points: FloatArray, training: Labelled, column_sets: Sequence[IntArray]) -> RatioFit:
+    """The best candidate, or the flat ratio 1."""
+    bases = [basis for columns in column_sets for basis in _candidates(points, training, columns)]
+    if len(points) > HEAT_ROWS:
+        heat = Labelled(training.rows.at_most(HEAT_ROWS))
+        kernels = [basis for basis in bases if basis.centers is not None]
+        winner = _best(kernels, points[training.positions(heat.rows)], heat).basis
+        bases = [basis for basis in bases if basis.centers is None or basis is winner]
+    return _best(bases, points, training)
 
 
-def row_scores(log_ratio: FloatArray, m: int) -> tuple[FloatArray, FloatArray]:
-    """Each row's term in 2·PE = mean_A(f − f²/2) + mean_B(−f − f²/2)."""
-    f = np.tanh(log_ratio / 2)
-    return f[:m] - f[:m] ** 2 / 2, -f[m:] - f[m:] ** 2 / 2
-
-
-def fit_best(points: FloatArray, m: int, column_sets: Sequence[IntArray]) -> RatioFit:
-    """The best candidate, or the flat ratio 1. Each table's rows must be in random order."""
-    margin = MARGIN * (1 / m + 1 / (len(points) - m)) / 4
-    best = RatioFit(Basis(np.arange(0)), np.empty(0), 0.0, 0.0)
-    for columns in column_sets:
-        for basis in _candidates(points, m, columns):
-            fit = _fit(basis, points, m)
-            if fit is not None and fit.score > best.score + margin * (1 - best.score):
-                best = fit
+def _best(bases: Sequence[Basis], points: FloatArray, training: Labelled) -> RatioFit:
+    best = RatioFit(Basis(np.arange(0)), np.empty(0), 0.0, np.zeros(len(points)), 0.0)
+    for basis in bases:
+        fit = _fit(basis, points, training)
+        if fit is not None and training.beats(fit.score, best.score):
+            best = fit
     return best
 
 
-def _candidates(points: FloatArray, m: int, columns: IntArray) -> Iterator[Basis]:
+def _candidates(points: FloatArray, training: Labelled, columns: IntArray) -> Iterator[Basis]:
     yield Basis(columns)
     if len(columns) <= MAX_SQUARED_COLUMNS:
         yield Basis(columns, degree=2)
+    m = len(training.rows.a)
     each = int(np.clip(len(points) // 10, FEWEST_CENTERS, MOST_CENTERS)) // 2
-    centers = np.concatenate([points[:m][:each], points[m:][:each]])[:, columns]
-    centers = np.unique(centers, axis=0)
+    # Even steps through each table's rows reach all of its units.
+    spread = np.linspace([0, m], [m - 1, len(points) - 1], each).astype(np.intp).ravel()
+    distinct = {row.tobytes(): row for row in points[np.ix_(spread, columns)]}
+    centers = np.array(list(distinct.values()), dtype=np.float64)
     if len(centers) > 2:
         squared = squared_distances(centers, centers, 1.0)[np.triu_indices(len(centers), 1)]
         median = max(float(np.sqrt(np.median(squared))), 1e-3)
@@ -135,10 +104,9 @@ def _candidates(points: FloatArray, m: int, columns: IntArray) -> Iterator[Basis
             yield Basis(columns, centers=centers, sigma=width * median)
 
 
-def _fit(basis: Basis, points: FloatArray, m: int) -> RatioFit | None:
-    n = len(points) - m
-    labels, weights = np.repeat([1.0, -1.0], [m, n]), np.repeat([0.5 / m, 0.5 / n], [m, n])
-    features = basis(points)
+def _fit(basis: Basis, points: FloatArray, training: Labelled) -> RatioFit | None:
+    weights = training.weights
+    features = basis(points[:, basis.columns])
     mean = weights @ features
     features -= mean
     weighted = features * np.sqrt(weights)[:, None]
@@ -148,13 +116,38 @@ def _fit(basis: Basis, points: FloatArray, m: int) -> RatioFit | None:
     useful = eigenvalues > eigenvalues[-1] * LAMS[-1] / 100
     eigenvalues, vectors = eigenvalues[useful], vectors[:, useful]
     rotated = features @ vectors
-    shrink = 1 / (eigenvalues[:, None] + LAMS * eigenvalues[-1])  # (features, λ)
-    coef = ((weights * labels) @ rotated)[:, None] * shrink
-    leverage = np.minimum(weights[:, None] * (1 + rotated**2 @ shrink), 1 - 1e-6)
-    left_out = (rotated @ coef - leverage * labels[:, None]) / (1 - leverage)
+    ridged = eigenvalues + LAMS[:, None] * eigenvalues[-1]  # (λ, features)
+    coef = (weights * training.labels) @ rotated / ridged
+    leave_out = _without_folds if training.is_grouped else _without_rows
+    left_out = 2 * leave_out(rotated, ridged, coef, training)  # (λ, rows)
+    scores = training.scores((GAINS[:, None, None] * left_out).astype(np.float32))
+    gain, lam = np.unravel_index(scores.argmax(), scores.shape)
+    final = 2 * GAINS[gain] * (vectors @ coef[lam])
+    return RatioFit(
+        basis, final, -float(mean @ final), GAINS[gain] * left_out[lam], float(scores[gain, lam])
+    )
+
+
+def _without_rows(
+    rotated: FloatArray, ridged: FloatArray, coef: FloatArray, training: Labelled
+) -> FloatArray:
+    labels, weights = training.labels, training.weights
+    leverage = np.minimum(weights * (1 + (1 / ridged) @ (rotated**2).T), 1 - 1e-6)
+    left_out = (coef @ rotated.T - leverage * labels) / (1 - leverage)
     # Dropping a row tips the balance toward the other table, which says nothing about the fit.
-    left_out += (labels * weights / (1 - weights))[:, None]
-    scores = divergence(2 * left_out[:, :, None] * GAINS, m)
-    lam, gain = np.unravel_index(scores.argmax(), scores.shape)
-    final = 2 * GAINS[gain] * (vectors @ coef[:, lam])
-    return RatioFit(basis, final, -float(mean @ final), float(scores[lam, gain]))
+    return left_out + labels * weights / (1 - weights)
+
+
+def _without_folds(
+    rotated: FloatArray, ridged: FloatArray, coef: FloatArray, training: Labelled
+) -> FloatArray:
+    """The fold's part is taken out of both sides of the normal equations."""
+    left_out = np.empty((len(LAMS), len(rotated)))
+    grams = ridged[:, :, None] * np.eye(rotated.shape[1])
+    for fold in training.inner_folds:
+        own = rotated[fold]
+        weighted = own.T * training.weights[fold]
+        targets = coef * ridged - weighted @ training.labels[fold]
+        solved = np.linalg.solve(grams - weighted @ own, targets[:, :, None])
+        left_out[:, fold] = solved[:, :, 0] @ own.T
+    return left_out

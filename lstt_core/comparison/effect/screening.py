@@ -3,12 +3,10 @@
 It is made anew from each fold's training rows, and gives no p-values.
 """
 
-from dataclasses import dataclass
-
 import numpy as np
 
-from lstt_core.base.arrays import FloatArray, IntArray
-from lstt_core.base.scaling import standardized
+from lstt_core.base.arrays import BoolArray, FloatArray, IntArray
+from lstt_core.comparison.effect.training import Labelled
 
 SET_SIZES = (1, 2, 4, 8, 16, 32)
 MAX_COLUMNS = 500
@@ -17,34 +15,39 @@ WAVES = 6
 CHANCE = 0.3
 
 
-@dataclass(frozen=True, eq=False)
-class Screening:
-    column_sets: list[IntArray]  # nested, the smallest first
-    strongest: float  # the largest share of the labels' variance that one simple feature explains
-
-
-def screen(points: FloatArray, m: int) -> Screening:
-    """`points` are warped, and the first m are A's."""
-    rows, d = points.shape
-    contrast = np.repeat([1 / m, -1 / (rows - m)], [m, rows - m])
-    noise = contrast @ contrast
-    standard = standardized(points)
+def screen(points: FloatArray, is_flag: BoolArray, training: Labelled) -> list[IntArray]:
+    """Nested sets of columns, the smallest first. `points` are warped."""
+    d = points.shape[1]
+    contrast = training.weights * training.labels
+    contrast = (contrast / np.linalg.norm(contrast)).astype(np.float32)
+    standard = _standard(points)
     # Each feature's χ², less what the best of so many features reaches by chance.
-    simple = np.maximum((contrast @ standard) ** 2, (contrast @ standardized(standard**2)) ** 2)
-    excess = simple / noise - _allowance(2 * d)
+    excess = (contrast @ standard) ** 2 - _allowance(2 * d)
+    # Any function of a column with two values is a straight line.
+    numbers = standard[:, ~is_flag]
+    curved = (contrast @ _standard(numbers**2)) ** 2 - _allowance(2 * d)
     for wave in range(2, WAVES + 1):
         for shape in (np.sin, np.cos):
-            feature = standardized(shape(np.float32(wave) * standard.astype(np.float32)))
-            excess = np.maximum(excess, (contrast @ feature) ** 2 / noise - _allowance(20 * d))
+            feature = _standard(shape(wave * numbers))
+            curved = np.maximum(curved, (contrast @ feature) ** 2 - _allowance(20 * d))
+    excess[~is_flag] = np.maximum(excess[~is_flag], curved)
     leading = np.argsort(-excess, kind="stable")[:MAX_COLUMNS]
     if d > 1:
-        products = _product_gaps(standard[:, leading], contrast) / noise
+        products = _product_gaps(standard[:, leading], contrast)
         joint = products.max(axis=1) - _allowance(len(leading) ** 2)
         excess[leading] = np.maximum(excess[leading], joint)
     ranked = np.argsort(-excess, kind="stable")
     telling = int((excess > 0).sum())
     sizes = {min(size, telling) for size in SET_SIZES} | {min(d, MAX_COLUMNS)}
-    return Screening([ranked[:size] for size in sorted(sizes - {0})], float(simple.max() / 4))
+    return [ranked[:size] for size in sorted(sizes - {0})]
+
+
+def _standard(values: FloatArray) -> FloatArray:
+    """In single precision, which is enough for a guess. The values are of order 1."""
+    centred = values - values.mean(axis=0, dtype=np.float64).astype(np.float32)
+    spread = np.sqrt(np.einsum("ij,ij->j", centred, centred) / len(values))
+    centred /= np.where(spread > 1e-4, spread, np.inf)
+    return centred
 
 
 def _allowance(features: int) -> float:

@@ -9,7 +9,9 @@ from lstt_core.base.arrays import FloatArray
 from lstt_core.base.design import Rows
 from lstt_core.base.samples import Samples
 from lstt_core.comparison.effect.crossfit import MAX_TRAINING_ROWS, MIN_ROWS
-from lstt_core.comparison.effect.model import RatioFit, Warp, clipped_ratio, fit_best
+from lstt_core.comparison.effect.model import RatioFit, clipped_ratio, fit_best
+from lstt_core.comparison.effect.training import Labelled
+from lstt_core.comparison.effect.warp import Warp
 from lstt_core.comparison.search.findings import Finding
 from lstt_core.comparison.variables import Variable
 
@@ -28,11 +30,19 @@ class Surface:
 
     def __call__(self, points: FloatArray) -> FloatArray:
         features = np.hstack(_features(self.axes, points))
-        return clipped_ratio(self._fit.log_ratio(self._warp(features)))
+        return clipped_ratio(self._fit.log_ratio(self._warp(features)[:, self._fit.basis.columns]))
 
 
 def fit_surface(findings: Sequence[Finding], rows: Rows) -> Surface:
-    axes = _axes(findings)
+    return _fitted(_axes(findings), rows)
+
+
+def surface_on(variables: Sequence[Variable], rows: Rows) -> Surface:
+    """The map on one or two columns of the user's choice."""
+    return _fitted(tuple(map(_axis, variables)), rows)
+
+
+def _fitted(axes: tuple[Variable, ...], rows: Rows) -> Surface:
     placed = _complete(axes, rows)
     if min(len(placed.a), len(placed.b)) < MIN_ROWS:
         axes = axes[:1]
@@ -44,7 +54,7 @@ def fit_surface(findings: Sequence[Finding], rows: Rows) -> Surface:
     everything = np.arange(features.shape[1])
     alone = np.split(everything, [blocks[0].shape[1]]) if len(axes) > 1 else []
     warp = Warp(features)
-    fit = fit_best(warp(features), len(chosen.a), [*alone, everything])
+    fit = fit_best(warp(features), Labelled(chosen), [*alone, everything])
     samples = Samples(points[placed.both], len(placed.a), tuple(axis.name for axis in axes))
     return Surface(axes, samples, len(rows) - len(placed), warp, fit)
 

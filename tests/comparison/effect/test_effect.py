@@ -1,13 +1,19 @@
 """The out-of-fold ratio, and what is read from it: the effect, the weights and the map."""
 
+import subprocess
+import sys
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
 
-from benchmarks import comparison as problems
-from lstt_core.base.design import Design
+from benchmarks import size as problems
+from benchmarks.comparison import prepared
+from lstt_core.base.collection import Collection
 from lstt_core.base.samples import as_samples
 from lstt_core.comparison.effect import crossfit
+from lstt_core.comparison.effect.size import measure_effect
 from lstt_core.scenarios import SCENARIOS
 from tests.binomial import at_least
 from tests.comparison.frames import notes, quick
@@ -20,13 +26,68 @@ def shifted():
 
 
 @pytest.mark.parametrize(
-    "name", ["no difference, 5 columns, 100 a side", "shift 1.5, 2 columns, 30 against 120"]
+    "name",
+    [
+        "no difference, 5 columns, 100 a side",
+        "shift 1.5, 2 columns, 30 against 120",
+        "10 clusters a side that hold 90% of the variance, no difference",
+        "three strata, no difference inside them",
+        "three strata, shift 1 inside each",
+        "100 pairs, shift 1",
+    ],
 )
-def test_the_interval_covers_the_true_size(name):
-    known = problems.known_effects()[name]
-    effects = [problems.effect(known.draw, np.random.default_rng([6, i])) for i in range(25)]
-    assert sum(e.low <= known.size <= e.high for e in effects) >= at_least(25, 0.95)
+def test_the_size_is_near_the_truth_and_its_lower_end_below_it(name):
+    known = (problems.known_effects() | problems.design_effects())[name]
+    effects = [problems.effect(known.draw, np.random.default_rng([6, i])) for i in range(15)]
+    assert sum(e.low <= known.size for e in effects) >= at_least(15, 0.95)
     assert np.mean([e.size for e in effects]) == pytest.approx(known.size, abs=0.07)
+
+
+def test_schools_that_differ_only_as_schools_do_have_no_size():
+    a, b, codes = problems.schools(np.random.default_rng(0))
+    by_school, by_row = (measure_effect(problems.cross_fit(a, b, one)) for one in (codes, None))
+    assert by_school.low == 0 and by_school.size < 0.2
+    assert by_row.low > 0.5
+
+
+def test_the_error_goes_by_clusters_and_not_by_their_copies_of_a_row():
+    a, b = SCENARIOS["shift"].draw(60, 60, 1, 1.5, seed=1)
+    copies = [np.repeat(side, 5, axis=0) for side in (a, b)]
+    once = measure_effect(problems.cross_fit(a, b))
+    copied = measure_effect(problems.cross_fit(*copies, {"cluster": np.arange(600) // 5}))
+    assert copied.high - copied.low == pytest.approx(once.high - once.low, rel=0.25)
+
+
+@pytest.mark.parametrize(
+    ("part", "codes", "needed"),
+    [
+        ("cluster", np.arange(72) // 4, "10 clusters in each table"),
+        ("paired", np.arange(18) % 9, "10 pairs"),
+        ("within", np.arange(18) % 3, "10 rows in each table"),
+        ("cluster", np.arange(80) // 4, None),
+    ],
+)
+def test_too_few_units_give_no_size(part, codes, needed):
+    samples = as_samples(*np.random.default_rng(0).normal(size=(2, len(codes) // 2)))
+    note = crossfit.why_no_size(Collection(samples.m, {part: codes}).apply(samples).design)
+    assert needed in note if needed else note is None
+
+
+def test_trees_find_what_smooth_models_miss():
+    rng = np.random.default_rng(0)
+    a, b = (pd.DataFrame(rng.normal(size=(500, 2)).round(2)) for _ in "ab")
+    a["shop"], b["shop"] = rng.choice(list("pqrs"), (2, 500))
+    b.loc[:149, 0] = 0.25
+    # A value that 30% of B repeat: 0.3/2 + 0.3²/(2·1.7).
+    assert measure_effect(problems.cross_fit(a, b)).size == pytest.approx(0.176, abs=0.05)
+
+
+def test_a_small_comparison_does_not_load_scikit_learn():
+    code = (
+        "import sys, lstt_core; lstt_core.compare(range(50), range(9, 59), kinds={'x1': 'number'},"
+        " n_resamples=19); sys.exit('sklearn' in sys.modules)"
+    )
+    subprocess.run([sys.executable, "-c", code], check=True)
 
 
 def test_the_size_is_twice_the_relative_divergence(shifted):
@@ -36,17 +97,24 @@ def test_the_size_is_twice_the_relative_divergence(shifted):
     assert effect.accuracy == pytest.approx(0.691, abs=0.04)
 
 
-def test_a_row_does_not_influence_its_own_ratio():
-    x, y = SCENARIOS["shift"].draw(40, 40, 2, 1.5, seed=2)
-    rows = Design(40, 40).rows(0)
-    held = rows.fold(0, crossfit.FOLDS)[1].a
-    moved = x.copy()
-    moved[held[0]] = 40.0
-    fits = [crossfit.CrossFit(as_samples(sample, y), rows) for sample in (x, moved)]
+def test_a_unit_does_not_influence_its_own_ratio():
+    x, y, codes = problems.clusters(np.random.default_rng(2), shift=2.0)
+    samples, variables = prepared((x, y))
+    samples = Collection(samples.m, codes).apply(samples)
+    rows = samples.design.rows(0)
+    rest, held = rows.fold(0, crossfit.FOLDS)
+    assert not set(codes["cluster"][rest.both]) & set(codes["cluster"][held.both])
+    # The held rows trade their values, which is to give them each other's labels.
+    traded = samples.pooled.copy()
+    traded[held.both] = traded[held.both[::-1]]
+    fits = [
+        crossfit.CrossFit(one, variables, rows)
+        for one in (samples, replace(samples, pooled=traded))
+    ]
     for fit in fits:
         fit.step()
-    assert fits[0].log_ratio[held[1:]].all()
-    assert (fits[0].log_ratio[held[1:]] == fits[1].log_ratio[held[1:]]).all()
+    assert fits[0].log_ratio[held.both].all()
+    assert fits[1].log_ratio[held.both[::-1]] == pytest.approx(fits[0].log_ratio[held.both])
 
 
 def test_weights_make_each_table_resemble_the_other(shifted):
