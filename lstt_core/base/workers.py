@@ -1,5 +1,6 @@
 """Who runs a list of tasks, and the one way in which that fails."""
 
+import sys
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import BrokenExecutor
 from typing import TypeVar
@@ -19,15 +20,21 @@ class WorkersFailed(InputError):
 
 
 class Workers:
-    """This process alone, or `count` others on this machine: one for each core with −1."""
+    """`count` of them on joblib's active backend, which by default is this machine's processes.
 
-    def __init__(self, count: int = 1) -> None:
-        if count == -1:
-            # Imported only when needed, because that takes longer than a small test.
+    1 is this process alone, −1 all that the backend has, and None what the user told joblib.
+    """
+
+    def __init__(self, count: int | None = 1) -> None:
+        if count is not None and count != -1:
+            count = whole_number("workers, unless it is -1 for all cores,", count, 1)
+        # Importing joblib takes longer than a small test, and without it no backend is active.
+        if count == 1 or (count is None and "joblib" not in sys.modules):
+            self.count = 1
+        else:
             import joblib
 
-            count = joblib.cpu_count()
-        self.count = whole_number("workers, unless it is -1 for all cores,", count, 1)
+            self.count = min(joblib.effective_n_jobs(count), MAX_WORKERS)
 
     def map(
         self, function: Callable[[Shared, Task], Result], shared: Shared, tasks: Sequence[Task]
@@ -38,9 +45,9 @@ class Workers:
             return
         import joblib
 
-        count = min(self.count, len(tasks), MAX_WORKERS)
-        with joblib.parallel_config(backend="loky", inner_max_num_threads=1):
-            parallel = joblib.Parallel(count, return_as="generator", batch_size=1)
+        backend, _ = joblib.parallel.get_active_backend()
+        results = "generator" if backend.supports_return_generator else "list"
+        parallel = joblib.Parallel(min(self.count, len(tasks)), return_as=results, batch_size=1)
         try:
             yield from parallel(joblib.delayed(function)(shared, task) for task in tasks)
         except BrokenExecutor:

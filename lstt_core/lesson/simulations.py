@@ -7,6 +7,7 @@ from typing import Any, cast
 import numpy as np
 
 from lstt_core.base.arrays import FloatArray
+from lstt_core.base.collection import collection_of
 from lstt_core.base.samples import Samples, as_samples
 from lstt_core.lesson.example import AXIS
 from lstt_core.lesson.repeats import Simulation
@@ -79,10 +80,10 @@ def visits(seed: int) -> FloatArray:
 
 def _dependent(seed: int) -> list[float]:
     values = visits(seed)
-    return [
-        _test(as_samples(*rows), seed).pvalue
-        for rows in (values.mean(axis=2), values.reshape(2, -1))
-    ]
+    rows, averages = as_samples(*values.reshape(2, -1)), as_samples(*values.mean(axis=2))
+    people = np.repeat(np.arange(2 * PEOPLE), VISITS).reshape(2, -1)
+    clustered = collection_of(rows.m, rows.n, False, people, None, False).apply(rows)
+    return [_test(samples, seed).pvalue for samples in (rows, averages, clustered)]
 
 
 def wide_over_narrow() -> FloatArray:
@@ -126,7 +127,11 @@ SIMULATIONS = {
         trials=200,
     ),
     "dependent": Simulation(
-        {"One average per person": False, "Every visit as a row": False}, _dependent, trials=100
+        dict.fromkeys(
+            ("Shuffling single visits", "One average per person", "Shuffling whole people"), False
+        ),
+        _dependent,
+        trials=100,
     ),
     "direction": Simulation(
         {"p/q: wide over narrow": True, "q/p: narrow over wide": True}, _direction, trials=100

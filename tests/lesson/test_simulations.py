@@ -3,8 +3,6 @@
 import math
 from concurrent.futures import ThreadPoolExecutor
 
-import pytest
-
 from lstt_core.lesson.repeats import Simulation
 from lstt_core.lesson.simulations import LEVEL, SIMULATIONS
 from tests.binomial import at_most
@@ -25,10 +23,14 @@ def test_false_alarms_keep_to_the_level_and_a_shift_is_found_but_not_always():
     assert alike.sum() <= at_most(30, LEVEL) < shifted.sum() < 30
 
 
-@pytest.mark.parametrize(("name", "trials"), [("frozen", 200), ("dependent", 50)])
-def test_the_trap_breaks_the_level_and_the_remedy_keeps_it(name, trials):
-    remedy, trap = rejections(name, trials)
-    assert remedy.sum() <= at_most(trials, LEVEL) < trap.sum()
+def test_frozen_tuning_breaks_the_level_and_tuning_anew_keeps_it():
+    remedy, trap = rejections("frozen", 200)
+    assert remedy.sum() <= at_most(200, LEVEL) < trap.sum()
+
+
+def test_shuffling_visits_breaks_the_level_and_both_cures_keep_it():
+    trap, *cures = rejections("dependent", 50).sum(axis=1)
+    assert max(cures) <= at_most(50, LEVEL) < trap
 
 
 def test_wide_over_narrow_has_more_power():

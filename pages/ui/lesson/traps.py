@@ -56,6 +56,8 @@ def dependent() -> None:
 
         The real labels keep those clumps together, and shuffling tears them apart. So the real
         labels look special even when the groups are alike. Time series do the same.
+
+        Two cures: average each person's visits, or keep every row and **shuffle whole people**.
         """,
         task="Both groups come from one population. Guess the false alarms, then run the tests.",
         formula=rf"""
@@ -67,7 +69,8 @@ def dependent() -> None:
         $$
 
         Shuffling assumes that all orders of the rows are equally likely. That is true of the
-        people, but not of the visits.
+        people, but not of the visits. In Python, `lstt(x, y, cluster=(people_x, people_y))`
+        shuffles whole people.
         """,
     )
     with controls:
@@ -77,8 +80,9 @@ def dependent() -> None:
         picture(figure, "visits", "Each person's visits lie close together", "strip")
         tally(
             "dependent",
-            "**The rows must be independent.** Give the test one row for each person, such as "
-            "the average of their visits.",
+            "**Shuffle what is independent: the people.** Averages do that, but lose how the "
+            "visits vary. In the other screens, say how the rows were collected, and the shuffles "
+            "keep each person whole.",
         )
 
 
