@@ -1,13 +1,16 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test lint bench
+.PHONY: run test test-lowest lint bench
 
 run: .venv/run.stamp
 	$(BIN)/streamlit run app.py
 
 test: .venv/dev.stamp
 	$(BIN)/pytest -n 2 --dist worksteal
+
+test-lowest: .venv/dev.stamp
+	bash .ci/check-lowest -n 2 --dist worksteal
 
 lint: .venv/dev.stamp
 	$(BIN)/ruff check .

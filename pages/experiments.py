@@ -6,6 +6,7 @@ from lstt_core.base.errors import InputError
 from pages.ui.common.state import kept
 from pages.ui.common.text import show_error
 from pages.ui.experiments import tabs
+from pages.ui.experiments.link import follow_view, open_link
 
 VIEWS = {
     "paper": ("The paper's benchmark", tabs.paper),
@@ -15,6 +16,9 @@ VIEWS = {
     "null": ("p under H₀", tabs.null),
 }
 
+notes = st.empty()
+if damage := open_link():
+    notes.warning(" ".join(damage), icon=":material/link:")
 view = st.segmented_control(
     "Experiment",
     VIEWS,
@@ -27,3 +31,4 @@ try:
     VIEWS[view][1]()
 except InputError as error:
     show_error(error)
+follow_view(view)

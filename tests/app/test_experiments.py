@@ -1,3 +1,6 @@
+import json
+from urllib.parse import parse_qs
+
 import pytest
 
 from lstt_core.scenarios import SCENARIOS
@@ -30,7 +33,7 @@ def test_it_opens_on_six_stored_panels(open_screen):
         ({"experiment": "table", "scenario": "banana"}, 120),
         ({"experiment": "table", "data-kind": "example"}, 120),
         ({"experiment": "power"}, 60),
-        ({"experiment": "power", "experiment-against": "Effect size"}, 60),
+        ({"experiment": "power", "experiment-against": "effect"}, 60),
         ({"experiment": "null"}, 10),
     ],
 )
@@ -65,7 +68,7 @@ def test_stop_continue_and_changed_settings(open_screen, monkeypatch):
 
 @pytest.mark.parametrize("scenario", SCENARIOS)
 def test_every_scenario_can_be_studied_against_its_effect(open_screen, scenario):
-    state = {"experiment": "power", "experiment-against": "Effect size", "scenario": scenario}
+    state = {"experiment": "power", "experiment-against": "effect", "scenario": scenario}
     screen = open_screen("experiments", state=state | {"dimension": 1})
     assert not screen.error
     assert len(screen.get("plotly_chart")) == 1
@@ -80,3 +83,36 @@ def test_every_scenario_can_be_studied_against_its_effect(open_screen, scenario)
 )
 def test_a_study_that_cannot_run_says_why(open_screen, state, cause):
     assert cause in open_screen("experiments", state=state).error[0].value
+
+
+def address(screen):
+    (component,) = screen.get("bidi_component")[-1:]
+    return json.loads(component.proto.json)["query"]
+
+
+@pytest.mark.parametrize(
+    "query",
+    [
+        "view=power&d=3&scenario=scale&tests=mmd,holdout&trials=20&shuffles=199&seed=4&level=0.1"
+        "&ratio=2&against=effect&largest=0.4&rows=30&v=1",
+        "view=power&d=2&scenario=shift&effect=0.3&tests=&trials=20&shuffles=99&seed=0&level=0.05"
+        "&ratio=1&against=size&sizes=20,300&v=1",
+        "view=rows&d=5&scenario=tails&tests=energy&trials=50&shuffles=99&seed=1&level=0.01"
+        "&ratio=4&target=0.9&v=1",
+        "view=null&d=1&tests=mmd&trials=200&shuffles=499&seed=2&ratio=1&rows=15&v=1",
+        "view=table&data=example&example=penguins&group=species&p=Adelie&q=Gentoo&column=sex"
+        "&column=year&exclude=year&tests=mmd&trials=10&shuffles=99&seed=0&level=0.05&eta=0.1,0.5&v=1",
+    ],
+)
+def test_a_link_sets_every_control_and_comes_back_as_the_address(open_screen, query):
+    asked = parse_qs(query, keep_blank_values=True)
+    screen = open_screen("experiments", query=asked)
+    assert not screen.warning
+    assert parse_qs(address(screen), keep_blank_values=True).items() >= asked.items()
+
+
+def test_a_damaged_link_keeps_the_rest_and_says_so(open_screen):
+    query = parse_qs("view=power&trials=9999999&sizes=5&tests=mmd&largest=nan&v=1")
+    screen = open_screen("experiments", query=query)
+    assert "(trials, sizes, largest)" in screen.warning[0].value
+    assert status(screen) == "Not started: 600 trials to run."

@@ -1,3 +1,4 @@
+import re
 from pathlib import Path
 
 from playwright.sync_api import expect
@@ -45,3 +46,18 @@ def test_the_figure_file_draws_offline(browser, tmp_path):
         page = context.new_page()
         page.goto(path.as_uri())
         expect(page.locator("figure:has(.point)")).to_have_count(6)
+
+
+def test_rows_needed_keeps_its_trials_and_a_reload_restores_the_view(visit):
+    page = visit("/experiments?view=power&tests=mmd&trials=10&v=1")
+    page.get_by_text("Rows needed").click()
+    page.get_by_role("button", name="Start").click()
+    done = page.get_by_text("Finished:").inner_text().split()[1]
+    page.get_by_role("button", name="Settings").click()
+    page.get_by_role("slider", name="Trials at each point").press("ArrowRight")
+    expect(page.get_by_text(f"Stopped at {done} trials")).to_be_visible()
+
+    expect(page).to_have_url(re.compile("view=rows.*trials=20"))
+    page.reload()
+    expect(page.get_by_text("Up to 20 trials a point")).to_be_visible()
+    expect(page.get_by_test_id("stMetricLabel")).to_have_text(["MMD, rows a side"])

@@ -13,6 +13,9 @@ from pages.ui.common.widgets import ladder
 TRIALS = (10, 20, 50, 100, 200, 500, 1000, 2000)
 SHUFFLES = (99, 199, 499, 999)
 LEVELS = (0.01, 0.05, 0.1)
+SIZE_RATIOS = (1, 2, 4, 10)
+TARGETS = (0.5, 0.7, 0.8, 0.9, 0.95)
+AGAINST = {"size": "Sample size", "effect": "Effect size"}
 
 
 def pick_tests() -> tuple[str, ...]:

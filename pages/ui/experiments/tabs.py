@@ -18,11 +18,8 @@ from pages.ui.common.widgets import ladder
 from pages.ui.data.chooser import choose_data
 from pages.ui.data.plan_editor import plan_editor
 from pages.ui.data.scenario_picker import SIZES, pick_dimension, pick_effect, pick_scenario
-from pages.ui.experiments.controls import pick_tests, study_settings
+from pages.ui.experiments.controls import AGAINST, SIZE_RATIOS, TARGETS, pick_tests, study_settings
 from pages.ui.experiments.live import live_study, show_sheet
-
-SIZE_RATIOS = (1, 2, 4, 10)
-TARGETS = (0.5, 0.7, 0.8, 0.9, 0.95)
 
 
 def paper() -> None:
@@ -57,12 +54,8 @@ def table() -> None:
         plan = plan_editor(data.tables, data.columns)
     show_notes(plan.notes)
     samples = remember("experiment-samples", plan.fingerprint, lambda: encode(plan))
-    shares = ladders.usable_shares(plan.m, plan.n, 2 * MAX_ROWS)
-    ends = ladders.opening_shares(shares, plan.m, plan.n)
-    if len(shares) > 1:
-        with right:
-            ends = ladder("Share of rows (η)", shares, f"experiment-eta-{plan.m}-{plan.n}", ends)
-    etas = ladders.spread(*ends)
+    with right:
+        etas = ladders.spread(*_pick_shares(plan.m, plan.n))
     sampler = remember(
         "experiment-sampler",
         (plan.fingerprint, data.spec.title, etas),
@@ -78,13 +71,14 @@ def power() -> None:
         scenario = pick_scenario()
         against = st.segmented_control(
             "Power against",
-            ("Sample size", "Effect size"),
+            AGAINST,
+            format_func=AGAINST.__getitem__,
             required=True,
             disabled=not scenario.effect.adjustable,
             width="stretch",
-            **kept("experiment-against", "Sample size"),
+            **kept("experiment-against", "size"),
         )
-        if against == "Effect size" and scenario.effect.adjustable:
+        if against == "effect" and scenario.effect.adjustable:
             effect = scenario.effect
             largest = st.slider(
                 f"{effect.label}: from 0 up to",
@@ -127,6 +121,20 @@ def null() -> None:
     st.markdown(f"{scenario.description} A valid test gives every p the same chance.")
     tests = pick_tests()
     live_study(lambda: Study(sampler, tests, **study_settings(pvalues=True)))
+
+
+def _pick_shares(m: int, n: int) -> tuple[float, float]:
+    """Each size of table has a slider of its own. "experiment-eta" is what the address says."""
+    state, key = st.session_state, f"experiment-eta-{m}-{n}"
+    shares = ladders.usable_shares(m, n, 2 * MAX_ROWS)
+    ends = ladders.opening_shares(shares, m, n)
+    linked = state.get("experiment-eta", ())
+    if linked != state.get("experiment-eta-shown", ()) and set(linked) <= set(shares):
+        state[key] = linked
+    if len(shares) > 1:
+        ends = ladder("Share of rows (η)", shares, key, ends)
+    state["experiment-eta"] = state["experiment-eta-shown"] = ends
+    return ends
 
 
 def _scenario_sampler(
