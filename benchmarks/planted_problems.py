@@ -57,7 +57,7 @@ def segment(
     while True:
         names = list(rng.choice(table.columns, conditions, replace=False))
         met = np.array([_condition(table[name], rng) for name in names])
-        inside = met.all(axis=0)
+        inside = np.asarray(met.all(axis=0))
         if met.mean(axis=1).max() <= LARGEST_CONDITION and low <= inside.mean() <= high:
             return inside, names
 

@@ -3,7 +3,7 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from lstt_core.api import aggregated_lstt, energy_test, fit_ratio, lstt, mmd_test
+from lstt_core.api import aggregated_lstt, energy_test, fit_ratio, lstt, mmd_test, tabular_lstt
 from lstt_core.base.errors import InputError
 from lstt_core.permutation.result import TwoSampleResult
 from lstt_core.ratio.density_ratio import DensityRatio
@@ -25,6 +25,7 @@ __all__ = [
     "lstt",
     "mmd_test",
     "read_table",
+    "tabular_lstt",
 ]
 
 # These need pandas, which the tests on arrays should not have to wait for.

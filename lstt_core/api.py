@@ -148,6 +148,33 @@ def aggregated_lstt(
     return run_test("aggregated", samples, n_resamples, rng, workers, progress)
 
 
+def tabular_lstt(
+    x: ArrayLike,
+    y: ArrayLike,
+    *,
+    paired: bool = False,
+    cluster: RowLabels = None,
+    within: RowLabels = None,
+    time: bool = False,
+    n_resamples: int = 999,
+    rng: RandomSource = None,
+    workers: int = 1,
+    progress: Progress | None = None,
+) -> TwoSampleResult:
+    """The aggregated test, plus views for repeated values, far ends, misfits and segments.
+
+    It is the default of `compare`. See `lstt` for the arguments.
+
+    >>> import numpy as np
+    >>> x, y = np.random.default_rng(0).normal(size=(2, 300, 3))
+    >>> y[:25, 0] = 0.1
+    >>> tabular_lstt(x, y, rng=0).pvalue
+    0.001
+    """
+    samples = _samples(x, y, paired, cluster, within, time)
+    return run_test("tabular", samples, n_resamples, rng, workers, progress)
+
+
 def mmd_test(
     x: ArrayLike,
     y: ArrayLike,

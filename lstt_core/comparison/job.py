@@ -61,6 +61,7 @@ class Job:
             notes=tuple(dict.fromkeys(notes)),
             plan=self.plan,
             findings=findings,
+            found_regions=search.regions.found(level, test.differs(level)),
             surface=fit_surface(findings, stages.rows) if ratio else None,
             log_ratio=ratio.log_ratio if ratio else None,
         )

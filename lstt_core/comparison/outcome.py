@@ -11,6 +11,7 @@ from lstt_core.comparison.effect.rows import typical_table
 from lstt_core.comparison.effect.size import Effect
 from lstt_core.comparison.effect.surface import Surface
 from lstt_core.comparison.search.findings import Finding
+from lstt_core.comparison.search.regions import Region
 from lstt_core.permutation.result import TwoSampleResult
 from lstt_core.tables.plan import ColumnPlan
 
@@ -23,6 +24,7 @@ class Outcome:
     notes: tuple[str, ...]
     plan: ColumnPlan
     findings: tuple[Finding, ...]  # columns and pairs in one ranking
+    found_regions: tuple[Region, ...]  # the strongest first
     surface: Surface | None
     log_ratio: FloatArray | None  # (m + n,), out of fold
 

@@ -5,6 +5,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from lstt_core.base.arrays import BoolArray
+from lstt_core.base.checks import whole_number
+from lstt_core.base.errors import InputError
 from lstt_core.base.lazy import cached_property
 from lstt_core.comparison.effect.rows import weight_table
 from lstt_core.comparison.outcome import Outcome
@@ -34,6 +37,28 @@ class Comparison(Outcome):
         index = pd.MultiIndex.from_tuples([f.names for f in found], names=["first", "second"])
         both = np.reshape([f.pair.correlations for f in found if f.pair], (-1, 2))
         return _table(found, index).assign(correlation_a=both[:, 0], correlation_b=both[:, 1])
+
+    @cached_property
+    def regions(self) -> pd.DataFrame:
+        """Up to three rules whose rows are commoner in one table, the strongest first. p is
+        adjusted for the search. Under `within`, the shares are those inside the strata."""
+        kinds = {
+            "rule": "str",
+            "share_a": float,
+            "share_b": float,
+            "pvalue": float,
+            "differs": bool,
+        }
+        rows = [(one.rule, *one.shares, one.pvalue, one.differs) for one in self.found_regions]
+        return pd.DataFrame(rows, columns=list(kinds)).astype(kinds)
+
+    def in_region(self, index: int) -> BoolArray:
+        """Whether each row meets that rule of `regions`, A's rows first. A row that the design
+        left out, such as one without a partner, meets none."""
+        if not self.found_regions:
+            raise InputError("No rule was found for these tables, so there is no region.")
+        index = whole_number("The region's number", index, 0, len(self.found_regions) - 1)
+        return self.plan.by_input_row(self.found_regions[index].rows.astype(float)) > 0
 
     @cached_property
     def weights(self) -> pd.DataFrame | None:

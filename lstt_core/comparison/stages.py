@@ -9,9 +9,9 @@ from lstt_core.base.pace import Pace
 from lstt_core.base.samples import Samples
 from lstt_core.base.seeds import RandomSource
 from lstt_core.base.slices import Progress
+from lstt_core.base.workers import Workers
 from lstt_core.comparison.effect.crossfit import FOLDS, CrossFit, why_no_size
 from lstt_core.comparison.search.findings import Search
-from lstt_core.comparison.search.pairs import affordable_rows
 from lstt_core.comparison.variables import Variable
 from lstt_core.permutation.run import PermutationRun
 from lstt_core.stats.methods import start_run
@@ -65,8 +65,22 @@ class Shuffles(Stage):
         return self.run.forecast(self.total)
 
 
+class Searching(Stage):
+    """The search among columns, pairs and rules, which can use workers too."""
+
+    def __init__(self, search: Search, total: int) -> None:
+        super().__init__(lambda: search.done, total, partial(search.step, total), search.growth)
+        self.search = search
+
+    def finish(self, workers: int, report: Callable[..., None]) -> None:
+        report()
+        if Workers(workers).count > 1:
+            self.search.extend_to(self.total, workers, report)
+        super().finish(workers, report)
+
+
 class Stages:
-    """The joint test, the search among columns and pairs, and the ratio's folds."""
+    """The joint test unless the search computes it too, the search, and the ratio's folds."""
 
     def __init__(
         self,
@@ -80,14 +94,11 @@ class Stages:
         self.n_resamples = n_resamples
         self.run = start_run(method, samples, rng, **options)
         self.rows = samples.design.rows(self.run.seed)
-        self.search = search = Search(variables, samples, self.rows, self.run.seed)
+        self.search = Search(variables, samples, self.rows, self.run.seed, self.run)
         self.no_size = why_no_size(samples.design)
         self.ratio = ratio = None if self.no_size else CrossFit(samples, variables, self.rows)
-        step = partial(search.step, n_resamples)
-        self.all = [
-            Shuffles(self.run, n_resamples),
-            Stage(lambda: search.done, n_resamples, step, self._search_growth),
-        ]
+        self.all: list[Stage] = [] if self.search.run else [Shuffles(self.run, n_resamples)]
+        self.all.append(Searching(self.search, n_resamples))
         if ratio:
             # It is fitted on a bounded number of rows.
             self.all.append(Stage(lambda: ratio.done, FOLDS, ratio.step, lambda rows: 1))
@@ -102,12 +113,6 @@ class Stages:
 
         for stage in self.all:
             stage.finish(workers, report)
-
-    def _search_growth(self, growth: float) -> float:
-        """The columns use all rows, and the pairs only as many as they can afford."""
-        columns, pairs = self.search.seconds / self.search.seconds.sum()
-        rows, most = len(self.rows), affordable_rows(self.search.n_pairs)
-        return float(columns * growth + pairs * min(rows * growth, most) / min(rows, most))
 
 
 def pilot_size(samples: Samples) -> int:

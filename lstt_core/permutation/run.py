@@ -71,10 +71,19 @@ class PermutationRun(Work):
         # The observed split also pays for what is set up once, so it says little of the pace.
         with self.pace.timing(len(pending)) if total else nullcontext():
             for values in team.map(_score, self.statistic, pieces(pending, batches * batch)):
-                self._values = np.concatenate([self._values, values])
-                self._values.flags.writeable = False
+                self.record(len(self._values), values)
                 if progress is not None:
                     progress(self.done, total)
+
+    def record(self, first: int, values: FloatArray) -> None:
+        """Keep the values of splits `first`, `first` + 1, …, whoever computed them."""
+        if not np.isfinite(values).all():
+            raise InputError(
+                "The statistic is not a finite number for these data and settings. "
+                "Standardise the columns, or use less extreme values of σ and λ."
+            )
+        self._values = np.concatenate([self._values, values[len(self._values) - first :]])
+        self._values.flags.writeable = False
 
     def step(self, total: int, units: int) -> None:
         # Where each batch makes a pass over many rows, a small one saves little time.
@@ -135,10 +144,4 @@ class PermutationRun(Work):
 
 def _score(statistic: Statistic, indices: range) -> FloatArray:
     batches = pieces(indices, statistic.batch_size)
-    values = np.concatenate([statistic(statistic.splits(batch)) for batch in batches])
-    if not np.isfinite(values).all():
-        raise InputError(
-            "The statistic is not a finite number for these data and settings. "
-            "Standardise the columns, or use less extreme values of σ and λ."
-        )
-    return values
+    return np.concatenate([statistic(statistic.splits(batch)) for batch in batches])

@@ -17,8 +17,15 @@ from lstt_core.stats.classic import ClassicStatistic
 from lstt_core.stats.energy import EnergyStatistic
 from lstt_core.stats.mmd import MmdStatistic
 from lstt_core.stats.serial import serial_notes
+from lstt_core.stats.tabular.statistic import TabularStatistic
 
-STATISTICS = (ClassicStatistic, AggregatedStatistic, MmdStatistic, EnergyStatistic)
+STATISTICS = (
+    ClassicStatistic,
+    AggregatedStatistic,
+    TabularStatistic,
+    MmdStatistic,
+    EnergyStatistic,
+)
 METHODS: dict[str, type[Statistic]] = {statistic.method: statistic for statistic in STATISTICS}
 
 

@@ -68,7 +68,7 @@ def test_an_interrupted_job_goes_on_to_the_same_result():
             while True:
                 job.finish(progress=interrupt)
     assert seen == sorted(seen)
-    assert seen[-1] == (1800, 1800)
+    assert seen[-1] == (1200, 1200)
     assert job.seconds_left() == 0
     assert str(job.result()) == str(quick(A, B, n_resamples=600))
 

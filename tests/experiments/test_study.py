@@ -3,7 +3,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from lstt_core import aggregated_lstt, energy_test, lstt, mmd_test
+from lstt_core import aggregated_lstt, energy_test, lstt, mmd_test, tabular_lstt
 from lstt_core.base.errors import InputError
 from lstt_core.experiments.contenders import CONTENDERS
 from lstt_core.experiments.memory import StudyMemory
@@ -19,6 +19,7 @@ PUBLIC = {
     "classic": lambda x, y, **run: lstt(x, y, **GRID, **run),
     "holdout": lambda x, y, **run: lstt(x, y, estimator="holdout", **GRID, **run),
     "aggregated": aggregated_lstt,
+    "tabular": tabular_lstt,
     "mmd": mmd_test,
     "energy": energy_test,
 }

@@ -49,6 +49,17 @@ def to_record(result: Outcome) -> dict[str, Any]:
             for finding in result.pair_findings
             if finding.pair
         ],
+        "regions": [
+            {
+                "rule": region.rule,
+                "columns": list(region.columns),
+                "shares": list(region.shares),
+                "crude_shares": list(region.crude_shares),
+                "pvalue": region.pvalue,
+                "differs": region.differs,
+            }
+            for region in result.found_regions
+        ],
         "most_telling": [axis.name for axis in surface.axes] if surface else [],
         "typical_rows": _typical(result.typical_rows),
         "plan": result.plan.to_records(),

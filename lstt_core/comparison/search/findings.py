@@ -1,25 +1,30 @@
 """Which columns and pairs differ: one family of hypotheses, adjusted over one set of shuffles."""
 
-import time
-from dataclasses import dataclass
-from functools import partial
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from lstt_core.base.design import Rows
 from lstt_core.base.samples import Samples
+from lstt_core.base.slices import Progress
+from lstt_core.base.workers import Workers, pieces
 from lstt_core.comparison.search.changes import Change, Names, column_change, distance, pair_change
-from lstt_core.comparison.search.pairs import Pair, PairEvidence
+from lstt_core.comparison.search.pairs import Pair, PairEvidence, affordable_rows
+from lstt_core.comparison.search.regions import Regions
+from lstt_core.comparison.search.scan import Scan, Scanned
 from lstt_core.comparison.search.stepdown import StepDown
-from lstt_core.comparison.variables import Variable
-from lstt_core.stats.aggregated.by_column import ColumnEvidence
+from lstt_core.comparison.variables import SECONDS_A_DAY, Variable
+from lstt_core.permutation.run import PermutationRun
+from lstt_core.stats.aggregated.by_column import Clue
+from lstt_core.stats.aggregated.statistic import AggregatedStatistic
+from lstt_core.stats.tabular.rules import SMALLER_ROWS
 
 # All columns together weigh this much more than all pairs, or the many pairs would hide them.
 COLUMN_WEIGHT = 2.0
 # The most numbers, and the most label bits, that one batch of shuffles may hold.
 BATCH_NUMBERS = 2**23
-BATCH_BITS = 2**28
-MAX_BATCH = 250
+BATCH_BITS = 2**29
+BATCH = 250
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,6 +37,8 @@ class Finding:
     change: Change
     distance: float = 0.0
     pair: Pair | None = None
+    # What carried a column's evidence, the strongest first, in the units of its variable.
+    clues: tuple[Clue, ...] = ()
 
     @property
     def names(self) -> tuple[str, ...]:
@@ -39,38 +46,76 @@ class Finding:
 
 
 class Search:
-    """Call `step` until `done` shuffles are enough, then read the `findings`."""
+    """Call `step` or `extend_to` until `done` shuffles are enough, then read what was found.
 
-    def __init__(self, variables: list[Variable], samples: Samples, rows: Rows, seed: int) -> None:
+    A `run` of a test that is made of cells grows with the search, from the same pass.
+    """
+
+    def __init__(
+        self,
+        variables: list[Variable],
+        samples: Samples,
+        rows: Rows,
+        seed: int,
+        run: PermutationRun | None = None,
+    ) -> None:
         self._variables, self._least_pvalue = variables, samples.design.least_pvalue
-        self._splits = partial(samples.design.splits, seed)
-        self._columns = ColumnEvidence(samples, seed)
+        joint = run.statistic if run and isinstance(run.statistic, AggregatedStatistic) else None
+        self.run = run if joint else None
         self._pairs = PairEvidence(variables, rows, seed)
+        self._scan = scan = Scan(samples, seed, self._pairs, joint)
+        self.regions = Regions(scan.rules, samples, variables, seed)
         self._handicap = np.log(max(COLUMN_WEIGHT * self._pairs.count / len(variables), 1.0))
-        observed = self._columns(self._splits([0]))[0], self._pairs.observed - self._handicap
-        self._test = StepDown(np.concatenate(observed))
-        numbers = self._pairs.count + samples.d
-        fitting = min(BATCH_NUMBERS // numbers, BATCH_BITS // len(rows))
-        self.batch_size = int(np.clip(fitting, 16, MAX_BATCH))
-        self.notes = self._pairs.notes
-        self.seconds = np.zeros(2)  # spent so far on columns, and on pairs
-        self.n_pairs = self._pairs.count
+        self._test, self._clues = StepDown(np.empty(0)), list[tuple[Clue, ...]]()
+        scorer = scan.columns.scorer
+        fitting = min(
+            BATCH_NUMBERS // (self._pairs.count + scorer.size + 1), BATCH_BITS // len(rows)
+        )
+        # Features that are computed anew for each batch call for large batches.
+        self.batch_size = int(np.clip(fitting, 16, BATCH if scorer.keeps_features else 2 * BATCH))
+        self.notes = [*self._pairs.notes, *scan.rules.notes]
+        self._rows, self._seconds = len(rows), np.zeros(3)
 
     @property
     def done(self) -> int:
         return self._test.done
 
     def step(self, total: int) -> None:
-        indices = range(self.done + 1, min(self.done + self.batch_size, total) + 1)
-        started = time.perf_counter()
-        columns = self._columns(self._splits(indices))
-        between = time.perf_counter()
-        pairs, unlisted = self._pairs.null(indices)
-        self.seconds += between - started, time.perf_counter() - between
+        self.extend_to(min(self._next + self.batch_size - 1, total))
+
+    def extend_to(self, total: int, workers: int = 1, progress: Progress | None = None) -> None:
+        """An interruption keeps the batches that are finished."""
+        team, pending = Workers(workers), range(self._next, total + 1)
+        size = int(np.clip(-(-len(pending) // team.count), 16, self.batch_size))
+        for scanned in team.map(Scan.__call__, self._scan, pieces(pending, size)):
+            self._add(scanned)
+            if progress is not None:
+                progress(self.done, total)
+
+    def growth(self, factor: float) -> float:
+        """How many times longer it takes on so many times the rows. Only the cells use them all."""
+        most = np.array([np.inf, affordable_rows(self._pairs.count), 2 * SMALLER_ROWS])
+        growths = np.minimum(self._rows * factor, most) / np.minimum(self._rows, most)
+        return float(growths @ self._seconds / self._seconds.sum())
+
+    @property
+    def _next(self) -> int:
+        """The observed split goes with the first batch, because a pass of its own is slow."""
+        return self.done + 1 if self._clues else 0
+
+    def _add(self, scanned: Scanned) -> None:
+        if self.run is not None and scanned.joint is not None:
+            self.run.record(self._next, scanned.joint)
+        null = slice(1 if scanned.clues else 0, None)
+        if scanned.clues:
+            self._clues = scanned.clues
+            self._test = StepDown(np.r_[scanned.columns[0], self._pairs.observed - self._handicap])
         self._test.add(
-            np.hstack([columns, pairs - self._handicap]),
-            None if unlisted is None else unlisted - self._handicap,
+            np.hstack([scanned.columns, scanned.pairs - self._handicap])[null],
+            None if scanned.unlisted is None else scanned.unlisted[null] - self._handicap,
         )
+        self.regions.add(scanned.rules[null])
+        self._seconds += scanned.seconds
 
     def findings(self, level: float, names: Names) -> tuple[Finding, ...]:
         """The strongest first. Two columns appear once, with their strongest pair of levels."""
@@ -81,8 +126,10 @@ class Search:
             differs = max(pvalue, self._least_pvalue) <= level
             if index < columns:
                 variable = self._variables[index]
+                clues = tuple(_in_units(clue, variable) for clue in self._clues[index])
                 change = column_change(variable, names) if differs else Change()
-                found[index,] = Finding((variable,), pvalue, differs, change, distance(variable))
+                gap = distance(variable)
+                found[index,] = Finding((variable,), pvalue, differs, change, gap, clues=clues)
                 continue
             pair = self._pairs.listed[index - columns]
             sources = pair.first.source, pair.second.source
@@ -91,3 +138,11 @@ class Search:
                 change = pair_change(pair, names) if differs else Change()
                 found[sources] = Finding(variables, pvalue, differs, change, pair=pair)
         return tuple(found.values())
+
+
+def _in_units(clue: Clue, variable: Variable) -> Clue:
+    """The test saw dates as days. Going back to seconds can round, so the nearest cell is taken."""
+    if not variable.is_date or clue.value is None:
+        return clue
+    nearest = np.nanargmin(np.abs(variable.values - clue.value * SECONDS_A_DAY))
+    return replace(clue, value=float(variable.values[nearest]))

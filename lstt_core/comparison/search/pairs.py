@@ -68,11 +68,18 @@ class PairEvidence:
         elif len(variables) > 1 and not enough:
             self.notes.append(f"Pairs of columns are compared from {MIN_ROWS} rows in each table.")
 
-    def null(self, indices: range) -> tuple[FloatArray, FloatArray | None]:
-        """The listed pairs' evidence, (shuffles, listed), and the most among the other pairs."""
+    def null(
+        self, indices: range, labels: Labels | None = None
+    ) -> tuple[FloatArray, FloatArray | None]:
+        """The listed pairs' evidence, (shuffles, listed), and the most among the other pairs.
+
+        `labels` are those of all rows in these shuffles, if they are at hand.
+        """
         if not self.count:
             return np.empty((len(indices), 0)), None
-        gaps = self._gaps(self._design.splits(self.seed, indices).labels())
+        if labels is None or labels.stratum_rows.sum() != self._m + self._n:
+            labels = self._design.splits(self.seed, indices).labels()
+        gaps = self._gaps(labels)
         listed = _evidence(gaps[:, self._chosen])
         if self.count == len(self._chosen):
             return listed, None

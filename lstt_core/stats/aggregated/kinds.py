@@ -15,6 +15,11 @@ KINDS = {
     "dependence": "dependence: the columns vary together in another way",
     "shape": "shape: the tails or the outline differ",
     "local": "a local bump: one sample gathers where the other does not",
+    # Only the tabular test looks for these.
+    "repeats": "repeats: one value recurs in one sample",
+    "ends": "ends: the most extreme values belong to one sample",
+    "misfit": "misfit: one sample has values that do not fit the rest of their row",
+    "segment": "a segment: the rows that meet a short rule lean to one sample",
 }
 # General cells see plain differences too. So the plainest kind with this part of the most is named.
 ENOUGH = 0.6

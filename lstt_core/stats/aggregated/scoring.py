@@ -6,7 +6,7 @@ import numpy as np
 
 from lstt_core.base.arrays import FloatArray
 from lstt_core.base.pace import Pace
-from lstt_core.base.splits import Splits
+from lstt_core.base.splits import Labels
 from lstt_core.stats.aggregated.cells import Cells
 from lstt_core.stats.aggregated.pool import Pool
 
@@ -24,20 +24,19 @@ class Scorer:
         if self.cells and not pool.design.is_free:
             self._calibrate()
 
-    def __call__(self, splits: Splits) -> list[FloatArray]:
+    def __call__(self, labels: Labels) -> list[FloatArray]:
         """The evidence, (splits, groups, cells), of each block of cells."""
         if not self.cells:
             return []
-        sums, totals = self._sums(splits)
+        sums, totals = self._sums(labels)
         return [block.evidence(sums[:, own], totals[own]) for block, own in self._blocks()]
 
     def _blocks(self) -> Iterator[tuple[Cells, slice]]:
         return zip(self.cells, map(slice, self._bounds, self._bounds[1:]), strict=True)
 
-    def _sums(self, splits: Splits) -> tuple[FloatArray, FloatArray]:
+    def _sums(self, labels: Labels) -> tuple[FloatArray, FloatArray]:
         """Σ f·s for each split, with labels s of mean 0 and variance 1; and Σ f."""
-        labels = splits.labels()
-        sums, totals = np.zeros((len(splits), self.size)), np.zeros(self.size)
+        sums, totals = np.zeros((len(labels.bits), self.size)), np.zeros(self.size)
         for rows in self.pool.chunks(self.size):
             features = self._features(rows)
             sums += labels.centred(rows) @ features.T
@@ -46,7 +45,7 @@ class Scorer:
 
     def _calibrate(self) -> None:
         """Free moments would let the wrong cells dominate. A constant cell loses its weight."""
-        sums, _ = self._sums(self.pool.design.pilots(self.pool.seed))
+        sums, _ = self._sums(self.pool.design.pilots(self.pool.seed).labels())
         for block, own in self._blocks():
             block.calibrate(sums[:, own])
             block.weights = block.weights * block.alive

@@ -9,9 +9,11 @@ import numpy as np
 
 from lstt_core.base.arrays import BoolArray, FloatArray, IntArray
 from lstt_core.base.samples import Samples
-from lstt_core.stats.tabular.block import known_values
+from lstt_core.stats.tabular.gaps import known_values
 
 QUANTILES = (0.25, 0.5, 0.75)
+# A number with so few distinct values, such as a rating, is cut between all of them.
+FEW_VALUES = 6
 # A cut may move by this share of the rows to reach a rounder value.
 LEEWAY = 0.025
 # A condition must hold for this share of the rows, and fail for as many.
@@ -41,7 +43,7 @@ def conditions_of(samples: Samples, rows: IntArray) -> tuple[list[Condition], Bo
     is_level = (np.bincount(sources) > 2)[sources]
     found, met = [], []
     for column in range(samples.d):
-        values, known = (part[rows] for part in known_values(samples, column))
+        values, known = known_values(samples, column, rows)
         for condition in _candidates(column, np.sort(values[known]), is_level[column]):
             holds = condition.holds(values, known)
             if MIN_SHARE <= holds.mean() <= 1 - MIN_SHARE:
@@ -59,7 +61,10 @@ def _candidates(column: int, ordered: FloatArray, is_level: bool) -> Iterator[Co
         # "Not this level" is left to the category's other levels.
         yield from (Condition(column, "==", float(value)) for value in distinct[int(is_level) :])
     elif len(distinct) > 2:
-        for cut in sorted({_cut(ordered, share, distinct[-2]) for share in QUANTILES}):
+        quartiles = (_cut(ordered, share, distinct[-2]) for share in QUANTILES)
+        for cut in sorted(
+            set(distinct[:-1].tolist() if len(distinct) <= FEW_VALUES else quartiles)
+        ):
             yield Condition(column, "<=", cut)
             yield Condition(column, ">", cut)
 

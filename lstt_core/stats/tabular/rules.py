@@ -21,7 +21,6 @@ from lstt_core.stats.tabular.conditions import conditions_of
 
 Single = NDArray[np.float32]
 
-LENGTHS = 3
 # So many of the best rules of each length are extended by every condition.
 BEAM = 12
 # Up to so many conditions, all their pairs are tried.
@@ -53,6 +52,12 @@ class RuleSearch:
             self.rows = _searched_rows(samples, seed, max(MAX_CELLS // len(met), FEWEST_ROWS))
             self.conditions, met = conditions_of(samples, self.rows)
         self.count = len(met)
+        self.notes: list[str] = []
+        if self.count and len(self.rows) < len(samples.pooled):
+            self.notes.append(
+                f"Rules were sought and tested on {len(self.rows):,} random rows, drawn from the "
+                "seed."
+            )
         self._is_free = samples.design.is_free
         self._skew = (samples.n - samples.m) / np.sqrt(samples.m * samples.n) * self._is_free
         self._bits, self._met = met, met.astype(np.float32)
@@ -60,15 +65,17 @@ class RuleSearch:
         self._both = (self._met @ self._met.T).astype(np.float64)
         self._single = self._both.diagonal()
         # A pair that one of its conditions describes alone is no new rule.
-        self._new = self._both < np.minimum(self._single, self._single[:, None])
-        self._pairs = np.argwhere(np.triu(self._new & (self._both >= MIN_RULE_ROWS)))
+        new = self._both < np.minimum(self._single, self._single[:, None])
+        self._pairs = np.argwhere(np.triu(new & (self._both >= MIN_RULE_ROWS)))
         # How many times a pair's variance under the design is that under free shuffles.
         self._inflation = np.ones((self.count, self.count))
         if self.count and not self._is_free:
             self._calibrate(samples.design.pilots(seed).labels())
 
     def __call__(self, labels: Labels, kept: int = BEAM) -> list[Best]:
-        """For each length. There must be conditions."""
+        """For each length, if there are conditions."""
+        if not self.count:
+            return []
         centred = self._centred(labels)
         singles = np.arange(self.count)[:, None]
         one = _best(singles, self._strengths(centred, singles), kept)
@@ -79,23 +86,26 @@ class RuleSearch:
         return [one, two, self._extended(centred, two, kept)]
 
     def evidence(self, found: list[Best]) -> FloatArray:
-        """(splits, lengths): about the log of the mean 1/p over all rules of each length."""
-        best = [special.logsumexp(_evidence(best.strength[:, :BEAM]), axis=1) for best in found]
-        return np.stack(best, axis=1) - self.handicaps
+        """(splits, 2): about log mean 1/p among rules of two conditions, and three."""
+        return np.column_stack([special.logsumexp(self.scores(best), axis=1) for best in found[1:]])
 
     def strongest(self, found: list[Best]) -> FloatArray:
         """(splits,): the most that any rule scores."""
+        if not found:
+            return np.empty(0)
         return np.max([self.scores(best)[:, 0] for best in found], axis=0)
 
     def scores(self, best: Best) -> FloatArray:
         """Each rule's log(1/p), less the log of the number of rules as long as it."""
         return np.asarray(_evidence(best.strength) - self.handicaps[best.rules.shape[2] - 1])
 
-    def score(self, labels: Labels, rule: tuple[int, ...]) -> float:
+    def strength(self, labels: Labels, rule: tuple[int, ...]) -> float:
         """That of any one rule in the first split, whether or not the search came upon it."""
-        rules = np.array([rule])
-        strength = self._strengths(self._centred(labels), rules)
-        return float(self.scores(Best(rules[None], strength))[0, 0])
+        return float(self._strengths(self._centred(labels), np.array([rule]))[0, 0])
+
+    def score(self, labels: Labels, rule: tuple[int, ...]) -> float:
+        strength = np.array(self.strength(labels, rule))
+        return float(_evidence(strength) - self.handicaps[len(rule) - 1])
 
     @property
     def handicaps(self) -> FloatArray:
@@ -104,8 +114,8 @@ class RuleSearch:
         return np.log([self.count, pairs, max(pairs * self.count / 10, pairs)])
 
     def _centred(self, labels: Labels) -> "_Centred":
-        values = (labels.bits[:, self.rows >> 3] >> (7 - self.rows % 8).astype(np.uint8)) & 1
-        values = np.ascontiguousarray(values, dtype=np.float32) * GRID
+        in_x = (labels.bits[:, self.rows >> 3] >> (7 - self.rows % 8).astype(np.uint8)) & 1
+        values = np.ascontiguousarray(in_x, dtype=np.float32) * GRID
         shares = np.rint(labels.shares * GRID).astype(np.float32)
         values -= shares if labels.stratum is None else shares[:, labels.stratum[self.rows]]
         mean = values.mean(axis=1, keepdims=True, dtype=np.float64)
@@ -123,15 +133,15 @@ class RuleSearch:
     def _sums(
         self, centred: "_Centred", rules: IntArray
     ) -> Iterator[tuple[slice, FloatArray, FloatArray]]:
-        """Piece by piece, the sum of the standardised labels in each rule's rows, and their count."""
+        """Piece by piece, the standardised labels' sum over each rule's rows, and their count."""
         for some in pieces(range(len(rules)), max(CHUNK_NUMBERS // len(self.rows), 128)):
             own = slice(some.start, some.stop)
-            inside = self._inside(rules[own])
+            inside = self.inside(rules[own])
             counts = inside.sum(axis=1, dtype=np.float64)
             sums = _products(centred.values, inside)
             yield own, (sums - centred.mean * counts) / centred.spread, counts
 
-    def _inside(self, rules: IntArray) -> Single:
+    def inside(self, rules: IntArray) -> Single:
         """(…, rows), for rules of shape (…, length)."""
         inside = self._bits[rules[..., 0]]
         for position in range(1, rules.shape[-1]):
@@ -144,24 +154,26 @@ class RuleSearch:
         distinct, which = np.unique(stems.reshape(-1, length), axis=0, return_inverse=True)
         counts = np.vstack(
             [
-                self._inside(distinct[some.start : some.stop]) @ self._met.T
+                self.inside(distinct[some.start : some.stop]) @ self._met.T
                 for some in pieces(range(len(distinct)), 128)
             ]
         )[which.reshape(splits, beam)].astype(np.float64)
         sums = np.empty(counts.shape)  # (splits, beam, conditions)
         for some in pieces(range(splits), max(CHUNK_NUMBERS // (beam * len(self.rows)), 8)):
             own = slice(some.start, some.stop)
-            inside = self._inside(stems[own])
+            inside = self.inside(stems[own])
             inside *= centred.values[own, None]
             sums[own] = _products(inside.reshape(len(some) * beam, -1), self._met).reshape(
                 len(some), beam, -1
             )
         sums = (sums - centred.mean[:, None] * counts) / centred.spread[:, None]
-        inflation = np.maximum(self._inflation[stems].max(axis=2), self._inflation_of(stems)[..., None])
+        inflation = np.maximum(
+            self._inflation[stems].max(axis=2), self._inflation_of(stems)[..., None]
+        )
         strength = self._strength(sums, counts, inflation)
         # Each condition must narrow the rule, which otherwise repeats a shorter one.
         strength *= usable[..., None] & (counts < self._both[stems[..., :1], stems[..., -1:]])
-        strength *= counts < self._both[stems].min(axis=2)
+        strength *= counts < (self._both[stems].min(axis=2) if length > 1 else self._single)
         best = _best(np.arange(beam * self.count)[:, None], strength.reshape(splits, -1), kept)
         stem, added = np.divmod(best.rules, self.count)
         return Best(np.dstack([np.take_along_axis(stems, stem, axis=1), added]), best.strength)

@@ -9,9 +9,9 @@ from collections.abc import Iterator
 import numpy as np
 
 from lstt_core.base.arrays import FloatArray
+from lstt_core.stats.aggregated.by_column import Block, Clue
 from lstt_core.stats.aggregated.cells import LinearCells, Rows
 from lstt_core.stats.aggregated.pool import Pool, normal_scores
-from lstt_core.stats.tabular.block import Block, Cause
 from lstt_core.stats.tabular.weights import WEIGHTS, shares
 
 MIN_ROWS = 40
@@ -26,7 +26,6 @@ RIDGE = 3.0
 LARGE = 1.3
 # A column that the others explain less than this has no fit to lose.
 MIN_EXPLAINED = 0.03
-POWER = 1
 
 
 def surprise_cells(pool: Pool) -> Iterator[Block]:
@@ -41,21 +40,21 @@ def surprise_cells(pool: Pool) -> Iterator[Block]:
     useful = np.flatnonzero(explained > MIN_EXPLAINED)
     if not len(useful):
         return
-    squared, signed, promise = squared[useful], signed[useful], explained[useful] ** POWER
+    squared, signed, promise = squared[useful], signed[useful], np.sqrt(explained[useful])
     total = (squared / squared.mean(axis=1, keepdims=True)).sum(axis=0, keepdims=True)
-    cells = LinearCells(pool, _Errors(squared, signed))
+    cells = LinearCells(pool, _Errors(squared, signed)).finding("misfit")
     yield Block(
         cells.weighted(list(WEIGHTS["surprise"].values()), shares(promise)),
         features.sources[useful],
-        (Cause("misfit"),) * len(useful),
+        (Clue("misfit"),) * len(useful),
     )
-    cells = LinearCells(pool, _Errors(total))
+    cells = LinearCells(pool, _Errors(total)).finding("misfit")
     weights = list(WEIGHTS["odd rows"].values())
-    yield Block(cells.weighted(weights, shares(promise.sum(keepdims=True))), np.empty(0, np.intp))
+    yield Block(cells.weighted(weights, shares(promise.sum(keepdims=True))))
 
 
 class _Features:
-    """Normal scores and level indicators, which are also the targets; then hinges, while they fit."""
+    """Normal scores and level indicators, which are the targets too; then hinges, if they fit."""
 
     def __init__(self, pool: Pool) -> None:
         self._scores, fitted = pool.scores, len(pool.sample)
@@ -76,7 +75,9 @@ class _Features:
     def __call__(self, rows: Rows) -> FloatArray:
         """(features, rows)."""
         scores = self._scores[:, rows]
-        return np.vstack([scores[self.targets], *np.maximum(scores[self._numbers] - self._hinges, 0)])
+        return np.vstack(
+            [scores[self.targets], *np.maximum(scores[self._numbers] - self._hinges, 0)]
+        )
 
 
 def _errors(pool: Pool, features: _Features) -> tuple[FloatArray, FloatArray]:

@@ -7,13 +7,13 @@ from scipy import ndimage
 
 from lstt_core.base.arrays import FloatArray, IntArray
 from lstt_core.base.samples import Samples
+from lstt_core.stats.aggregated.by_column import Block, Clue
 from lstt_core.stats.aggregated.cells import LinearCells, Rows
 from lstt_core.stats.aggregated.pool import Pool
-from lstt_core.stats.tabular.block import Block, Cause, known_values
+from lstt_core.stats.tabular.conditions import FEW_VALUES
+from lstt_core.stats.tabular.gaps import known_values
 from lstt_core.stats.tabular.weights import WEIGHTS, shares
 
-# With so few distinct values, all of them repeat and none is far out.
-FEW_VALUES = 6
 # Fewer rows than this cannot be evidence, even if one sample has them all.
 MIN_COUNT = 6
 COMMONEST = 3
@@ -21,30 +21,33 @@ NEIGHBOURS = 7
 END_COUNTS = (8, 12, 16, 32)
 # In large tables, these shares of the rows are ends too.
 END_SHARES = (0.002, 0.01)
+# An end promises all that it can at so many times the distance of an exponential tail.
+FAR = 3.0
 BLOCK_CELLS = 128
 
-# A cause, and how much it promises.
-Candidate = tuple[Cause, float]
+# A clue, and how much it promises.
+Candidate = tuple[Clue, float]
 
 
 def value_cells(samples: Samples, pool: Pool) -> Iterator[Block]:
-    found: dict[str, list[tuple[int, Cause, float]]] = {"repeated": [], "ends": []}
+    found: dict[str, list[tuple[int, Clue, float]]] = {"repeats": [], "ends": []}
     numbers: dict[int, FloatArray] = {}
-    for j in np.flatnonzero(~pool.two_valued):
+    for j in np.flatnonzero(~pool.two_valued).tolist():
         values, known = known_values(samples, pool.kept[j])
         distinct, counts = np.unique(values[known], return_counts=True)
+        # Of a few values, all repeat and none is far out.
         if len(distinct) > FEW_VALUES:
             numbers[j] = np.where(known, values, np.nan)
-            found["repeated"] += [(j, *one) for one in _repeated(distinct, counts)]
+            found["repeats"] += [(j, *one) for one in _repeated(distinct, counts)]
             found["ends"] += [(j, *one) for one in _ends(np.repeat(distinct, counts))]
     for view, candidates in found.items():
         share = shares(np.array([promise for *_, promise in candidates]))
         for start in range(0, len(candidates), BLOCK_CELLS):
             own = slice(start, start + BLOCK_CELLS)
-            columns, causes, _ = zip(*candidates[own], strict=True)
-            cells = LinearCells(pool, _Indicators([numbers[j] for j in columns], causes))
-            weighted = cells.weighted(WEIGHTS["values"][view], share[own])
-            yield Block(weighted, pool.sources[list(columns)], causes)
+            columns, clues, _ = zip(*candidates[own], strict=True)
+            cells = LinearCells(pool, _Indicators([numbers[j] for j in columns], clues))
+            weighted = cells.finding(view).weighted(WEIGHTS["values"][view], share[own])
+            yield Block(weighted, pool.sources[list(columns)], clues)
 
 
 def _repeated(distinct: FloatArray, counts: IntArray) -> Iterator[Candidate]:
@@ -57,7 +60,7 @@ def _repeated(distinct: FloatArray, counts: IntArray) -> Iterator[Candidate]:
     for place in np.unique([*commonest, excess.argmax(), median]):
         if counts[place] >= MIN_COUNT:
             promise = float(np.clip(excess[place] / 4, 0.1, 1.0))
-            yield Cause("repeated", float(distinct[place])), promise
+            yield Clue("repeated", float(distinct[place])), promise
 
 
 def _ends(ordered: FloatArray) -> Iterator[Candidate]:
@@ -72,19 +75,16 @@ def _ends(ordered: FloatArray) -> Iterator[Candidate]:
                 cuts.add(inward[count - 1])
                 expected = reach[rows // 10] * np.log(rows / count) / np.log(5)
                 far = min(reach[count // 2] / expected, FAR) if expected else 1.0
-                yield Cause(kind, float(inward[count - 1])), float(far / FAR) ** POWER  # type: ignore[arg-type]
-
-
-FAR, POWER = 3.0, 3
+                yield Clue(kind, float(inward[count - 1])), float(far / FAR) ** 3
 
 
 class _Indicators:
-    def __init__(self, columns: list[FloatArray], causes: tuple[Cause, ...]) -> None:
+    def __init__(self, columns: list[FloatArray], clues: tuple[Clue, ...]) -> None:
         tests = {"repeated": np.equal, "high": np.greater_equal, "low": np.less_equal}
         self._met = np.stack(
             [
-                tests[cause.kind](values, cause.value or 0.0)
-                for values, cause in zip(columns, causes, strict=True)
+                tests[clue.kind](values, clue.value or 0.0)
+                for values, clue in zip(columns, clues, strict=True)
             ]
         )
 

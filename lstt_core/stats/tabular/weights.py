@@ -7,12 +7,14 @@ from lstt_core.base.arrays import FloatArray
 # Against 1 for the whole aggregated statistic.
 WEIGHTS: dict[str, dict[str, float]] = {
     "surprise": {"error": 0.2, "large error": 0.2, "signed error": 0.1},
-    "odd rows": {"error": 0.15, "large error": 0.15},
-    "values": {"repeated": 0.15, "ends": 0.3},
-    "rules": {"one": 0.0, "two": 0.2, "three": 0.2},
+    "odd rows": {"error": 0.05, "large error": 0.05},
+    "values": {"repeats": 0.3, "ends": 0.3},
+    "rules": {"two": 0.15, "three": 0.25},
 }
 # This multiplies them under a study design, whose few units show no fine detail.
 DESIGN_FACTOR = 0.5
+# And this in a column's own evidence, of which the aggregated test's part is smaller.
+COLUMN_SAY = 0.4
 
 
 def shares(promise: FloatArray) -> FloatArray:

@@ -71,7 +71,7 @@ def test_the_cells_approximate_p_values_are_about_right(m, n):
         SpectralCells(rows, lambda chosen: basis[:, :, chosen], [10, 0.1]),
         LinearCells(rows, lambda chosen: basis[:, 4:6, chosen]),
     ]
-    for evidence in Scorer(rows, cells)(Splits(0, m, n, range(1, 4001))):
+    for evidence in Scorer(rows, cells)(Splits(0, m, n, range(1, 4001)).labels()):
         rates = (evidence > -np.log(0.05)).mean(axis=0)
         assert ((rates > 0.025) & (rates < 0.075)).all()
 
@@ -109,6 +109,7 @@ def test_column_evidence_is_for_table_columns():
     levels = np.concatenate([rng.integers(2, size=60), rng.integers(3, size=60)])
     pooled = np.column_stack([rng.normal(size=120), np.ones(120), np.eye(3)[levels]])
     samples = Samples(pooled, 60, tuple("abcde"), sources=(0, 1, 2, 2, 2))
-    noise, constant, category = ColumnEvidence(samples, 0)(Splits(0, 60, 60, [0]))[0]
+    columns = ColumnEvidence.alone(samples, 0)
+    noise, constant, category = columns(columns.scorer(Splits(0, 60, 60, [0]).labels()), 1)[0]
     assert constant == 0
     assert category > np.log(1000) > noise
