@@ -98,7 +98,7 @@ def cell(value: object, unit: str | None = None) -> str:
 def short_names(tables: TwoTables) -> tuple[str, str]:
     """The tables' names, short enough to stand in every sentence and legend."""
     choices = [list(tables.names), [re.sub(r"\s*\(.*\)$", "", name) for name in tables.names]]
-    group = tables.origin.group if tables.origin else None
+    group = tables.group
     if group is not None and all(map(_BARE_VALUE.fullmatch, tables.names)):
         choices[:0] = [
             [f"{word} {name}" for name in tables.names] for word in (f"{group} =", "group")

@@ -7,6 +7,7 @@ import pandas as pd
 
 from lstt_core.base.notes import Note
 from lstt_core.base.wording import count, listing, names, printable, quoted
+from lstt_core.reading.values.strings import spread
 from lstt_core.tables.joint_column import JointColumn
 from lstt_core.tables.kinds import Kind
 
@@ -57,7 +58,8 @@ def _changed_numbers(name: str, cells: JointColumn) -> Iterator[str]:
 
 def _other_units(name: str, parts: list[np.ndarray], sides: tuple[str, ...]) -> Iterator[str]:
     """A misread 1.234, grams against kilograms, and 12 against 12%."""
-    sizes = [np.abs(part[np.isfinite(part) & (part != 0)]) for part in parts]
+    some = (part[spread(len(part), 5000)] for part in parts)
+    sizes = [np.abs(part[np.isfinite(part) & (part != 0)]) for part in some]
     if len(sizes) < 2 or min(map(len, sizes)) < 5:
         return
     quartiles = np.log10([np.quantile(part, [0.25, 0.5, 0.75]) for part in sizes])

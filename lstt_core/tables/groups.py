@@ -66,7 +66,7 @@ def split_by_group(
         notes.append(f"Left out {rows} of other groups in {name}: {names(others, 5)}.")
     rest = frame.iloc[:, np.arange(frame.shape[1]) != position]
     a, b = (rest[groups == group] for group in chosen)
-    return TwoTables(a, b, (chosen[0], chosen[1]), tuple(notes))
+    return TwoTables(a, b, (chosen[0], chosen[1]), tuple(notes), group=str(frame.columns[position]))
 
 
 def cells_of_group(frame: pd.DataFrame, column: str, group: str) -> tuple[object, ...]:

@@ -101,7 +101,8 @@ class JointColumn:
         stored_single = any(side.dtype in (np.float32, "Float32") for side in self.sides)
         if len(parts) == 2 and (stored_single or any(map(precision.is_widened, parts))):
             values = precision.in_common_digits(*parts)
-        return precision.without_rounding_error(values)
+        is_whole = all(side.dtype.kind in "iu" for side in self.sides)
+        return values if is_whole else precision.without_rounding_error(values)
 
     @cached_property
     def rounding(self) -> tuple[float, float] | None:
@@ -147,7 +148,7 @@ class JointColumn:
             )
         if (parsed := parse_dates(self._worded)) is not None:
             self.guessed_date_order = parsed.order is None and bool(parsed.ambiguous.any())
-            dates = self._by_row(parsed.readings[parsed.order or "mdy"], NOT_A_DATE)
+            dates = self._by_row(parsed.values(parsed.order or "mdy"), NOT_A_DATE)
             seconds = self._with_serials(as_seconds(dates))
             if seconds is not None:
                 return np.where(np.isnat(dates), as_dates(seconds), dates)

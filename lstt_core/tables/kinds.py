@@ -129,9 +129,10 @@ def _judge_numbers(words: str, cells: JointColumn) -> Judgement:
         return judgement
     if identifiers.counts_rows(cells, known, distinct):
         return Judgement("id", "an ID: it numbers the rows")
-    if not cells.is_duration and identifiers.avoids_ties(cells):
+    may_be_id = 3 * distinct > len(known) and not cells.is_duration
+    if may_be_id and identifiers.avoids_ties(cells):
         return Judgement("id", "an ID: whole numbers that lie close together, yet do not repeat")
-    if not cells.is_duration and identifiers.may_be_issued(cells):
+    if may_be_id and identifiers.may_be_issued(cells):
         return Judgement("number", id_like=True, doubt="its whole numbers never repeat")
     if distinct == 2 and known.min() == 0 and known.max() == 1 and cells.answers is not None:
         return Judgement("yes/no")

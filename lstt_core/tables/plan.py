@@ -169,7 +169,8 @@ def plan_columns(
                 column = plan_column(name, cells, tables.names, kind="number")
         planned.append(column)
 
-    separating, advice = _separating(planned, len(a)), () if design else advise(tables, planned)
+    separating = _separating(planned, len(a), design.cluster is not None)
+    advice = () if design else advise(tables, planned)
     notes = [
         *(one.note for one in advice),
         *(() if design else shared_row_names(tables)),
@@ -238,9 +239,9 @@ def _with_common_names(tables: TwoTables, notes: list[str]) -> tuple[pd.DataFram
     return tables.a.set_axis(a, axis=1), tables.b.set_axis(b, axis=1)
 
 
-def _separating(columns: list[Column], m: int) -> tuple[str, ...]:
+def _separating(columns: list[Column], m: int, clustered: bool) -> tuple[str, ...]:
     used = [column for column in columns if column.used]
-    found = tuple(column.name for column in used if separates(column.values, m))
+    found = tuple(column.name for column in used if separates(column.values, m, clustered))
     return found if len(found) < len(used) else ()
 
 

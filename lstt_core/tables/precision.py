@@ -77,9 +77,12 @@ def in_common_digits(a: FloatArray, b: FloatArray) -> FloatArray:
 def without_rounding_error(values: FloatArray) -> FloatArray:
     """Values that differ only as 0.3 and 0.1 + 0.2 do, made equal. Row order plays no part."""
     distinct, rows = np.unique(values[~np.isnan(values)], return_counts=True)
-    if len(distinct) < 2:
-        return values
+    with np.errstate(over="ignore"):
+        if len(distinct) < 2 or np.diff(distinct).min() > ARITHMETIC_ERROR * np.abs(distinct).max():
+            return values
     merged = _merge_neighbours(_merge_zeros(distinct))
+    if np.array_equal(merged, distinct):
+        return values
     touched = np.isin(merged, merged[merged != distinct])
     heaps = np.bincount(np.unique(merged[touched], return_inverse=True)[1], rows[touched])
     if heaps.max(initial=0) < MIN_HEAP and heaps.sum() < MIN_SHARE * rows.sum():

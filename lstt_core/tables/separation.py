@@ -11,7 +11,7 @@ MAX_CHANCE = 1e-3
 MAX_BLANK = 0.1
 
 
-def separates(values: pd.Series, m: int) -> bool:
+def separates(values: pd.Series, m: int, clustered: bool = False) -> bool:
     """Whether a row's value gives away its table. The first `m` values are A's."""
     a, b = values.iloc[:m].dropna(), values.iloc[m:].dropna()
     filled = sorted([len(a) / m, len(b) / (len(values) - m)])
@@ -23,6 +23,9 @@ def separates(values: pd.Series, m: int) -> bool:
         a.max() < b.min() or b.max() < a.min()
     ):
         return _beyond_chance(len(a), len(b), 2)
+    if clustered:
+        # Each cluster may have a value of its own, which the other table then lacks.
+        return a.nunique() == b.nunique() == 1 and a.iloc[0] != b.iloc[0]
     # Values that hardly repeat are seldom shared, whether the tables differ or not.
     if 2 * a.iloc[:1000].nunique() > min(len(a), 1000):
         return False

@@ -8,7 +8,13 @@ from lstt_core.reading.read import Table
 from lstt_core.tables.column import Column
 from lstt_core.tables.stored_types import label
 
-_FORMATS = {"text": "text", "workbook": "workbook", "parquet": "Parquet", "npy": "NumPy array"}
+_FORMATS = {
+    "text": "text",
+    "workbook": "workbook",
+    "parquet": "Parquet",
+    "npy": "NumPy array",
+    "jsonl": "JSON Lines",
+}
 _SEPARATORS = {mark: f"{word}-separated" for word, mark in SEPARATORS.items()} | {
     "aligned": "aligned with blanks",
     "none": "one column",

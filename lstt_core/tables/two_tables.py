@@ -53,6 +53,7 @@ class TwoTables:
     names: tuple[str, str] = ("A", "B")
     notes: tuple[str, ...] = ()
     origin: Origin | None = None
+    group: str | None = None  # the column whose values the names are
 
     def __post_init__(self) -> None:
         for name, frame in zip(self.names, (self.a, self.b), strict=True):

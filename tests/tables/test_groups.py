@@ -22,6 +22,7 @@ def test_two_values_need_no_choice():
     assert tables.names == ("drug", "placebo")
     assert tables.b["x"].tolist() == [1, 2, 4]
     assert "arm" not in tables.a
+    assert tables.group == "arm"
 
 
 @pytest.mark.parametrize("values", [("2009", "2007"), (2009, 2007.0)])

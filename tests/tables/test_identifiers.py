@@ -100,5 +100,16 @@ def test_a_column_that_alone_tells_the_tables_apart_stays_and_is_named(first, se
     ] * separates
 
 
+def test_a_value_for_each_cluster_does_not_tell_the_tables_apart():
+    a, b = (
+        measurements(side, 30).assign(
+            school=np.arange(30) // 5 + 10 * side, mean=lambda t: t.school % 10 + t.school / 100
+        )
+        for side in (0, 1)
+    )
+    assert "mean" in plan(a, b).separating
+    assert not plan(a, b, cluster="school").separating
+
+
 def test_nothing_is_offered_if_no_column_would_be_left():
     assert not plan(pd.DataFrame({"v": [5] * 30}), {"v": [6] * 30}).separating

@@ -6,7 +6,7 @@ from scipy import stats
 from lstt_core.comparison import formats
 from lstt_core.comparison.search.changes import column_change, distance
 from lstt_core.comparison.variables import Variable
-from lstt_core.tables.two_tables import Origin, TwoTables
+from lstt_core.tables.two_tables import TwoTables
 
 BELL = stats.norm.ppf((np.arange(300) + 0.5) / 300)
 
@@ -104,4 +104,4 @@ def test_figures_that_differ_never_read_alike():
 )
 def test_tables_get_names_that_fit_a_sentence(names, short):
     frame = pd.DataFrame({"x": [1, 2]})
-    assert formats.short_names(TwoTables(frame, frame, names, (), Origin((), "arm"))) == short
+    assert formats.short_names(TwoTables(frame, frame, names, group="arm")) == short
