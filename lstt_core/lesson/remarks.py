@@ -6,7 +6,7 @@ from scipy.signal import find_peaks
 from lstt_core.base.arrays import FloatArray
 from lstt_core.lesson.example import truth
 from lstt_core.lesson.fitting import Fit
-from lstt_core.permutation.pvalue import is_extreme, pvalue_interval, threshold
+from lstt_core.permutation.pvalue import pvalue_interval, threshold
 from lstt_core.permutation.result import TwoSampleResult
 
 # Judged by eye, as shares of the true hill's height.
@@ -76,13 +76,6 @@ def on_contest(divided: float, direct: float, noise_columns: int) -> str:
         f"Distance from the true ratio: **{number(divided)}** by dividing, "
         f"**{number(direct)}** directly.  \n{outcome}"
     )
-
-
-def on_shuffle(result: TwoSampleResult) -> str:
-    """Of the result's last shuffle."""
-    reached = is_extreme(result.null_distribution, result.statistic)[-1]
-    outcome = "**reaches**" if reached else "falls short of"
-    return f"Shuffle {result.n_resamples} {outcome} the observed PE."
 
 
 def on_level(result: TwoSampleResult, level: float) -> str:

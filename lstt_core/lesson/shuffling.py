@@ -1,15 +1,11 @@
 """The one experiment whose shuffles the lesson follows."""
 
 from functools import cache
-from typing import cast
 
-from lstt_core.base.design import Rows
 from lstt_core.base.samples import as_samples
 from lstt_core.permutation.result import TwoSampleResult
 from lstt_core.permutation.run import PermutationRun
-from lstt_core.ratio.density_ratio import DensityRatio
 from lstt_core.scenarios import SCENARIOS
-from lstt_core.stats.classic import ClassicStatistic
 from lstt_core.stats.methods import start_run
 
 ROWS = 50
@@ -28,8 +24,3 @@ def start() -> PermutationRun:
 @cache
 def finished() -> TwoSampleResult:
     return start().result(SHUFFLES)
-
-
-def split(run: PermutationRun, index: int) -> tuple[Rows, DensityRatio]:
-    """The rows of one labelling, and the ratio fitted to it. 0 is the real one."""
-    return run.rows(index), cast(ClassicStatistic, run.statistic).ratio(index)

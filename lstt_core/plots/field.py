@@ -1,10 +1,9 @@
-"""A ratio on a grid over a plane: its values, their colours, and where there are data."""
+"""A ratio on a grid over a plane: its values, and where there are data."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
-from plotly.colors import hex_to_rgb
 from plotly.utils import image_array_to_data_uri
 from scipy import ndimage
 
@@ -12,7 +11,7 @@ from lstt_core.base.arrays import FloatArray
 from lstt_core.base.design import Rows
 from lstt_core.base.samples import Samples
 from lstt_core.plots.plane import FITTED_ROWS, Plane, column_plane, some_rows
-from lstt_core.plots.style import NEUTRAL, P_COLOR, Q_COLOR
+from lstt_core.plots.scale import RATIO_SCALE, Scale
 
 Ratio = Callable[[FloatArray], FloatArray]
 Extent = tuple[tuple[float, float], ...]
@@ -22,12 +21,8 @@ ZOOM = 2
 SHOWN_ROWS = 750
 # How far a row lights up the picture around it, as a share of the axis.
 REACH = 0.055
-# Colours run over log₂ r from −LOG_LIMIT to LOG_LIMIT in every picture, so any two compare.
-LOG_LIMIT = 2.0
-SCALE_LABELS = ("≤¼", "½", "1", "2", "≥4")
 # Lines stop where the support falls below this.
 SUPPORTED = 0.3
-_STOPS = ((0.0, Q_COLOR, 0.55), (0.5, NEUTRAL, 0.1), (1.0, P_COLOR, 0.55))
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,7 +37,7 @@ class Field:
     remark: str  # says so if some rows are not drawn
     labels: tuple[str, ...]  # of the axes
     names: tuple[str, str]  # of the samples
-    reverse: bool
+    scale: Scale
 
     @property
     def seen(self) -> FloatArray:
@@ -58,16 +53,15 @@ def ratio_field(
     order: Rows | None = None,
     extent: Extent | None = None,
     names: tuple[str, str] = ("P", "Q"),
-    reverse: bool = False,
+    scale: Scale = RATIO_SCALE,
 ) -> Field:
     """`ratio` over the plane, or the samples alone for None.
 
     `order` labels the rows as a shuffle does, and `extent` fixes the range of each axis.
-    `reverse` is for q/p, so that each sample's colour still marks where it is the denser.
     """
     plane = plane or column_plane(samples)
     total = len(samples.pooled)
-    pooled = plane.project(samples.pooled[some_rows(total, FITTED_ROWS)])
+    pooled = plane.places(samples.pooled[some_rows(total, FITTED_ROWS)])
     extent = extent or tuple(_limits(column) for column in pooled.T)
     axes = tuple(np.linspace(low, high, GRID_POINTS[len(extent)]) for low, high in extent)
     grid = np.stack(np.meshgrid(*axes), axis=-1)
@@ -76,54 +70,33 @@ def ratio_field(
         values = ratio(plane.lift(grid.reshape(-1, len(axes)))).reshape(grid.shape[:-1])
     sides = np.split(np.arange(total), [samples.m]) if order is None else (order.a, order.b)
     first, second = (
-        plane.project(samples.pooled[side[some_rows(len(side), SHOWN_ROWS)]]) for side in sides
+        plane.places(samples.pooled[side[some_rows(len(side), SHOWN_ROWS)]]) for side in sides
     )
-    low, high = np.array(extent).T
-    inside = sum(int(((s >= low) & (s <= high)).all(axis=1).sum()) for s in (first, second))
-    remark = f"{inside:,} of {total:,} rows in view" if inside < total else ""
+    remark = rows_in_view(np.concatenate([first, second]), extent, total)
     support = _support(axes, pooled)
-    return Field(
-        extent, axes, values, support, (first, second), remark, plane.labels, names, reverse
-    )
+    return Field(extent, axes, values, support, (first, second), remark, plane.labels, names, scale)
 
 
-def log_ratio(values: FloatArray) -> FloatArray:
-    """The place on the colour scale. An estimate can be negative; that counts as very small."""
-    return np.log2(np.clip(values, 2**-LOG_LIMIT, 2**LOG_LIMIT))
+def rows_in_view(points: FloatArray, extent: Extent, total: int) -> str:
+    """A remark, unless all `total` rows are among the points and inside the extent."""
+    low, high = np.array(extent).T
+    inside = int(((points >= low) & (points <= high)).all(axis=1).sum())
+    return f"{inside:,} of {total:,} rows in view" if inside < total else ""
 
 
-def image_uri(values: FloatArray, support: FloatArray, reverse: bool = False) -> str:
+def image_uri(values: FloatArray, support: FloatArray, scale: Scale = RATIO_SCALE) -> str:
     """A PNG of the extent. The page shows through where there are no data, whatever its colour."""
     # Colouring a finer grid keeps the edge smooth where the ratio is steep.
     values, support = (ndimage.zoom(grid, ZOOM, order=1) for grid in (values, support))
-    place = (log_ratio(values) / LOG_LIMIT + 1) / 2
-    pixels = np.rint(_blend(1 - place if reverse else place, support)).astype(np.uint8)
-    return str(image_array_to_data_uri(pixels[::-1]))
-
-
-def color_scale(reverse: bool = False, opaque: bool = False) -> list[tuple[float, str]]:
-    """The image's colours, from least to most. `opaque` gives them as they look on white."""
-    places = np.linspace(0, 1, 17)
-    colors = _blend(1 - places if reverse else places, np.ones(len(places)))
-    channels, cover = colors[:, :3], colors[:, 3:] / 255
-    if opaque:
-        channels, cover = cover * channels + (1 - cover) * 255, np.ones_like(cover)
-    codes = ("rgba({:.0f},{:.0f},{:.0f},{:.3g})".format(*row) for row in np.c_[channels, cover])
-    return list(zip(places.tolist(), codes, strict=True))
-
-
-def _blend(place: FloatArray, support: FloatArray) -> FloatArray:
-    # Colours are mixed weighted by their opacity, or the faint grey would muddy both arms.
-    stops = [stop for stop, _, _ in _STOPS]
-    weighted = np.array(
-        [[*(alpha * np.array(hex_to_rgb(color))), alpha] for _, color, alpha in _STOPS]
-    )
-    *color, alpha = (np.interp(place, stops, channel) for channel in weighted.T)
-    return np.stack([*(channel / alpha for channel in color), 255 * alpha * support], axis=-1)
+    pixels = scale.colors(scale.height(values))
+    pixels[..., 3] *= support
+    return str(image_array_to_data_uri(np.rint(pixels).astype(np.uint8)[::-1]))
 
 
 def _limits(column: FloatArray) -> tuple[float, float]:
     """The range with a margin, less any far-out values that would squeeze the rest."""
+    if not len(column):
+        return 0.0, 1.0
     low, high = float(column.min()), float(column.max())
     lower, upper = np.quantile(column, [0.02, 0.98])
     if upper > lower:

@@ -1,13 +1,14 @@
 """The null distribution as a histogram: its axes, which the live player shares, and a still."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import plotly.graph_objects as go
+from numpy.typing import ArrayLike
 
 from lstt_core.base.arrays import BoolArray, FloatArray, IntArray
-from lstt_core.permutation.pvalue import is_extreme, threshold
+from lstt_core.permutation.pvalue import ABSOLUTE_TOLERANCE, is_extreme, threshold
 from lstt_core.plots.style import ACCENT, NEUTRAL, escape, new_figure, translucent
 
 # The axes are set from this many values, and then hold still.
@@ -15,6 +16,11 @@ PILOT = 100
 # The observed value stretches the axis by at most this many widths of the null.
 STRETCH = 1.0
 INK = "#55616e"
+AXIS_CHOICES = ("auto", "linear", "log")
+# A log axis needs this share of the values above 0. It is the default once the null reaches this
+# many times as far above its median as below it.
+POSITIVE_SHARE = 0.97
+SKEWED = 4.0
 
 
 @dataclass(frozen=True)
@@ -25,18 +31,41 @@ class NullAxes:
     high: float
     bins: int
     peak: int
+    log: bool = False  # `low` and `high` are then logarithms to the base 10
+
+    def along(self, values: ArrayLike) -> FloatArray:
+        """Where values lie on the axis."""
+        return np.log10(np.maximum(values, 1e-300)) if self.log else np.asarray(values, float)
 
     def bin_of(self, values: FloatArray) -> IntArray:
-        place = (values - self.low) / (self.high - self.low) * self.bins
+        place = (self.along(values) - self.low) / (self.high - self.low) * self.bins
         return np.clip(place, 0, self.bins - 1).astype(np.intp)
 
     def outside(self, values: FloatArray) -> BoolArray:
-        return (values < self.low) | (values > self.high)
+        return (self.along(values) < self.low) | (self.along(values) > self.high)
 
 
-def null_axes(null: FloatArray, observed: float, total: int) -> NullAxes:
-    """Axes for `total` values, judged from the first few. A far-out observed value is left off."""
+def null_axes(null: FloatArray, observed: float, total: int, axis: str = "linear") -> NullAxes:
+    """Axes for `total` values, judged from the first few. `axis` is one of `AXIS_CHOICES`.
+
+    Where the values allow no log axis, it is linear whatever the choice.
+    """
     pilot = null[:PILOT]
+    low, middle, high = np.quantile(pilot, [0.05, 0.5, 0.95])
+    allowed = (pilot > ABSOLUTE_TOLERANCE).mean() >= POSITIVE_SHARE and high > low
+    if (
+        not allowed
+        or axis == "linear"
+        or (axis == "auto" and high - middle < SKEWED * (middle - low))
+    ):
+        return _axes(pilot, observed, total)
+    least = pilot[pilot > ABSOLUTE_TOLERANCE].min()
+    logs = np.log10(np.maximum(pilot, least))
+    return replace(_axes(logs, math.log10(max(observed, least)), total), log=True)
+
+
+def _axes(pilot: FloatArray, observed: float, total: int) -> NullAxes:
+    """A far-out observed value is left off."""
     first, middle, last = (float(q) for q in np.quantile(pilot, [0.03, 0.5, 0.95]))
     margin = 0.6 + 20 / len(pilot)
     low, high = first - margin * (middle - first), last + margin * (last - middle)
@@ -55,9 +84,11 @@ def null_axes(null: FloatArray, observed: float, total: int) -> NullAxes:
     return NullAxes(low, high, bins, peak)
 
 
-def null_figure(null: FloatArray, observed: float, level: float, name: str = "PE") -> go.Figure:
+def null_figure(
+    null: FloatArray, observed: float, level: float, name: str = "PE", axis: str = "auto"
+) -> go.Figure:
     """The finished histogram, with the rejection region and the observed value."""
-    axes = null_axes(null, observed, len(null))
+    axes = null_axes(null, observed, len(null), axis)
     width = (axes.high - axes.low) / axes.bins
     centres = axes.low + width * (np.arange(axes.bins) + 0.5)
     extreme = is_extreme(null, observed)
@@ -78,15 +109,20 @@ def null_figure(null: FloatArray, observed: float, level: float, name: str = "PE
     shapes, labels = [], []
 
     def mark(value: float, text: str, height: float, line: dict[str, object]) -> None:
-        x = min(max(value, axes.low), axes.high)
+        place = float(axes.along(value))
+        x = min(max(place, axes.low), axes.high)
         anchor = "right" if x > (axes.low + axes.high) / 2 else "left"
-        text = f"{text} {value:.3g}" + ("" if x == value else ", off the scale")
+        text = f"{text} {value:.3g}" + ("" if x == place else ", off the scale")
         labels.append({"x": x, "y": height, "text": text, "xanchor": anchor, "yref": "paper"})
         shapes.append({"type": "line", "x0": x, "x1": x, "y1": height, "line": line})
 
     limit = threshold(null, level)
     if math.isfinite(limit):
-        tail = {"x0": min(limit, axes.high), "x1": axes.high, "fillcolor": translucent(ACCENT, 0.1)}
+        tail = {
+            "x0": min(float(axes.along(limit)), axes.high),
+            "x1": axes.high,
+            "fillcolor": translucent(ACCENT, 0.1),
+        }
         shapes.append({"type": "rect", **tail, "y1": 0.86, "line": {"width": 0}, "layer": "below"})
         mark(limit, f"{100 * level:g}&#37; threshold", 0.86, {"color": ACCENT, "dash": "dash"})
     mark(observed, "observed", 0.95, {"color": INK, "width": 3})
@@ -100,6 +136,7 @@ def null_figure(null: FloatArray, observed: float, level: float, name: str = "PE
         }
         for j in np.unique(axes.bin_of(null[axes.outside(null)]))
     ]
+    scale, ticks = (" (log scale)", _log_ticks(axes)) if axes.log else ("", {})
     return new_figure(
         *bars,
         barmode="stack",
@@ -107,12 +144,21 @@ def null_figure(null: FloatArray, observed: float, level: float, name: str = "PE
         annotations=[{**text, "yanchor": "bottom", "showarrow": False} for text in labels + spills],
         legend={"traceorder": "normal"},
         xaxis={
-            "title": {"text": f"{escape(name)} after shuffling the labels", "standoff": 8},
+            "title": {"text": f"{escape(name)} after shuffling the labels{scale}", "standoff": 8},
             "range": (axes.low - width, axes.high + width),
             "showgrid": False,
+            **ticks,
         },
         yaxis={
             "title": {"text": "shuffles", "standoff": 8},
             "range": (0, 1.2 * counts.max()),
         },
     )
+
+
+def _log_ticks(axes: NullAxes) -> dict[str, object]:
+    width = axes.high - axes.low
+    factors = (1,) if width > 3 else (1, 2, 5) if width > 1 else range(1, 10)
+    powers = range(math.floor(axes.low), math.ceil(axes.high) + 1)
+    values = [factor * 10.0**power for power in powers for factor in factors]
+    return {"tickvals": axes.along(values), "ticktext": [f"{value:g}" for value in values]}

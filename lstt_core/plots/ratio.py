@@ -7,7 +7,8 @@ import plotly.graph_objects as go
 
 from lstt_core.base.arrays import FloatArray
 from lstt_core.base.wording import printable
-from lstt_core.plots.field import LOG_LIMIT, SCALE_LABELS, Field, color_scale, image_uri, log_ratio
+from lstt_core.plots.field import Field, image_uri
+from lstt_core.plots.scale import COLORED, Scale
 from lstt_core.plots.style import (
     ACCENT,
     GRID_COLOR,
@@ -19,15 +20,15 @@ from lstt_core.plots.style import (
 )
 
 NAME_LENGTH = 28
-COLOR_BAR = {
+COLOR_BAR: dict[str, Any] = {
     "thickness": 9,
     "outlinewidth": 0,
     "xpad": 2,
     "ypad": 6,
     "tickvals": [-2, -1, 0, 1, 2],
-    "ticktext": SCALE_LABELS,
 }
-COLOR_RANGE = {"cmin": -LOG_LIMIT, "cmax": LOG_LIMIT, "colorbar": COLOR_BAR, "showscale": True}
+# Plotly's 3-D labels decode no entity for these, and read only tags.
+_NO_TAGS = str.maketrans("<>&", "‹›＆")
 
 
 def ratio_figure(field: Field) -> go.Figure:
@@ -37,26 +38,25 @@ def ratio_figure(field: Field) -> go.Figure:
     traces = [_dots(side, field.sides[side], field.names) for side in (0, 1)]
     images = []
     if field.values is not None:
-        traces = [*_contours(field), *traces, _color_bar(field.reverse)]
+        traces = [*_contours(field), *traces, _color_bar(field.scale)]
         images = [_image(field, field.values)]
     axes = {"xaxis": _axis(field, 0), "yaxis": _axis(field, 1)}
     return _figure(field, *traces, images=images, dragmode=False, **axes)
 
 
 def surface_figure(field: Field) -> go.Figure:
-    """As `ratio_figure`, with the ratio as height and the samples on the floor."""
+    """As `ratio_figure`, with the ratio's logarithm as height and the samples on the floor."""
     if len(field.axes) == 1 or field.values is None:
         return _curve(field)
-    bottom, top = _heights(field)
+    bottom, top = field.scale.span(field.seen)
     surface = {
         "type": "surface",
         "x": field.axes[0],
         "y": field.axes[1],
-        "z": field.seen,
-        "surfacecolor": log_ratio(field.values),
-        "colorscale": color_scale(field.reverse, opaque=True),
-        **COLOR_RANGE,
-        "hovertemplate": "ratio %{z:.2f}<extra></extra>",
+        "z": field.scale.height(field.seen),
+        "surfacecolor": field.scale.height(field.values),
+        **_colors(field.scale, opaque=True),
+        "hoverinfo": "skip",
     }
     floor = [
         {
@@ -68,11 +68,11 @@ def surface_figure(field: Field) -> go.Figure:
         }
         for side, rows in enumerate(field.sides)
     ]
-    titles = (*field.labels, "ratio")
-    ranges = (*field.extent, (bottom - 0.05, top))
+    titles = (*field.labels, field.scale.name)
+    ranges = (*field.extent, (bottom - 0.05, top + 0.05))
     scene: dict[str, Any] = {
         f"{letter}axis": {
-            "title": {"text": _short(title)},
+            "title": {"text": printable(title, NAME_LENGTH).translate(_NO_TAGS)},
             "range": limits,
             "gridcolor": translucent(NEUTRAL, 0.5),
             "showbackground": False,
@@ -80,6 +80,7 @@ def surface_figure(field: Field) -> go.Figure:
         }
         for letter, title, limits in zip("xyz", titles, ranges, strict=True)
     }
+    scene["zaxis"] |= _ticks(field.scale, bottom, top)
     scene["aspectratio"] = {"x": 1, "y": 1, "z": 0.6}
     scene["camera"] = {"eye": {"x": -0.9, "y": -1.6, "z": 0.8}, "center": {"z": -0.2}}
     return _figure(field, surface, *floor, scene=scene, legend={"itemsizing": "constant"})
@@ -87,7 +88,7 @@ def surface_figure(field: Field) -> go.Figure:
 
 def _curve(field: Field) -> go.Figure:
     (x,) = field.axes
-    bottom, top = (0.0, 0.0) if field.values is None else _heights(field)
+    bottom, top = (0.0, 0.0) if field.values is None else field.scale.span(field.seen)
     band = 0.08 * (top - bottom) or 1.0
     # Each sample has a strip below the curve, in which its rows are spread to show ties.
     jitter = np.random.default_rng(0)
@@ -99,30 +100,34 @@ def _curve(field: Field) -> go.Figure:
         )
         for side, rows in enumerate(field.sides)
     ]
-    height: dict[str, Any] = {"range": (bottom - 2.3 * band, top), "visible": False}
+    height: dict[str, Any] = {"range": (bottom - 2.3 * band, top + 0.3 * band), "visible": False}
     if field.values is not None:
         line = {"mode": "lines", "x": x, "showlegend": False}
         level = {"color": NEUTRAL, "dash": "dot", "width": 1}
         traces += [
-            {**line, "x": x[[0, -1]], "y": [1, 1], "line": level, "hoverinfo": "skip"},
+            {**line, "x": x[[0, -1]], "y": [0, 0], "line": level, "hoverinfo": "skip"},
             {
                 **line,
-                "y": field.values,
+                "y": field.scale.height(field.values),
+                "customdata": field.values,
                 "line": {"color": translucent(ACCENT, 0.25)},
-                "hovertemplate": "ratio %{y:.2f}<extra></extra>",
+                "hovertemplate": field.scale.name + " %{customdata:.2f}<extra></extra>",
             },
-            {**line, "y": field.seen, "line": {"color": ACCENT, "width": 3}, "hoverinfo": "skip"},
+            {
+                **line,
+                "y": field.scale.height(field.seen),
+                "line": {"color": ACCENT, "width": 3},
+                "hoverinfo": "skip",
+            },
         ]
-        ticks = np.arange(0, top + 1e-9, np.ceil(top / 6))
-        height |= {"visible": True, "title": {"text": "ratio", "standoff": 6}, "tickvals": ticks}
+        title = {"text": field.scale.name, "standoff": 6}
+        height |= {"visible": True, "title": title, **_ticks(field.scale, bottom, top)}
     return _figure(field, *traces, xaxis=_axis(field, 0), yaxis=height, dragmode=False)
 
 
-def _heights(field: Field) -> tuple[float, float]:
-    """At least the range of the colour scale, so that a flat ratio looks flat."""
-    seen = np.nan_to_num(field.seen)
-    bottom = max(float(seen.min(initial=0.0)), -4.0)
-    return bottom, min(max(1.05 * float(seen.max(initial=0.0)), 2**LOG_LIMIT), 30.0)
+def _ticks(scale: Scale, bottom: float, top: float) -> dict[str, Any]:
+    ticks = scale.ticks(bottom, top)
+    return {"tickvals": list(ticks), "ticktext": list(ticks.values())}
 
 
 def _dots(side: int, points: FloatArray, names: tuple[str, str]) -> dict[str, Any]:
@@ -139,6 +144,8 @@ def _dots(side: int, points: FloatArray, names: tuple[str, str]) -> dict[str, An
 
 def _contours(field: Field) -> list[dict[str, Any]]:
     """Thin lines where the ratio is ½ and 2, and a firm one where it is 1."""
+    limit = field.scale.limit
+    low, level, high = (-limit / 2, 0, limit / 2) if limit else (0.5, 1, 2)
     lines = {
         "type": "contour",
         "x": field.axes[0],
@@ -149,12 +156,12 @@ def _contours(field: Field) -> list[dict[str, Any]]:
         "hoverongaps": False,
     }
     thin = {
-        "contours": {"coloring": "none", "start": 0.5, "end": 2, "size": 1.5},
+        "contours": {"coloring": "none", "start": low, "end": high, "size": high - low},
         "line": {"color": translucent(NEUTRAL, 0.55), "width": 0.7},
-        "hovertemplate": "ratio %{z:.2f}<extra></extra>",
+        "hovertemplate": field.scale.name + " %{z:.2f}<extra></extra>",
     }
     firm = {
-        "contours": {"coloring": "none", "start": 1, "end": 1, "size": 1},
+        "contours": {"coloring": "none", "start": level, "end": level, "size": 1},
         "line": {"color": NEUTRAL, "width": 1.8},
         "hoverinfo": "skip",
     }
@@ -164,7 +171,7 @@ def _contours(field: Field) -> list[dict[str, Any]]:
 def _image(field: Field, values: FloatArray) -> dict[str, Any]:
     (left, right), (bottom, top) = field.extent
     return {
-        "source": image_uri(values, field.support, field.reverse),
+        "source": image_uri(values, field.support, field.scale),
         "xref": "x",
         "yref": "y",
         "x": left,
@@ -176,9 +183,26 @@ def _image(field: Field, values: FloatArray) -> dict[str, Any]:
     }
 
 
-def _color_bar(reverse: bool) -> dict[str, Any]:
+def _colors(scale: Scale, opaque: bool = False) -> dict[str, Any]:
+    """`opaque` gives the colours as they look on white."""
+    ramp = scale.ramp(17)
+    channels, cover = ramp[:, :3], ramp[:, 3:] / 255
+    if opaque:
+        channels, cover = cover * channels + (1 - cover) * 255, np.ones_like(cover)
+    codes = ["rgba({:.0f},{:.0f},{:.0f},{:.3g})".format(*row) for row in np.c_[channels, cover]]
+    bar = COLOR_BAR | {"ticktext": scale.labels}
+    return {
+        "colorscale": codes,
+        "cmin": -COLORED,
+        "cmax": COLORED,
+        "colorbar": bar,
+        "showscale": True,
+    }
+
+
+def _color_bar(scale: Scale) -> dict[str, Any]:
     """An image has no colour bar, so a trace without points carries it."""
-    colors = {**COLOR_RANGE, "colorscale": color_scale(reverse), "color": [0]}
+    colors = {**_colors(scale), "color": [0]}
     return {"mode": "markers", "x": [None], "y": [None], "marker": colors, "showlegend": False}
 
 

@@ -5,10 +5,11 @@ import anyio
 from starlette.requests import Request
 
 from lstt_core.base.samples import as_samples
+from lstt_core.plots.playback.scene import Scene
 from lstt_core.scenarios import SCENARIOS
 from lstt_core.stats.methods import start_run
 from pages.ui.player import live as live_module
-from pages.ui.player.feed import FEED_ROUTE, Feed
+from pages.ui.player.feed import FEED_ROUTE, Feed, PictureFeed
 from pages.ui.player.live import LiveRun
 
 
@@ -58,6 +59,16 @@ def test_bad_requests_and_ended_sessions():
     del feed
     gc.collect()
     assert fetch(address, "start=0&stop=1").status_code == 404
+
+
+def test_only_pictures_that_exist_are_served():
+    run = start_run("classic", as_samples(*SCENARIOS["shift"].draw(15, 15)), 2)
+    run.extend_to(3)
+    feed = PictureFeed(Scene(run))
+    for query in ("shuffle=3", "cell=4,0"):
+        assert json.loads(fetch(feed.address, query).body)["sides"].count("0") == 15
+    for query in ("shuffle=4", "shuffle=-1", "cell=5,0", "cell=-1,0", "cell=1", "truth=1", ""):
+        assert fetch(feed.address, query).status_code == 400
 
 
 def test_a_long_run_is_reported_as_long(monkeypatch):

@@ -73,7 +73,7 @@ def test_other_tests_hide_the_classic_controls_and_give_them_back(open_screen):
     screen.selectbox(key="sigma-count").set_value(3).run()
     screen.selectbox(key="method").set_value("aggregated").run()
     labels = [widget.label for widget in (*screen.select_slider, *screen.toggle)]
-    assert not any("σ" in label or "λ" in label or "3-D" in label for label in labels)
+    assert not any("σ" in label or "λ" in label for label in labels)
     x, y = SCENARIOS["shift"].draw(100, 100, seed=1)
     expected = aggregated_lstt(x, y, n_resamples=1, rng=1).statistic
     assert running(screen).observed == pytest.approx(expected)

@@ -24,22 +24,30 @@ class Server:
     url: str
     pid: int
 
+    @property
+    def port(self) -> int:
+        return int(self.url.rpartition(":")[2])
+
 
 def find_chromium() -> str | None:
     return next(filter(None, map(shutil.which, CHROMIUM_NAMES)), None)
 
 
 @contextlib.contextmanager
-def serve(*flags: str) -> Iterator[Server]:
-    """A cold server on a free port. Flags go to `streamlit run`."""
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        port = probe.getsockname()[1]
+def serve(*flags: str, port: int = 0, root: Path = ROOT) -> Iterator[Server]:
+    """A cold server for the checkout at `root`, by default on a free port.
+
+    Flags go to `streamlit run`.
+    """
+    if not port:
+        with socket.socket() as probe:
+            probe.bind(("127.0.0.1", 0))
+            port = probe.getsockname()[1]
     command = [sys.executable, "-m", "streamlit", "run", "app.py", "--server.headless=true"]
     process = subprocess.Popen(
         [*command, f"--server.port={port}", *flags],
-        cwd=ROOT,
-        env={"OPENBLAS_NUM_THREADS": "1", **os.environ},
+        cwd=root,
+        env={"OPENBLAS_NUM_THREADS": "1", **os.environ, "PYTHONPATH": str(root)},
         stdout=subprocess.DEVNULL,
     )
     try:

@@ -59,9 +59,12 @@ def divergence(page):
 def shuffle(page):
     press(page, "+1 shuffle")
     value = shuffling.start().result(1).null_distribution[0]
-    see(page, f"Shuffle 1: PE = {value:.3f}")
+    see(page, f"PE = {value:.3g}")
     press(page, "+10 shuffles")
-    see(page, "Shuffle 11: PE")
+    see(page, "Shuffle 11")
+    page.locator(".hit:visible").first.click()
+    expect(page.locator(".player")).not_to_have_attribute("data-shuffle", "11")
+    see(page, "of 11 shuffles reached the observed PE")
 
 
 def pvalue(page):
@@ -146,6 +149,7 @@ def test_on_a_phone_cause_and_effect_fit_between_the_bars(visit):
         (None, "direct", ".stSlider", ".st-key-lesson-titled-direct"),
         ("4 Tuning", "tuning", ".st-key-lesson-titled-cv", sentence),
         ("5 PE", "divergence", ".stSlider", sentence),
+        ("6 Shuffle", "shuffle", ".pictures", ".controls"),
         ("7 p-value", "p-value", ".stSlider", sentence),
     ):
         if step:
@@ -169,4 +173,4 @@ def test_on_a_phone_each_card_starts_at_its_top_and_back_retraces_the_way(visit)
     expect(page.get_by_role("heading", name="Build the ratio from bumps")).to_be_visible()
     page.get_by_role("radio", name="6 Shuffle").click()
     press(page, "+1 shuffle")
-    see(page, "Shuffle 1: PE")
+    see(page, "Shuffle 1")

@@ -28,7 +28,7 @@ def small_result(**options):
 def test_it_opens_playing_and_fits_a_laptop(visit):
     bench = Workbench(visit(color_scheme="dark"))
     bench.wait_for("finished", 999)
-    for part in (".verdict", ".plot", ".st-key-estimate .contour", ".st-key-truth .contour"):
+    for part in (".verdict", ".plot", ".first .panel", ".second .panel", ".controls"):
         expect(bench.page.locator(part)).to_be_in_viewport(ratio=1)
     expect(bench.player.locator(".verdict")).to_contain_text("differ")
 
@@ -60,7 +60,7 @@ def test_an_uploaded_table_from_the_file_to_the_librarys_p(visit, tmp_path):
     assert bench.finish() == pytest.approx(expected.pvalue, abs=5.1e-4)
     expect(bench.player.locator(".count")).to_contain_text(f"{expected.n_extreme} of 399")
     assert bench.player.locator(".axis").get_attribute("d") == axis
-    expect(bench.surface).to_be_in_viewport(ratio=1)
+    expect(bench.observed).to_be_in_viewport(ratio=1)
     expect(page.get_by_text("This is a slice")).to_be_visible()
 
     page.get_by_role("link", name="Learn").click()
@@ -86,28 +86,29 @@ def test_the_papers_banana_data(visit, shared_data):
 def test_cells_and_bars_change_the_picture_but_not_p(visit):
     bench, expected = Workbench(page := visit(SMALL)), small_result()
     assert bench.finish() == expected.pvalue
-    observed = bench.surface.get_attribute("href")
+    observed = bench.painting(bench.observed)
 
+    bench.press("Tuning")
     page.locator(".cell:not(.chosen)").first.click()
-    expect(bench.heading).to_contain_text("Preview")
-    expect(bench.surface).not_to_have_attribute("href", observed)
-    bench.wait_for("finished", 199)
+    expect(page.locator(".first-title")).to_have_text("Preview")
+    assert bench.painting(bench.observed) != observed
+    bench.press("Back")
+    expect(page.locator(".first-title")).to_have_text("Observed")
+    assert bench.painting(bench.observed) == observed
 
     bench.player.locator(".hit:visible").last.click()
-    expect(bench.heading).to_contain_text("Shuffle")
-    shuffle, value = re.search(r"(\d+): PE = (\S+)", bench.heading.inner_text()).groups()
     null = expected.null_distribution
-    assert float(value) == pytest.approx(null[int(shuffle) - 1], rel=5e-3)
-    assert float(value) > np.quantile(null, 0.9)
-
-    bench.press("Back")
-    expect(bench.surface).to_have_attribute("href", observed)
+    expect(bench.player).not_to_have_attribute("data-shuffle", "199")
+    shuffle = int(bench.player.get_attribute("data-shuffle"))
+    expect(page.locator(".second .value")).to_have_text(f"PE = {null[shuffle - 1]:.3g}")
+    assert null[shuffle - 1] > np.quantile(null, 0.9)
     assert bench.finish() == expected.pvalue
 
     bench.restarts(lambda: bench.choose("Test", "MMD"))
     assert bench.finish() == mmd_test(*small_samples(), n_resamples=199, rng=1).pvalue
     expect(bench.player).to_contain_text("MMD² after shuffling")
-    expect(page.locator(".cells")).to_have_count(0)
+    expect(page.get_by_role("button", name="Tuning")).to_be_hidden()
+    expect(page.locator(".key")).to_contain_text("Witness function")
 
 
 def test_a_links_settings_outlast_other_changes(visit):
@@ -145,15 +146,15 @@ def test_a_drawing_travels_in_a_link_to_a_fresh_browser(visit):
     sprayed = int(re.search(r"(\d+) of Q", status.inner_text()).group(1))
     assert sprayed > 5
     expect(page.locator(".st-key-toolbar")).to_contain_text(f"Q ({sprayed} rows)")
-    expect(bench.surface).to_be_visible()
+    expect(bench.observed).to_be_visible()
     assert pad.bounding_box() == box
-    pvalue, surface = bench.finish(), bench.surface.get_attribute("href")
+    pvalue, surface = bench.finish(), bench.painting(bench.observed)
 
     bench.press("Share")
     link = page.get_by_role("dialog").locator("code").inner_text()
     other = Workbench(visit(link[link.index("/?") :]))
     assert other.finish() == pvalue
-    expect(other.surface).to_have_attribute("href", surface)
+    assert other.painting(other.observed) == surface
     other.press("Clear")
     expect(other.player).to_have_count(0)
     other.press("Undo")
@@ -168,6 +169,8 @@ def test_talk_mode_by_keyboard(visit):
     for key in ("ArrowRight", "PageDown", "Shift+ArrowRight"):
         page.keyboard.press(key)
     bench.wait_for("paused", 12)
+    page.get_by_label("Speed").focus()
+    page.get_by_label("Speed").select_option("fast")
     page.keyboard.press("r")
     bench.wait_for("paused", 0)
     page.keyboard.press("Space")
@@ -176,12 +179,16 @@ def test_talk_mode_by_keyboard(visit):
     expect(bench.player.locator(".verdict")).to_contain_text("Could chance")
     page.keyboard.press("v")
     expect(bench.player.locator(".pvalue")).to_have_text(f"p = {small_result().pvalue:g}")
-    for part in (".plot", ".contour"):
+    for part in (".plot", ".pictures"):
         expect(page.locator(part)).to_be_in_viewport(ratio=1)
         box = page.locator(part).bounding_box()
-        assert box["width"] > 0.4 * 1920 and box["height"] > 0.5 * 1080
+        assert box["width"] > 0.6 * 1920 and box["height"] > 0.3 * 1080
     page.keyboard.press("Escape")
     expect(page.get_by_test_id("stSidebar")).to_be_visible()
+    # A rehearsal leaves nothing behind.
+    bench.restarts(lambda: bench.press("Talk"))
+    bench.wait_for("paused", 0)
+    expect(bench.player.locator(".pvalue")).to_be_hidden()
 
 
 def test_exports_and_the_slide_that_plays_offline(visit, tmp_path):
@@ -206,10 +213,13 @@ def test_exports_and_the_slide_that_plays_offline(visit, tmp_path):
     page.goto(slide.as_uri())
     page.context.set_offline(True)
     page.reload()
-    bench.wait_for("finished", 199)
+    bench.wait_for("paused", 0)
+    page.keyboard.press("ArrowRight")
+    bench.shows(1)
+    expect(page.locator(".second .value")).to_have_text(f"PE = {expected.null_distribution[0]:.3g}")
     bench.press("Reveal the verdict")
     assert bench.finish() == expected.pvalue
-    expect(page.locator("#figure image")).to_be_visible()
+    bench.shows(199)
 
 
 def test_a_users_names_stay_text_on_a_phone(visit, tmp_path):
@@ -219,7 +229,7 @@ def test_a_users_names_stay_text_on_a_phone(visit, tmp_path):
     table.to_csv(tmp_path / "odd.csv", index=False)
     bench = Workbench(page := visit("/?shuffles=99&v=1"))
     bench.upload(tmp_path / "odd.csv", "group")
-    expect(page.locator(".contour")).to_contain_text("<b>%{x}</b>")
+    expect(bench.observed).to_contain_text("<b>%{x}</b>")
     page.set_viewport_size({"width": 390, "height": 844})
     a, b = (table[table.group == name][names] for name in ("**b**", "<i>a</i>"))
     assert bench.finish() == compare(a, b, method="classic", n_resamples=99, rng=1).pvalue

@@ -11,8 +11,15 @@ class Workbench:
     def __init__(self, page):
         self.page = page
         self.player = page.locator(".player")
-        self.surface = page.locator(".st-key-estimate image")
-        self.heading = page.locator(".st-key-heading-estimate")
+        self.observed = page.locator(".first .panel")
+        self.shuffled = page.locator(".second .panel")
+
+    def painting(self, panel):
+        """The surface's pixels, as a PNG in a data address."""
+        return panel.locator(".surface .front").evaluate("canvas => canvas.toDataURL()")
+
+    def shows(self, shuffle):
+        expect(self.player).to_have_attribute("data-shuffle", str(shuffle))
 
     def press(self, name):
         # An icon's name may come before the label.
@@ -46,7 +53,7 @@ class Workbench:
     def wait_for(self, state, position=None):
         expect(self.player).to_have_attribute("data-state", state)
         if position is not None:
-            expect(self.player).to_have_attribute("data-position", str(position))
+            expect(self.player).to_have_attribute("data-landed", str(position))
 
     @property
     def position(self):

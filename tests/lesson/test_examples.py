@@ -76,11 +76,9 @@ def test_the_estimated_divergence_follows_the_true_one():
     assert np.corrcoef(true, estimated)[0, 1] > 0.9
 
 
-def test_a_pictured_shuffle_is_the_one_in_the_histogram_and_the_level_can_flip_the_verdict():
+def test_the_level_can_flip_the_verdict():
     run = shuffling.start()
     run.extend_to(shuffling.SHUFFLES)
-    assert shuffling.split(run, 0)[1].divergence == pytest.approx(run.observed)
-    assert shuffling.split(run, 7)[1].divergence == pytest.approx(run.null[6])
     assert 0.01 < pvalue(run.null, run.observed) <= 0.05
 
 

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from lstt_core.lesson import remarks, shuffling
+from lstt_core.lesson import remarks
 from lstt_core.lesson.example import AXIS, truth
 from lstt_core.lesson.fitting import LAMS, SIGMAS, fit
 
@@ -52,13 +52,6 @@ def test_the_words_fit_new_samples_too(seed):
 )
 def test_the_race_is_called_from_the_printed_errors(divided, direct, said):
     assert remarks.on_contest(divided, direct, 0).endswith(said)
-
-
-def test_a_shuffle_is_judged_by_itself():
-    run = shuffling.start()
-    said = ["reaches" in remarks.on_shuffle(run.result(count)) for count in range(1, 100)]
-    assert said == list(run.null >= run.observed)
-    assert any(said)
 
 
 def test_a_tally_that_is_far_from_the_level_is_not_called_near():

@@ -27,6 +27,17 @@ def test_ties_and_single_values_get_axes(null):
     assert axes.low < null[0] < axes.high and axes.peak >= 1
 
 
-def test_the_still_counts_every_shuffle_once():
-    below, reaching = null_figure(NULL, 6.0, 0.05).data
+@pytest.mark.parametrize("axis", ["linear", "log"])
+def test_the_still_counts_every_shuffle_once(axis):
+    below, reaching = null_figure(NULL, 6.0, 0.05, axis=axis).data
     assert (sum(below.y), sum(reaching.y)) == ((NULL < 6).sum(), (NULL >= 6).sum())
+
+
+def test_a_log_axis_is_the_default_for_a_skewed_null_and_needs_positive_values():
+    skewed = np.exp(1.5 * np.random.default_rng(0).normal(size=999))
+    linear, auto = (null_axes(skewed, 50.0, 999, axis) for axis in ("linear", "auto"))
+    assert auto.log and not linear.log
+    assert np.bincount(auto.bin_of(skewed)).max() < np.bincount(linear.bin_of(skewed)).max() / 3
+    assert not null_axes(NULL + 5, 9.0, 999, "auto").log
+    assert null_axes(NULL + 5, 9.0, 999, "log").log
+    assert not null_axes(skewed - 1, 9.0, 999, "log").log

@@ -2,6 +2,7 @@ import base64
 import io
 
 import numpy as np
+import pandas as pd
 import pytest
 from PIL import Image
 from plotly.colors import hex_to_rgb
@@ -13,7 +14,11 @@ from lstt_core.plots.cv import loss_table
 from lstt_core.plots.field import SHOWN_ROWS, image_uri, ratio_field
 from lstt_core.plots.plane import column_plane, principal_plane
 from lstt_core.plots.ratio import ratio_figure, surface_figure
+from lstt_core.plots.scale import Scale
 from lstt_core.plots.style import P_COLOR, Q_COLOR
+from lstt_core.tables.encode import encode
+from lstt_core.tables.plan import plan_columns
+from lstt_core.tables.two_tables import TwoTables
 
 
 def normal_samples(d, rows=40):
@@ -56,7 +61,9 @@ def test_the_picture_is_upright_and_fades_where_there_are_no_data():
 
 def test_the_scale_is_centred_on_one_and_reverses_for_q_over_p():
     def color(value, reverse=False):
-        return decode(image_uri(np.full((2, 2), value), np.ones((2, 2)), reverse))[0, 0]
+        return decode(image_uri(np.full((2, 2), value), np.ones((2, 2)), Scale(reverse=reverse)))[
+            0, 0
+        ]
 
     assert color(2.0)[3] == color(0.5)[3] > color(1.0)[3]
     assert np.array_equal(color(2.0), color(0.5, reverse=True))
@@ -91,9 +98,36 @@ def test_names_stay_text_and_constant_columns_are_drawn(draw, d):
     samples = Samples(np.full((6, d), 3.0), 3, ("<b>%{x}</b>", "y")[:d])
     figure = draw(ratio_field(first_column, samples, names=("<i>a</i>", "b")))
     axes = figure.layout.scene if draw is surface_figure and d == 2 else figure.layout
-    assert axes.xaxis.title.text == "&lt;b&gt;&#37;{x}&lt;/b&gt;"
+    flat = axes is figure.layout
+    assert axes.xaxis.title.text == ("&lt;b&gt;&#37;{x}&lt;/b&gt;" if flat else "‹b›%{x}‹/b›")
     assert axes.xaxis.range[0] < 3 < axes.xaxis.range[1]
     assert "&lt;i&gt;a&lt;/i&gt;" in [trace.name for trace in figure.data]
+
+
+@pytest.mark.parametrize("d", [1, 2])
+def test_a_steep_ratio_is_drawn_whole_on_a_log_height(d):
+    field = ratio_field(lambda points: 3 ** (2 * points[:, 0]), normal_samples(d))
+    figure = surface_figure(field)
+    axis = figure.layout.yaxis if d == 1 else figure.layout.scene.zaxis
+    heights = figure.data[-1].y if d == 1 else figure.data[0].z
+    assert np.nanmax(field.seen) > 100
+    assert np.nanmax(heights) == pytest.approx(np.log2(np.nanmax(field.seen)))
+    assert axis.range[0] < np.nanmin(heights) and np.nanmax(heights) < axis.range[1]
+    assert dict(zip(axis.ticktext, axis.tickvals, strict=True))["1"] == 0
+
+
+@pytest.mark.parametrize("make", [column_plane, principal_plane])
+@pytest.mark.parametrize("d", [1, 2])
+def test_a_blank_cell_adds_no_axis_to_the_picture(make, d):
+    table = pd.DataFrame(normal_samples(d).pooled, columns=["a", "b"][:d])
+    table.iloc[3, 0] = np.nan
+    samples = encode(plan_columns(TwoTables(table[:40], table[40:])))
+    plane = make(samples)
+    assert samples.d == d + 1 and len(plane.labels) == d
+    assert not any("missing" in label for label in plane.labels)
+    assert not plane.lift(np.ones((1, d)))[0, 1]
+    if make is column_plane:
+        assert ratio_field(None, samples, plane).remark == "79 of 80 rows in view"
 
 
 def test_the_map_marks_the_least_loss():

@@ -1,1 +1,1 @@
-"""The animated null histogram: a small browser player, and the data that it plays."""
+"""The stage: a small browser player that shows a run's shuffles, and the data that it plays."""

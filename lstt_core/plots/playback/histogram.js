@@ -2,15 +2,14 @@
 
 // An outer bar is labelled once more than this share of the values lies beyond it.
 const SPILL_SHARE = 0.005;
-const DROP_MS = 380;
 
 function show(node, visible) {
   node.style.display = visible ? "" : "none";
 }
 
 class Histogram {
-  // onPick, if given, is called with the number of a clicked bin.
-  constructor(host, { name, observed, level, threshold: showThreshold }, onPick) {
+  // onPick is called with the number of a clicked bin.
+  constructor(host, { name, observed, level, verdict: showThreshold }, onPick) {
     Object.assign(this, { host, name, observed, level, showThreshold, onPick });
     this.svg = svgNode("svg", {
       role: "group",
@@ -28,6 +27,7 @@ class Histogram {
   setAxes(axes) {
     this.axes = axes;
     this.peak = axes.peak;
+    this.frame = null;
     this.layOut();
   }
 
@@ -35,10 +35,18 @@ class Histogram {
     return this.svg.appendChild(svgNode(tag, attributes, text));
   }
 
+  // From 0 to 1 for the values that are on the axis.
+  share(value) {
+    const { low, high, log } = this.axes;
+    return ((log ? Math.log10(Math.max(value, 1e-300)) : value) - low) / (high - low);
+  }
+
+  binOf(value) {
+    return clamp(Math.floor(this.share(value) * this.axes.bins), 0, this.axes.bins - 1);
+  }
+
   x(value) {
-    const { low, high } = this.axes;
-    const share = Math.min(1, Math.max(0, (value - low) / (high - low)));
-    return this.left + share * (this.right - this.left);
+    return mix(this.left, this.right, clamp(this.share(value), 0, 1));
   }
 
   // Even one value shows, however tall the finished bars will be.
@@ -50,9 +58,8 @@ class Histogram {
     const { clientWidth: width, clientHeight: height } = this.host;
     if (!this.axes || !width) return;
     const em = (this.em = parseFloat(getComputedStyle(this.host).fontSize));
-    const { low, high } = this.axes;
     // An observed value off the scale stands in a gutter, behind a break in the axis.
-    const side = this.observed > high ? 1 : this.observed < low ? -1 : 0;
+    const side = this.share(this.observed) > 1 ? 1 : this.share(this.observed) < 0 ? -1 : 0;
     const edge = (1 + 0.45 * String(this.peak).length) * em;
     this.left = edge + (side < 0 ? 3 * em : 0);
     this.right = width - (side > 0 ? 3.2 : 0.6) * em;
@@ -77,7 +84,8 @@ class Histogram {
       this.add("text", { class: "tally end", x: edge - 0.45 * em, y: y + 0.3 * em }, count);
     }
     let path = `M${edge} ${bottom}H${this.end}`;
-    for (const value of roundTicks(axes.low, axes.high, Math.max(5, (right - left) / (5 * em)))) {
+    const wanted = Math.max(5, (right - left) / ((axes.log ? 3.6 : 5) * em));
+    for (const value of (axes.log ? logTicks : roundTicks)(axes.low, axes.high, wanted)) {
       const x = this.x(value);
       path += `M${x} ${bottom}v4`;
       this.add("text", { x, y: bottom + 1.15 * em, "text-anchor": "middle" }, formatTick(value));
@@ -85,7 +93,7 @@ class Histogram {
     const gap = side > 0 ? right + 0.8 * em : left - 1.3 * em;
     if (side) path += `M${gap} ${bottom + 6}l4 -12m1 12l4 -12`;
     this.add("path", { class: "axis", d: path });
-    const title = `${this.name} after shuffling the labels`;
+    const title = `${this.name} after shuffling the labels${axes.log ? " (log scale)" : ""}`;
     this.add("text", { x: (left + right) / 2, y: height - 0.3 * em, "text-anchor": "middle" }, title);
   }
 
@@ -107,7 +115,7 @@ class Histogram {
       [this.axes.bins - 1, this.add("text", { class: "label spill end", x: this.right }, "and more →")],
     ];
     this.drop = this.add("circle", { class: "drop", r: this.radius });
-    this.hits = this.onPick ? Array.from({ length: this.axes.bins }, (_, i) => this.addHit(i)) : [];
+    this.hits = Array.from({ length: this.axes.bins }, (_, i) => this.addHit(i));
   }
 
   addHit(bin) {
@@ -127,10 +135,23 @@ class Histogram {
     return hit;
   }
 
-  // frame: counts and reaching for each bin, the threshold, and the picked and latest bins.
+  // Shows the first `position` values. `marked` is the value of the shuffle on show, if any.
+  show({ value, extreme }, position, { marked, ...look }) {
+    if (!this.axes) return;
+    const [counts, reaching, spilled] = [0, 1, 2].map(() => new Array(this.axes.bins).fill(0));
+    for (let i = 0; i < position; i++) {
+      const [bin, share] = [this.binOf(value[i]), this.share(value[i])];
+      counts[bin] += 1;
+      reaching[bin] += extreme[i];
+      spilled[bin] += share < 0 || share > 1;
+    }
+    const latest = marked === undefined ? null : this.binOf(marked);
+    this.draw({ position, counts, reaching, spilled, latest, ...look });
+  }
+
   draw(frame) {
     this.frame = frame;
-    if (!this.tail || !frame.counts.length) return;
+    if (!this.tail) return;
     const tallest = Math.max(...frame.counts);
     // The height was judged from a few values. Bars may use the headroom before it gives way.
     if (tallest > 1.12 * this.peak) {
@@ -138,7 +159,7 @@ class Histogram {
       return this.layOut();
     }
     this.svg.classList.toggle("dotted", frame.dotted);
-    const tops = frame.dotted ? this.drawDots(frame, tallest) : this.drawBars(frame);
+    const tops = this.tops = frame.dotted ? this.drawDots(frame, tallest) : this.drawBars(frame);
     this.drawThreshold(this.showThreshold ? frame.threshold : null);
     this.drawHits(frame);
     for (const [bin, label] of this.spills) {
@@ -149,7 +170,7 @@ class Histogram {
     }
     show(this.drop, frame.latest !== null);
     if (frame.latest !== null) {
-      const cy = tops[frame.latest] + (frame.dotted ? this.radius : -this.radius);
+      const cy = tops[frame.latest] + (frame.dotted ? this.radius : -1.3 * this.radius);
       setAttributes(this.drop, { cx: this.centre(frame.latest), cy });
     }
   }
@@ -183,7 +204,7 @@ class Histogram {
         const start = `M${this.centre(bin)} ${this.bottom - k * step}`;
         paths[Number(k >= count - reaching[bin])] += `${start}a${r} ${r} 0 1 0 -0.01 0z`;
       }
-      return this.bottom - (count - 1) * step - 2 * r;
+      return count ? this.bottom - (count - 1) * step - 2 * r : this.bottom;
     });
     this.piles.forEach((pile, i) => pile.setAttribute("d", paths[i]));
     return tops;
@@ -207,12 +228,11 @@ class Histogram {
     });
   }
 
-  drawHits({ counts, picked }) {
-    const { low, high, bins } = this.axes;
-    const edge = (bin) => formatNumber(low + (bin * (high - low)) / bins);
+  drawHits({ counts }) {
+    const { low, high, bins, log } = this.axes;
+    const edge = (bin) => formatNumber(log ? 10 ** mix(low, high, bin / bins) : mix(low, high, bin / bins));
     const first = counts.findIndex(Boolean);
     this.hits.forEach((hit, bin) => {
-      hit.classList.toggle("picked", bin === picked);
       if (hit.tabIndex !== (bin === first ? 0 : -1)) hit.tabIndex = bin === first ? 0 : -1;
       if (hit.count === counts[bin]) return;
       hit.count = counts[bin];
@@ -225,10 +245,10 @@ class Histogram {
     });
   }
 
-  dropLatest() {
-    if (!this.drop || matchMedia("(prefers-reduced-motion: reduce)").matches) return;
-    const rise = this.top - this.drop.getAttribute("cy");
-    const path = [{ transform: `translateY(${rise}px)` }, { transform: "none" }];
-    this.drop.animate(path, { duration: DROP_MS, easing: "ease-in" });
+  // Where the next shuffle with this value will lie, from the window's corner.
+  landing(value) {
+    const { left, top } = this.host.getBoundingClientRect();
+    const bin = this.binOf(value);
+    return [left + this.centre(bin), top + this.tops[bin] - this.radius];
   }
 }

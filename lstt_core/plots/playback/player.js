@@ -2,7 +2,7 @@
 
 // Shuffles a second. The normal speed starts gently, so that the first few can be seen to land.
 const SPEEDS = {
-  slow: () => 2,
+  slow: () => 1,
   normal: (position, total) => Math.min(12 + 2.5 * position, Math.max(40, total / 5)),
   fast: (position, total) => Math.max(400, total / 1.2),
 };
@@ -11,24 +11,35 @@ const LOOKAHEAD = 200;
 // When stepping, up to this many shuffles show as dots, because their bars would be too low to see.
 const DOTTED = 100;
 const RETRY_MS = 2000;
+// A step's value leaves its picture once the new surface can be seen, and falls into the histogram.
+const DROP = { delay: 400, duration: 480, easing: "cubic-bezier(0.45, 0, 0.7, 0.6)", fill: "both" };
 
 class Player {
-  // hooks.load(start, stop) resolves to the next chunk. hooks.pick(shuffle) is optional.
-  constructor(root, config, hooks, saved = {}) {
-    Object.assign(this, { root, config, hooks });
-    this.frames = { bin: [], outside: [], extreme: [], pvalue: [], threshold: [] };
-    this.position = 0;
-    this.credit = 0;
-    this.picked = 0;
-    this.goal = saved.position ?? 0;
-    this.playing = saved.playing ?? config.autoplay;
-    this.asked = saved.position > 0;
+  // loadChunk(start, stop, signal) resolves to the next values. Call `dress` next.
+  constructor(root, config, loadChunk, saved = {}) {
+    Object.assign(this, { root, config, loadChunk });
+    this.frames = { value: [], cell: [], extreme: [], pvalue: [], threshold: [] };
+    this.position = this.credit = this.picked = this.falling = 0;
+    const resumed = config.talk ? { playing: false } : saved;
+    this.goal = resumed.position ?? 0;
+    this.playing = resumed.playing ?? config.autoplay;
+    this.openingTab = resumed.tab;
+    this.asked = this.goal > 0;
     this.concealed = config.talk;
     this.readout = new Readout(root, config);
-    const onPick = hooks.pick && ((bin) => this.pickFrom(bin));
-    this.histogram = new Histogram(root.querySelector(".plot"), config, onPick);
+    this.histogram = new Histogram(root.querySelector(".plot"), config, (bin) => this.pickFrom(bin));
     this.listen(saved.speed ?? config.speed);
-    this.update();
+  }
+
+  // Sets what the pictures show and how, and leaves the run where it is.
+  dress(setting, { threeD, axis }, loadPicture) {
+    const tab = this.stage?.tab ?? this.openingTab;
+    this.stage?.destroy();
+    this.stage = new Stage(this, setting, threeD, (query) => loadPicture(query, this.stopped.signal));
+    this.stage.open(setting[tab] ? tab : "shuffle");
+    this.axis = axis;
+    if (this.axes) this.histogram.setAxes(this.axes[axis]);
+    this.land();
   }
 
   listen(speed) {
@@ -37,32 +48,39 @@ class Player {
       target.addEventListener(type, handler, { signal: this.stopped.signal, capture });
     this.speed = this.root.querySelector("select");
     this.speed.value = speed;
+    this.dialog = this.root.querySelector("dialog");
     on(this.root, "click", (event) => {
       const button = event.target.closest("[data-action]");
-      if (button) this.act(button.dataset.action, Number(button.dataset.count));
+      if (button) this.press(button);
+      else if (event.target === this.dialog) this.dialog.close();
     });
     on(document, "visibilitychange", () => this.update());
+    on(window, "pointerdown", () => (this.tabbed = false), true);
     if (this.config.talk) on(window, "keydown", (event) => this.onKey(event), true);
   }
 
   destroy() {
     this.stopped.abort();
     cancelAnimationFrame(this.animation);
+    this.dialog.close();
     this.histogram.destroy();
+    this.stage.destroy();
   }
 
   snapshot() {
     const position = Math.max(this.position, this.goal);
-    return { position, playing: this.playing, speed: this.speed.value };
+    return { position, playing: this.playing, speed: this.speed.value, tab: this.stage.tab };
   }
 
   onKey(event) {
     if (event.ctrlKey || event.metaKey || event.altKey) return;
+    // Esc closes an enlarged picture, and must not leave talk mode as well.
+    if (event.key === "Escape" && this.dialog.open) return event.stopImmediatePropagation();
     const target = event.composedPath()[0];
-    // A control that was reached with Tab keeps its own keys.
-    if (target.matches?.("input, textarea, select, .hit:focus-visible")) return;
-    if (event.key === " " && this.tabbed && target.matches?.("button")) return;
-    this.tabbed = event.key === "Tab" || (this.tabbed && event.key === "Shift");
+    this.tabbed ||= event.key === "Tab";
+    // Only a control that was reached with Tab keeps the keys that it needs.
+    const own = { " ": "button, .hit, .cell", ArrowRight: ".hit, .cell, .panel" }[event.key];
+    if (target.matches?.("input, textarea") || (this.tabbed && own && target.matches?.(own))) return;
     const step = ["step", event.shiftKey ? 10 : 1];
     const actions = { " ": ["toggle"], arrowright: step, pagedown: step, f: ["finish"], r: ["reset"], v: ["reveal"] };
     const action = actions[event.key.toLowerCase()];
@@ -73,10 +91,39 @@ class Player {
     this.act(...action);
   }
 
+  press(button) {
+    const { action, count, tab } = button.dataset;
+    if (action === "open") this.open(tab);
+    else if (action === "back") this.stage.preview(null);
+    else if (action === "enlarge") this.enlarge(button.closest("figure"));
+    else if (action === "close") this.dialog.close();
+    else if (action === "reload") location.reload();
+    else this.act(action, Number(count));
+  }
+
+  open(tab) {
+    this.stage.open(tab);
+    this.update();
+    this.root.querySelector(".pictures").scrollIntoView({ block: "nearest" });
+  }
+
+  // The figure itself moves into the dialog, so it goes on playing there.
+  enlarge(figure) {
+    const [slot, key] = [figure.parentNode, figure.closest(".pictures")?.querySelector(".key").cloneNode(true)];
+    this.dialog.append(figure, ...(key ? [key] : []));
+    this.dialog.onclose = () => {
+      key?.remove();
+      slot.append(figure);
+      figure.querySelector(".enlarge").focus({ preventScroll: true });
+    };
+    this.dialog.showModal();
+  }
+
   act(action, count) {
     const { total } = this.config;
     const moving = this.moving;
     this.asked = true;
+    if (action !== "reveal") this.picked = 0;
     if (action === "reveal") {
       this.concealed = !this.concealed;
     } else if (action === "toggle") {
@@ -94,46 +141,62 @@ class Player {
   }
 
   rewind() {
-    this.position = this.goal = 0;
+    this.position = this.goal = this.falling = 0;
     this.playing = false;
     this.concealed = this.config.talk;
-    if (this.picked) this.pick(0);
   }
 
   get moving() {
     return this.position < this.config.total && (this.playing || this.goal > this.position);
   }
 
-  pick(shuffle) {
-    this.picked = shuffle;
-    this.hooks.pick(shuffle);
+  get arrived() {
+    return this.frames.value.length;
+  }
+
+  get computing() {
+    return this.arrived < this.config.total;
+  }
+
+  // Shuffles pass too fast to be shown one by one.
+  get hurried() {
+    return this.moving && (this.playing ? this.speed.value !== "slow" : this.goal > this.position + 1 || this.rushing);
   }
 
   // Each further click on a bar shows its next shuffle.
   pickFrom(bin) {
-    const shown = this.frames.bin.slice(0, this.position);
-    const next = shown.indexOf(bin, shown[this.picked - 1] === bin ? this.picked : 0);
-    this.pick(1 + (next < 0 ? shown.indexOf(bin) : next));
+    const inBin = (value, i) => (this.histogram.binOf(value) === bin && this.stage.has(i + 1) ? [i + 1] : []);
+    const shuffles = this.frames.value.slice(0, this.position).flatMap(inBin);
+    this.picked = shuffles[(shuffles.indexOf(this.picked) + 1) % shuffles.length] ?? this.picked;
+    if (this.stage.tab !== "shuffle") this.stage.open("shuffle");
     this.update();
   }
 
+  // `error.explained` is the server's own account of a fault that trying again cannot mend.
+  fail(error) {
+    if (this.stopped.signal.aborted) return;
+    this.fault = error.explained ?? "The connection to the app is lost. Trying again…";
+    this.ended = error.ended;
+    this.halted = Boolean(error.explained);
+    if (this.halted) Object.assign(this, { playing: false, goal: this.position });
+    this.falling = 0;
+    this.draw();
+  }
+
   async load() {
-    const have = this.frames.bin.length;
+    const have = this.arrived;
     const { total } = this.config;
     const slow = this.long && !this.playing;
     const ahead = slow ? 0 : this.playing && this.speed.value !== "slow" ? total : LOOKAHEAD;
     const stop = Math.min(total, Math.max(this.goal, this.position + ahead));
-    if (this.loading || document.hidden || (have >= stop && this.histogram.axes)) return;
+    if (this.loading || this.halted || document.hidden || (have >= stop && this.axes)) return;
     if (slow && !this.moving) return;
     this.loading = true;
     try {
-      this.receive(await this.hooks.load(have, stop, this.stopped.signal));
+      this.receive(await this.loadChunk(have, stop, this.stopped.signal));
     } catch (error) {
-      if (this.stopped.signal.aborted) return;
-      this.fault = error.explained ?? "The connection to the app is lost. Trying again…";
-      this.draw();
-      if (error.explained) return;
-      await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
+      this.fail(error);
+      await pause(RETRY_MS);
     }
     this.loading = false;
     this.update();
@@ -146,7 +209,8 @@ class Player {
     // A long run says how long it will take, and waits to be asked.
     if (this.long && !this.asked && !this.position) this.playing = false;
     if (!chunk.axes) return;
-    if (!this.histogram.axes) this.histogram.setAxes(chunk.axes);
+    if (!this.axes) this.histogram.setAxes(chunk.axes[this.axis]);
+    this.axes = chunk.axes;
     for (const name in this.frames) this.frames[name].push(...chunk[name]);
     this.ending = chunk.ending;
   }
@@ -155,7 +219,7 @@ class Player {
   // that a slow server gives a slow, even growth and not jumps.
   pace(seconds) {
     const { total } = this.config;
-    const have = this.frames.bin.length;
+    const have = this.arrived;
     const ready = have - this.position;
     if (this.goal > this.position) {
       return Math.max(1, (Math.min(this.goal, have) - this.position) * Math.min(1, 18 * seconds));
@@ -173,16 +237,47 @@ class Player {
       const steps = Math.floor(this.credit);
       this.credit -= steps;
       const limit = this.playing ? Infinity : this.goal;
-      const position = Math.min(this.position + steps, this.frames.bin.length, limit);
-      const single = position === this.position + 1 && time - (this.movedAt ?? 0) > 200;
-      if (position > this.position) {
-        this.position = position;
-        this.movedAt = time;
-        this.draw();
-        if (single) this.histogram.dropLatest();
-      }
+      const position = Math.min(this.position + steps, this.arrived, limit);
+      if (position > this.position) this.moveTo(position);
     }
     this.proceed();
+  }
+
+  moveTo(position) {
+    const single = position === this.position + 1 && !this.hurried && position < this.config.total;
+    const seen = this.stage.tab === "shuffle" && this.stage.has(position) && !this.dialog.open && !isStill();
+    this.rushing = this.goal > position;
+    this.fall?.cancel();
+    this.falling = single && seen && !this.picked ? position : 0;
+    this.position = position;
+    this.draw();
+  }
+
+  // The stage has put a shuffle on show. If that was a single step, its value now drops.
+  onShown(shuffle) {
+    if (!this.halted) this.fault = "";
+    this.draw();
+    if (!shuffle || shuffle !== this.falling) return;
+    const [source, chip] = [".second .value", ".falling"].map((selector) => this.root.querySelector(selector));
+    this.readout.write(".falling", source.textContent);
+    const [from, own] = [source, chip].map((node) => node.getBoundingClientRect());
+    const [x, y] = this.histogram.landing(this.frames.value[shuffle - 1]);
+    const at = (left, top) => `${left - own.left}px ${top - own.top}px`;
+    const shrunk = `${(2 * this.histogram.radius) / own.width} ${(2 * this.histogram.radius) / own.height}`;
+    this.fall = chip.animate(
+      [
+        { translate: at(from.left, from.top), scale: 1 },
+        { scale: 1, color: "var(--paper)", offset: 0.75 },
+        { translate: at(x - own.width / 2, y - own.height / 2), scale: shrunk, color: "transparent" },
+      ],
+      DROP,
+    );
+    this.fall.onfinish = () => this.land();
+  }
+
+  land() {
+    this.falling = 0;
+    this.update();
   }
 
   update() {
@@ -193,46 +288,30 @@ class Player {
 
   proceed() {
     this.load();
-    this.follow();
     if (!this.moving) this.time = undefined;
     else this.animation ??= requestAnimationFrame((time) => this.tick(time));
   }
 
-  // Keeps the page's picture on the latest shuffle, but asks for at most one a second.
-  follow() {
-    if (!this.config.follow || this.followed === this.position) return;
-    if (this.moving && performance.now() - this.followedAt < 1000) return;
-    this.followed = this.position;
-    this.followedAt = performance.now();
-    if (this.picked !== this.position) this.pick(this.position);
-  }
-
   draw() {
-    const { position, frames, moving, root } = this;
+    const { position, frames, moving, hurried, root, stage } = this;
     const done = position === this.config.total;
-    const counts = new Array(this.histogram.axes?.bins ?? 0).fill(0);
-    const reaching = [...counts];
-    const spilled = [...counts];
-    for (let i = 0; i < position; i++) {
-      counts[frames.bin[i]] += 1;
-      reaching[frames.bin[i]] += frames.extreme[i];
-      spilled[frames.bin[i]] += frames.outside[i];
+    if (stage.tab !== "shuffle" || this.picked) this.falling = 0;
+    if (!this.falling) {
+      this.fall?.cancel();
+      this.readout.write(".falling", "");
     }
+    stage.follow(this.picked || position, hurried && !this.picked);
     const pvalue = frames.pvalue[position - 1];
-    const hurried = this.playing ? this.speed.value !== "slow" : this.goal > position + DOTTED;
-    this.histogram.draw({
-      position,
-      counts,
-      reaching,
-      spilled,
-      dotted: !hurried && !done && position <= DOTTED,
-      threshold: frames.threshold[position - 1] ?? null,
-      picked: this.config.follow ? null : frames.bin[this.picked - 1],
-      latest: position && !done && !hurried ? frames.bin[position - 1] : null,
+    const landed = this.falling ? position - 1 : position;
+    const onShow = stage.tab === "shuffle" ? stage.shown : stage.wanted;
+    this.histogram.show(frames, landed, {
+      dotted: !(this.playing && hurried) && !done && Math.max(position, this.goal) <= DOTTED,
+      threshold: frames.threshold[landed - 1] ?? null,
+      marked: this.falling || onShow > landed ? undefined : frames.value[onShow - 1],
     });
     this.readout.show({
       position,
-      reached: reaching.reduce((sum, count) => sum + count, 0),
+      reached: frames.extreme.slice(0, position).reduce((sum, count) => sum + count, 0),
       pvalue,
       ending: done ? this.ending : null,
       moving,
@@ -240,12 +319,13 @@ class Player {
       secondsLeft: this.secondsLeft,
       long: this.long,
       fault: this.fault,
+      ended: this.ended,
     });
     this.readout.write(".play", moving ? "Pause" : done ? "Replay" : "Play");
     for (const button of root.querySelectorAll('[data-action="step"], [data-action="finish"]')) {
       button.setAttribute("aria-disabled", done);
     }
     const state = done ? "finished" : moving ? "playing" : "paused";
-    Object.assign(root.dataset, { state, position, pvalue: pvalue ?? "" });
+    Object.assign(root.dataset, { state, position, landed, pvalue: pvalue ?? "" });
   }
 }

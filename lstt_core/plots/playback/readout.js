@@ -5,8 +5,6 @@ function formatDuration(seconds) {
   return seconds < 5400 ? `${Math.round(seconds / 60)} min` : `${Math.round(seconds / 3600)} h`;
 }
 
-const formatCount = (count) => count.toLocaleString("en");
-
 class Readout {
   constructor(root, config) {
     Object.assign(this, { root, config });
@@ -22,8 +20,8 @@ class Readout {
   }
 
   // `ending` is there only once every shuffle has been shown.
-  show({ position, reached, pvalue, ending, moving, concealed, secondsLeft, long, fault }) {
-    const { name, total, level, verdict, threshold } = this.config;
+  show({ position, reached, pvalue, ending, moving, concealed, secondsLeft, long, fault, ended }) {
+    const { name, total, level, verdict } = this.config;
     const open = verdict && !concealed;
     const shuffles = `${formatCount(position)} shuffle${position === 1 ? "" : "s"}`;
     const waiting =
@@ -34,15 +32,19 @@ class Readout {
     this.root.classList.toggle("final", Boolean(ending) && open);
     this.root.classList.toggle("rejected", Boolean(ending?.rejected) && open);
     this.write(".status", open ? (ending ? `Verdict at level ${level}` : "Provisional") : "");
-    this.write(".verdict", fault || (open ? (ending?.verdict ?? waiting) : question));
+    // A run that has reached its verdict keeps it, whatever happens to the server afterwards.
+    const decided = open && ending;
+    this.write(".verdict", decided ? ending.verdict : fault || (open ? waiting : question));
     this.root.querySelector(".reveal").hidden = !concealed;
+    this.root.querySelector(".reload").hidden = !ended;
     const p = ending ? `p = ${ending.pvalue}` : `p ≈ ${position ? formatNumber(pvalue) : "…"}`;
     this.write(".pvalue", open ? p : "");
     const count = `${formatCount(reached)} of ${shuffles} reached the observed ${name}`;
     const sum = `p = (${reached} + 1) / (${position} + 1)`.replaceAll(" ", "\u00a0");
     const counted = position ? `${count}${open ? `, so ${sum}` : ""}.` : "No shuffles yet.";
-    this.write(".count", verdict || threshold ? counted : "");
-    this.write(".doubt", open && ending ? ending.uncertainty : "");
+    this.write(".count", `${counted} ${ending?.shuffled ?? ""}`.trim());
+    this.write(".reason", decided ? fault || ending.reason : "");
+    this.write(".doubt", decided ? ending.uncertainty : "");
     const left = secondsLeft > 15 ? `, about ${formatDuration(secondsLeft)} to go` : "";
     this.write(".progress", `${formatCount(position)} of ${formatCount(total)}${left}`);
     this.showNotes(open ? [...new Set([...this.config.notes, ...(ending?.notes ?? [])])] : []);

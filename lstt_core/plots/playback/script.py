@@ -5,27 +5,42 @@ from dataclasses import dataclass
 from importlib import resources
 from typing import Any
 
+from lstt_core.base.arrays import FloatArray
 from lstt_core.base.notes import DOUBTS, kind_of
 from lstt_core.permutation.pvalue import is_extreme, pvalue, threshold
 from lstt_core.permutation.run import PermutationRun
-from lstt_core.permutation.verdict import format_pvalue
-from lstt_core.plots.null import NullAxes
+from lstt_core.permutation.verdict import format_pvalue, verdict
+from lstt_core.plots.null import AXIS_CHOICES, null_axes
+from lstt_core.stats.classic import ClassicStatistic
 
-SCRIPTS = ("svg.js", "histogram.js", "readout.js", "player.js")
+SCRIPTS = (
+    "svg.js",
+    "surface.js",
+    "views.js",
+    "relief.js",
+    "dots.js",
+    "panel.js",
+    "cv_map.js",
+    "stage.js",
+    "histogram.js",
+    "readout.js",
+    "player.js",
+)
+STYLES = ("player.css", "stage.css", "cv_map.css")
 
 
 @dataclass(frozen=True)
 class PlayerOptions:
-    """`follow` picks each latest shuffle; `talk` hides the verdict until it is revealed."""
+    """`talk` opens paused at the start, and hides the verdict until it is revealed.
 
-    name: str = "PE"
+    Without `verdict`, there is no p and no threshold either.
+    """
+
     total: int = 999
     level: float = 0.05
     autoplay: bool = True
     speed: str = "normal"
     verdict: bool = True
-    threshold: bool = True
-    follow: bool = False
     talk: bool = False
     notes: tuple[str, ...] = ()
 
@@ -38,20 +53,27 @@ def asset(*names: str) -> str:
 def configuration(run: PermutationRun, options: PlayerOptions) -> dict[str, Any]:
     # Only the first note shows until the list is opened, so a doubt about p goes first.
     notes = sorted([*run.statistic.notes, *options.notes], key=lambda n: kind_of(n) not in DOUBTS)
-    return {**vars(options), "observed": run.observed, "notes": notes}
+    name = run.statistic.statistic_name
+    return {**vars(options), "name": name, "observed": run.observed, "notes": notes}
+
+
+def all_axes(null: FloatArray, observed: float, total: int) -> dict[str, Any]:
+    """The histogram's axes under each choice, so that the browser can change between them."""
+    return {axis: vars(null_axes(null, observed, total, axis)) for axis in AXIS_CHOICES}
 
 
 def chunk(
-    run: PermutationRun, axes: NullAxes, start: int, stop: int, total: int, level: float
+    run: PermutationRun, axes: dict[str, Any], start: int, stop: int, total: int, level: float
 ) -> dict[str, Any]:
     """One frame for each of the shuffles start + 1 … stop, and the ending if that is the last."""
     null, observed = run.null, run.observed
     so_far = [null[:count] for count in range(start + 1, stop + 1)]
     limits = (threshold(values, level) for values in so_far)
+    test, shuffles = run.statistic, range(start + 1, stop + 1)
     return {
-        "axes": vars(axes),
-        "bin": axes.bin_of(null[start:stop]).tolist(),
-        "outside": axes.outside(null[start:stop]).astype(int).tolist(),
+        "axes": axes,
+        "value": null[start:stop].tolist(),
+        "cell": test.choices(shuffles).tolist() if isinstance(test, ClassicStatistic) else [],
         "extreme": is_extreme(null[start:stop], observed).astype(int).tolist(),
         "pvalue": [pvalue(values, observed) for values in so_far],
         "threshold": [limit if math.isfinite(limit) else None for limit in limits],
@@ -67,7 +89,9 @@ def _ending(run: PermutationRun, total: int, level: float) -> dict[str, Any]:
     if low < level < high and result.least_pvalue <= level:
         uncertainty += " More shuffles could change the verdict."
     return {
-        "verdict": result.verdict(level, figures=False),
+        "verdict": verdict(result.pvalue, level, total, False, result.least_pvalue),
+        "shuffled": result.design.shuffled,
+        "reason": run.statistic.reason() if result.differs(level) else "",
         "pvalue": format_pvalue(result.pvalue, level),
         "rejected": result.differs(level),
         "uncertainty": uncertainty,

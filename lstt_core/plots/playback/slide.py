@@ -1,24 +1,43 @@
-"""The animated histogram beside a figure, as one HTML file that plays offline."""
+"""The stage as one HTML file that plays offline."""
 
-import plotly.graph_objects as go
+from dataclasses import replace
 
-from lstt_core.permutation.run import PermutationRun
-from lstt_core.plots.null import null_axes
+import numpy as np
+
 from lstt_core.plots.offline import render
-from lstt_core.plots.playback.script import SCRIPTS, PlayerOptions, asset, chunk, configuration
+from lstt_core.plots.playback.scene import Scene
+from lstt_core.plots.playback.script import (
+    SCRIPTS,
+    STYLES,
+    PlayerOptions,
+    all_axes,
+    asset,
+    chunk,
+    configuration,
+)
+
+# A slide holds the surfaces of its first shuffles, of some spread over the rest, and of the
+# largest. Each takes 17 kB.
+FIRST, SPREAD, LARGEST = 60, 60, 10
 
 
-def slide(run: PermutationRun, options: PlayerOptions, figure: go.Figure, title: str) -> str:
-    """The run must have all its shuffles."""
-    total = options.total
-    axes = null_axes(run.null[:total], run.observed, total)
+def slide(scene: Scene, options: PlayerOptions, three_d: bool = False, axis: str = "auto") -> str:
+    """The run must have all its shuffles. The slide opens as talk mode does."""
+    run, total = scene.run, options.total
+    null = run.null[:total]
+    stored = {
+        *range(1, min(FIRST, total) + 1),
+        *np.linspace(1, total, SPREAD, dtype=int).tolist(),
+        *(1 + np.argsort(null)[-LARGEST:]).tolist(),
+    }
     return render(
         "plots/playback/slide.html",
-        title=title,
         markup=asset("player.html"),
-        style=asset("player.css"),
+        style=asset(*STYLES),
         script=asset(*SCRIPTS),
-        config=configuration(run, options),
-        frames=chunk(run, axes, 0, total, total, options.level),
-        figure=figure,
+        config=configuration(run, replace(options, talk=True)),
+        frames=chunk(run, all_axes(null, run.observed, total), 0, total, total, options.level),
+        setting=scene.setting | {"truth": None, "map": None, "stored": sorted(stored)},
+        pictures={index: scene.shuffle(index) | {"seconds": 0} for index in stored},
+        look={"threeD": three_d, "axis": axis},
     )

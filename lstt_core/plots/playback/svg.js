@@ -18,6 +18,10 @@ function svgNode(tag, attributes = {}, text = "") {
   return node;
 }
 
+const pause = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
+
+const formatCount = (count) => count.toLocaleString("en");
+
 function formatTick(value) {
   const size = Math.abs(value);
   const text = size && (size < 1e-4 || size >= 1e6) ? value.toExponential() : String(value);
@@ -35,4 +39,17 @@ function roundTicks(low, high, wanted) {
   const first = Math.ceil(low / step);
   const count = Math.floor(high / step) - first + 1;
   return Array.from({ length: count }, (_, i) => Number(((first + i) * step).toPrecision(15)));
+}
+
+// For an axis from 10^low to 10^high: the finest round values of which there are at most `wanted`.
+function logTicks(low, high, wanted) {
+  if (high - low < 0.7) return roundTicks(10 ** low, 10 ** high, wanted);
+  const powers = Array.from({ length: Math.ceil(high - low) + 1 }, (_, k) => Math.floor(low) + k);
+  const ladders = [[1, 2, 5], [1, 3], [1]].map((factors) =>
+    powers
+      .flatMap((power) => factors.map((factor) => Number(`${factor}e${power}`)))
+      .filter((value) => value >= 10 ** low && value <= 10 ** high),
+  );
+  const every = Math.ceil(ladders[2].length / wanted);
+  return ladders.find((ticks) => ticks.length <= wanted) ?? ladders[2].filter((_, k) => k % every === 0);
 }

@@ -11,10 +11,14 @@ from lstt_core.plots.playback.script import asset
 FOLDER = Path(__file__).parents[1]
 
 
-def mount(name: str, *scripts: str, **options: Any) -> Any:
-    """The component in the files `name`.js, .css and .html. It can call svg.js and `scripts`."""
-    js = "\n".join([asset("svg.js"), *map(source, scripts), source(f"{name}.js")])
-    html, css = (source(f"{name}.{part}") or None for part in ("html", "css"))
+def mount(name: str, *parts: str, **options: Any) -> Any:
+    """The component in the files `name`.js, .css and .html.
+
+    It can call svg.js, and has the script and the style of these `parts` of the player.
+    """
+    js = asset("svg.js", *(f"{part}.js" for part in parts)) + source(f"{name}.js")
+    css = asset(*(f"{part}.css" for part in parts)) + source(f"{name}.css") or None
+    html = source(f"{name}.html") or None
     # Registering the same parts again is free, and each Streamlit runtime needs it once.
     component = st.components.v2.component(f"lstt_{Path(name).name}", html=html, css=css, js=js)
     return component(**options)

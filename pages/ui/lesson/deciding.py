@@ -1,13 +1,10 @@
 """Step 6: shuffles."""
 
-import streamlit as st
-
-from lstt_core.lesson import remarks, shuffling
-from lstt_core.lesson.remarks import number
-from lstt_core.plots.field import ratio_field
-from pages.ui.common.sketch import show_contour
-from pages.ui.lesson.frame import finding, lay_out
-from pages.ui.player.live import LiveRun, live_run
+from lstt_core.lesson import shuffling
+from lstt_core.plots.playback.scene import Scene
+from pages.ui.common.state import remember
+from pages.ui.lesson.frame import lay_out
+from pages.ui.player.live import live_run
 from pages.ui.player.player import player
 
 
@@ -37,34 +34,12 @@ def shuffle() -> None:
     )
     live = live_run("lesson", "experiment", shuffling.start, shared=True)
     with stage:
-        original, latest = st.columns(2, wrap=False)
-        shown = player(
+        player(
             live,
+            remember("lesson-scene", live, lambda: Scene(live.run)),
             key="lesson-shuffles",
             total=shuffling.SHUFFLES,
             autoplay=False,
             speed="slow",
             verdict=False,
-            threshold=False,
-            follow=True,
         )
-    with original:
-        _split(live, 0, "The real labels", "original")
-    with latest:
-        if shown:
-            _split(live, shown, f"Shuffle {shown}", "shuffled")
-        else:
-            st.markdown("**The latest shuffle**")
-            st.container(key="lesson-half-empty").caption("Press +1 to shuffle the labels.")
-    if shown:
-        # The picture may be of any shuffle that was clicked, so this speaks of that one alone.
-        with stage:
-            finding(remarks.on_shuffle(live.run.result(shown)))
-
-
-def _split(live: LiveRun, index: int, title: str, key: str) -> None:
-    order, ratio = shuffling.split(live.run, index)
-    st.markdown(f"**{title}**: PE = {number(ratio.divergence, 3)}")
-    samples = live.run.statistic.samples
-    with st.container(key=f"lesson-half-{key}"):
-        show_contour(ratio_field(ratio, samples, order=order), f"lesson-surface-{key}", title)

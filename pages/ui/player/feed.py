@@ -1,4 +1,4 @@
-"""The route from which the player fetches null values.
+"""The route from which the player fetches null values and pictures.
 
 Shuffles are computed only while a browser is asking for them, so work stops when a visitor
 pauses or leaves, and none of it reruns the page.
@@ -7,6 +7,8 @@ pauses or leaves, and none of it reruns the page.
 import contextlib
 import secrets
 import weakref
+from collections.abc import Callable, Mapping
+from functools import partial
 from typing import Any
 
 import anyio
@@ -15,8 +17,9 @@ from starlette.responses import JSONResponse, PlainTextResponse, Response
 from starlette.routing import Route
 
 from lstt_core.base.errors import InputError
-from lstt_core.plots.null import PILOT, NullAxes, null_axes
-from lstt_core.plots.playback.script import chunk
+from lstt_core.plots.null import PILOT
+from lstt_core.plots.playback.scene import Scene
+from lstt_core.plots.playback.script import all_axes, chunk
 from pages.ui.player.live import LiveRun
 
 # Visitors take turns of this length on two threads, which leaves room for pages to be drawn.
@@ -27,20 +30,34 @@ PILOT_SECONDS = 1.0
 LEAST_PILOT = 10
 MAX_FRAMES = 1000
 
+# The work that answers a request, and the queue in which it waits.
+Task = tuple[Callable[[], dict[str, Any]], anyio.CapacityLimiter | None]
+
 # A feed lives as long as the session that holds it.
-_feeds: weakref.WeakValueDictionary[str, "Feed"] = weakref.WeakValueDictionary()
+_feeds: weakref.WeakValueDictionary[str, "Feed | PictureFeed"] = weakref.WeakValueDictionary()
 _turns = anyio.CapacityLimiter(THREADS)
+# Pictures have a queue of their own, so that a step does not wait behind others' shuffles.
+_easels = anyio.CapacityLimiter(THREADS)
+
+
+def _publish(feed: "Feed | PictureFeed") -> str:
+    """An address that nobody else can guess."""
+    token = secrets.token_urlsafe(18)
+    _feeds[token] = feed
+    return f"_lstt/null/{token}"
 
 
 class Feed:
-    """One visitor's view of a run, at an address that nobody else can guess."""
+    """One visitor's view of a run's values."""
 
     def __init__(self, live: LiveRun, total: int, level: float) -> None:
         self.live, self.total, self.level = live, total, level
-        self._axes: NullAxes | None = None
-        token = secrets.token_urlsafe(18)
-        self.address = f"_lstt/null/{token}"
-        _feeds[token] = self
+        self._axes: dict[str, Any] | None = None
+        self.address = _publish(self)
+
+    def task(self, query: Mapping[str, str]) -> Task:
+        start, stop = (max(0, int(query[name])) for name in ("start", "stop"))
+        return partial(self.next_chunk, start, stop), _turns if self.needs_work(start) else None
 
     def needs_work(self, start: int) -> bool:
         needed = start + 1 if self._axes else PILOT
@@ -54,7 +71,7 @@ class Feed:
         done = min(run.done, total)
         enough = LEAST_PILOT if self.live.cpu_seconds > PILOT_SECONDS else PILOT
         if self._axes is None and done >= min(enough, total):
-            self._axes = null_axes(run.null[:done], run.observed, total)
+            self._axes = all_axes(run.null[:done], run.observed, total)
         estimate = {"secondsLeft": self.live.seconds_left(total), "long": self.live.is_long(total)}
         if self._axes is None:
             return estimate
@@ -62,19 +79,38 @@ class Feed:
         return estimate | chunk(run, self._axes, min(start, stop), stop, total, self.level)
 
 
+class PictureFeed:
+    """The surfaces of one visitor's scene."""
+
+    def __init__(self, scene: Scene) -> None:
+        self.scene, self.address = scene, _publish(self)
+
+    def task(self, query: Mapping[str, str]) -> Task:
+        scene = self.scene
+        if "truth" in query and scene.truth:
+            return scene.true_frame, _easels
+        if "cell" in query and (table := scene.loss_table):
+            row, column = map(int, query["cell"].split(","))
+            if 0 <= row < len(table["sigmas"]) and 0 <= column < len(table["lams"]):
+                return partial(scene.preview, (row, column)), _easels
+        if not 0 <= (index := int(query["shuffle"])) <= scene.run.done:
+            raise ValueError(index)
+        return partial(scene.shuffle, index), _easels
+
+
 async def _serve(request: Request) -> Response:
     feed = _feeds.get(request.path_params["token"])
     if feed is None:
         return PlainTextResponse("This run has ended.", 404)
     try:
-        start, stop = (max(0, int(request.query_params[name])) for name in ("start", "stop"))
+        work, queue = feed.task(request.query_params)
     except (KeyError, ValueError):
-        return PlainTextResponse("start and stop must be whole numbers.", 400)
+        return PlainTextResponse("This run has no such shuffles or picture.", 400)
     try:
-        async with _turns if feed.needs_work(start) else contextlib.nullcontext():
+        async with queue or contextlib.nullcontext():
             if await request.is_disconnected():
                 return Response(status_code=204)
-            frames = await anyio.to_thread.run_sync(feed.next_chunk, start, stop)
+            frames = await anyio.to_thread.run_sync(work)
     except InputError as error:
         return PlainTextResponse(str(error), 422)
     return JSONResponse(frames, headers={"Cache-Control": "no-store"})

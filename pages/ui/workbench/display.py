@@ -1,10 +1,10 @@
-"""The controls of how the ratio is drawn, and talk mode."""
+"""The controls of how the stage is drawn, and talk mode."""
 
-import contextlib
 from pathlib import Path
 
 import streamlit as st
 
+from lstt_core.plots.plane import measured_columns
 from lstt_core.workbench.view import Display
 from pages.ui.common.state import changed, kept
 from pages.ui.workbench.bench import Bench
@@ -15,19 +15,15 @@ TALK_KEYS = (
 
 
 def choose_display(bench: Bench) -> Display:
-    columns = bench.samples.columns
-    if len(columns) == 1:
-        return Display(talk=talking())
+    columns, flat = bench.samples.columns, len(measured_columns(bench.samples)) == 1
     state = st.session_state
     linked = state.pop("linked-axes", None)
-    if changed("shown-columns", columns) or linked:
+    if not flat and (changed("shown-columns", columns) or linked):
         fits = linked and max(linked) < len(columns) and linked[0] != linked[1]
         state["across"], state["up"] = linked if fits else _telling_columns(bench)
-    # Only the classic test has a surface to raise.
-    raisable = bench.settings.model is not None
-    with st.popover("View", type="tertiary") if len(columns) > 2 else contextlib.nullcontext():
-        axes = _choose_axes(columns) if len(columns) > 2 else ()
-        three_d = raisable and st.toggle("3-D", **kept("three-d", False))
+    with st.popover("View", type="tertiary"):
+        axes = () if flat or len(columns) == 2 else _choose_axes(columns)
+        three_d = not flat and st.toggle("3-D", **kept("three-d", False))
     return Display(axes, three_d, talking())
 
 
@@ -69,6 +65,7 @@ def _telling_columns(bench: Bench) -> tuple[int, int]:
     """Measurements make a better picture than categories; an example names its best first."""
     columns = bench.samples.columns
     used = bench.plan.used if bench.plan else ()
-    liked = [*(bench.data.columns or ()), *(c.name for c in used if c.kind == "number"), *columns]
+    measured = [columns[j] for j in measured_columns(bench.samples)]
+    liked = [*(bench.data.columns or ()), *(c.name for c in used if c.kind == "number"), *measured]
     first, second, *_ = (columns.index(name) for name in dict.fromkeys(liked) if name in columns)
     return first, second

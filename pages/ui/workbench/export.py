@@ -10,10 +10,10 @@ import streamlit as st
 from lstt_core.base.errors import InputError
 from lstt_core.base.spreadsheet import to_csv
 from lstt_core.permutation.result import TwoSampleResult
-from lstt_core.plots.cv import loss_table
 from lstt_core.plots.null import null_figure
 from lstt_core.plots.playback.script import PlayerOptions
 from lstt_core.plots.playback.slide import slide
+from lstt_core.plots.ratio import ratio_figure, surface_figure
 from lstt_core.plots.style import enlarged
 from lstt_core.workbench.view import Display
 from pages.ui.common.chart import chart
@@ -21,11 +21,11 @@ from pages.ui.common.component import mount
 from pages.ui.common.text import show_error
 from pages.ui.common.widgets import download
 from pages.ui.workbench.bench import Bench
-from pages.ui.workbench.pictures import CV_TITLE, estimate, truth
+from pages.ui.workbench.pictures import scene_of
 
 
 @st.dialog("Export", on_dismiss="rerun")
-def export(bench: Bench, display: Display, shuffle: int) -> None:
+def export(bench: Bench, display: Display) -> None:
     run, settings = bench.live.run, bench.settings
     name = run.statistic.statistic_name
     try:
@@ -49,25 +49,29 @@ def export(bench: Bench, display: Display, shuffle: int) -> None:
     histogram = null_figure(result.null_distribution, result.statistic, settings.level, name)
     # This chart also loads Plotly, with which the browser makes the files.
     chart(go.Figure(histogram).update_layout(showlegend=False), "export-preview", height=190)
-    ratio = estimate(bench, display)
-    shuffled = estimate(bench, display, shuffle) if shuffle else None
-    pictures = {"estimate": ratio, "truth": truth(bench, display), "shuffle": shuffled}
-    figures = {"histogram": ("Null histogram", histogram)}
-    figures |= {key: (p.title, p.figure()) for key, p in pictures.items() if p}
+    scene, draw = scene_of(bench, display), surface_figure if display.three_d else ratio_figure
+    shuffle = st.number_input("Shuffle to draw", 1, settings.shuffles, width=160)
+    title = f"Shuffle {shuffle:,}: {name} = {run.null[shuffle - 1]:.3g}"
+    figures = {
+        "histogram": ("Null histogram", histogram),
+        "estimate": (scene.observed.title, draw(scene.field())),
+        "shuffle": (title, draw(scene.field(shuffle))),
+    }
+    if scene.truth:
+        figures["truth"] = ("True ratio", draw(scene.field(function=scene.truth)))
     data: list[dict[str, Any]] = [
         {"key": key, "title": title, "figure": enlarged(figure).to_json()}
         for key, (title, figure) in figures.items()
     ]
-    if tuned := bench.tuned_ratio:
-        losses = loss_table(tuned, bool(bench.model.sigma))
-        data.append({"key": "cv", "title": CV_TITLE, "map": losses})
-    mount("workbench/export", "common/cv_drawing.js", key="figure-files", data={"figures": data})
+    if scene.loss_table:
+        data.append({"key": "cv", "title": "Cross-validation", "map": scene.loss_table})
+    mount("workbench/export", "cv_map", key="figure-files", data={"figures": data})
 
     st.markdown("**The animation**")
-    options = PlayerOptions(name, settings.shuffles, settings.level, talk=True, notes=bench.notes)
+    options = PlayerOptions(settings.shuffles, settings.level, notes=bench.notes)
     download(
         "Animation as HTML",
-        lambda: slide(run, options, enlarged(ratio.figure()), ratio.title),
+        lambda: slide(scene, options, display.three_d),
         "lstt-slide.html",
     )
     st.caption(

@@ -11,22 +11,16 @@ class Layout:
         st.html(Path(__file__).with_name("workbench.css"))
         self.talk = talk
         self.notes = st.container()
-        self.toolbar = st.container(key="toolbar")
+        toolbar = st.container(
+            key="toolbar", horizontal=True, vertical_alignment="center", gap="xsmall"
+        )
+        self.summary = toolbar.container(key="summary", width="stretch")
+        self.tools = toolbar.container(horizontal=True, wrap=False, width="content")
         self.pad: DeltaGenerator | None = None
-        self._fixed: list[DeltaGenerator] = []
-        if talk:
-            self.watch, picture = st.container(key="panels").columns(2, gap="large")
-            self._fixed = [picture]
-        elif drawing:
-            # The pad must not move under the pointer when a result appears. So it comes before
-            # the histogram, and the toolbar's line is held from the start.
-            self.toolbar.space(1)
-            self.pad, *self._fixed = st.container(key="panels").columns(3, gap="medium")
-            self.watch = st.container()
+        if drawing and not talk:
+            # The pad must not move under the pointer when a result appears, so the toolbar's
+            # line is held from the start.
+            self.summary.space(1)
+            self.pad, self.watch = st.container(key="panels").columns([1, 2], gap="medium")
         else:
-            self.watch, self._panels = st.container(), st.container(key="panels")
-
-    def panels(self, truth: bool, cv_map: bool) -> list[DeltaGenerator]:
-        """Places for pictures, the ratio's first. Talk mode has room for that one alone."""
-        widths = [3, 2] if cv_map and not truth else 1 + truth + cv_map
-        return self._fixed or list(self._panels.columns(widths, gap="medium"))
+            self.watch = st.container()

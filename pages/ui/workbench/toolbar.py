@@ -11,13 +11,13 @@ from pages.ui.common.widgets import show_code
 from pages.ui.workbench.bench import Bench
 from pages.ui.workbench.display import set_talking
 from pages.ui.workbench.export import export
+from pages.ui.workbench.layout import Layout
 from pages.ui.workbench.share import show_link
 
 
-def toolbar(bench: Bench, view: View, shuffle: int) -> None:
-    row = st.container(horizontal=True, vertical_alignment="center", gap="xsmall")
-    row.markdown(f"**{view.source.title}** · {_summary(bench)}", width="stretch")
-    with row.container(horizontal=True, wrap=False, width="content"):
+def toolbar(screen: Layout, bench: Bench, view: View) -> None:
+    screen.summary.markdown(f"**{view.source.title}** · {_summary(bench)}")
+    with screen.tools:
         st.button(
             "Talk",
             icon=":material/co_present:",
@@ -28,7 +28,7 @@ def toolbar(bench: Bench, view: View, shuffle: int) -> None:
         if st.button("Share", icon=":material/link:", type="tertiary"):
             show_link(view)
         if st.button("Export", icon=":material/download:", type="tertiary"):
-            export(bench, view.display, shuffle)
+            export(bench, view.display)
         if st.button("Code", icon=":material/code:", type="tertiary"):
             show_code(view.code(bench.plan))
 

@@ -1,12 +1,11 @@
 import json
 
-import plotly.graph_objects as go
 import pytest
 
 from lstt_core.base.notes import Note
 from lstt_core.base.samples import as_samples
-from lstt_core.plots.null import null_axes
-from lstt_core.plots.playback.script import PlayerOptions, chunk, configuration
+from lstt_core.plots.playback.scene import Scene
+from lstt_core.plots.playback.script import PlayerOptions, all_axes, chunk, configuration
 from lstt_core.plots.playback.slide import slide
 from lstt_core.scenarios import SCENARIOS
 from lstt_core.stats.methods import start_run
@@ -20,7 +19,7 @@ def run():
 
 
 def test_every_frame_is_the_librarys_result_so_far(run):
-    axes = null_axes(run.null, run.observed, 50)
+    axes = all_axes(run.null, run.observed, 50)
     first, rest = chunk(run, axes, 0, 30, 50, 0.05), chunk(run, axes, 30, 50, 50, 0.05)
     json.dumps([first, rest], allow_nan=False)
     frames = {name: first[name] + rest[name] for name in ("pvalue", "threshold", "extreme")}
@@ -34,7 +33,7 @@ def test_every_frame_is_the_librarys_result_so_far(run):
 
 
 def test_the_ending_warns_when_more_shuffles_could_change_the_verdict(run):
-    axes, p = null_axes(run.null, run.observed, 60), run.result().pvalue
+    axes, p = all_axes(run.null, run.observed, 60), run.result().pvalue
     assert "could change" in chunk(run, axes, 0, 60, 60, p)["ending"]["uncertainty"]
     assert "could change" not in chunk(run, axes, 0, 60, 60, 1e-6)["ending"]["uncertainty"]
 
@@ -46,5 +45,5 @@ def test_a_warning_about_dependent_rows_comes_first(run):
 
 def test_a_users_text_stays_text_in_the_slide(run):
     text = "</script><b>mine</b>"
-    figure = go.Figure(layout={"title": text})
-    assert "<b>mine" not in slide(run, PlayerOptions(total=60, notes=(text,)), figure, text)
+    page = slide(Scene(run, names=(text, "Q")), PlayerOptions(total=60, notes=(text,)))
+    assert "mine" in page and "<b>mine" not in page

@@ -1,0 +1,184 @@
+"""What the stage draws of a run: the rows, how they are tied, and each split's surface."""
+
+import base64
+import time
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from lstt_core.base.arrays import FloatArray, IntArray
+from lstt_core.base.lazy import cached_property
+from lstt_core.base.units import UnitDesign, renumbered
+from lstt_core.permutation.picture import Picture
+from lstt_core.permutation.run import PermutationRun
+from lstt_core.plots.cv import Cell, loss_table
+from lstt_core.plots.field import (
+    SHOWN_ROWS,
+    SUPPORTED,
+    Extent,
+    Field,
+    Ratio,
+    ratio_field,
+    rows_in_view,
+)
+from lstt_core.plots.plane import Plane, column_plane
+from lstt_core.plots.scale import COLORED, FLOOR, Scale
+from lstt_core.plots.style import P_COLOR, Q_COLOR
+from lstt_core.stats.classic import ClassicStatistic
+
+# A subsample that ignores the labels is used if it keeps about this many rows of either sample.
+FEWEST_DRAWN = 30
+# The colours of a witness function end no lower than this many times a shuffle's peak.
+SHUFFLE_ROOM = 2
+RAMP_COLORS = 129
+TRUTH_WORDS = "The true ratio is known only because the samples are generated."
+
+
+class Scene:
+    """One run, seen on one plane. `truth` is the true ratio, where it is known."""
+
+    def __init__(
+        self,
+        run: PermutationRun,
+        plane: Plane | None = None,
+        extent: Extent | None = None,
+        names: tuple[str, str] = ("P", "Q"),
+        truth: Ratio | None = None,
+    ) -> None:
+        self.run, self.samples = run, run.statistic.samples
+        self.plane = plane or column_plane(self.samples)
+        self.ground = ratio_field(None, self.samples, self.plane, extent=extent, names=names)
+        grid = np.stack(np.meshgrid(*self.ground.axes), axis=-1)
+        self._grid = self.plane.lift(grid.reshape(-1, grid.shape[-1]))
+        self._supported = self.ground.support.ravel() > SUPPORTED
+        self.observed = run.statistic.picture(0)
+        self._values = self.observed.function(self._grid)
+        self.scale = Scale(self._limit(), self.observed.reverse)
+        # A true ratio cannot be laid beside a witness function.
+        self.truth = None if self.observed.is_witness else truth
+        self.drawn = self._drawn()
+
+    @cached_property
+    def setting(self) -> dict[str, Any]:
+        """All that stays the same from one shuffle to the next."""
+        ground, observed = self.ground, self.observed
+        points = self.plane.project(self.samples.pooled[self.drawn])
+        low, high = np.array(ground.extent).T
+        ties, tie_words = self._ties()
+        span = self.scale.span(self._values[self._supported])
+        about = [self.run.statistic.meaning, observed.explanation, self.plane.description]
+        return {
+            "title": observed.title,
+            "about": " ".join(filter(None, [*about, tie_words])),
+            "labels": ground.labels,
+            "names": ground.names,
+            "colors": [P_COLOR, Q_COLOR],
+            "extent": ground.extent,
+            "remark": rows_in_view(points, ground.extent, len(self.samples.pooled)),
+            "points": np.round((points - low) / (high - low), 4).tolist(),  # as shares of each axis
+            "ties": ties,
+            "size": len(ground.axes[0]),
+            "support": _packed(ground.support),
+            "supported": SUPPORTED,
+            "scale": _scale(self.scale, span) | {"relative": observed.relative},
+            "observed": self._frame(observed, self._values, 0),
+            "truth": self.truth and TRUTH_WORDS,
+            "map": self.loss_table,
+        }
+
+    @cached_property
+    def loss_table(self) -> dict[str, Any] | None:
+        test = self.run.statistic
+        if not isinstance(test, ClassicStatistic) or test.observed_ratio.cv_scores is None:
+            return None
+        return loss_table(test.observed_ratio, bool(test.settings["sigma"]))
+
+    def shuffle(self, index: int) -> dict[str, Any]:
+        """The labels and the surface of a split, and the processor time that they took."""
+        started = time.thread_time()
+        picture = self.run.statistic.picture(index)
+        frame = self._frame(picture, picture.function(self._grid), index)
+        return frame | {"seconds": time.thread_time() - started}
+
+    def preview(self, cell: Cell) -> dict[str, Any]:
+        """The observed samples, fitted at another cell of `loss_table`."""
+        assert isinstance(self.run.statistic, ClassicStatistic)
+        picture = self.run.statistic.picture(0, cell)
+        return self._frame(picture, picture.function(self._grid), 0)
+
+    def true_frame(self) -> dict[str, Any]:
+        assert self.truth is not None
+        frame: dict[str, Any] = self.setting["observed"]
+        return frame | {"values": _packed(self.truth(self._grid)), "detail": ""}
+
+    def field(self, index: int = 0, function: Ratio | None = None) -> Field:
+        """For a still of split `index`, with its own surface unless another is given."""
+        function = function or self.run.statistic.picture(index).function
+        rows, ground = self.run.rows(index), self.ground
+        return ratio_field(
+            function, self.samples, self.plane, rows, ground.extent, ground.names, self.scale
+        )
+
+    def _frame(self, picture: Picture, values: FloatArray, index: int) -> dict[str, Any]:
+        in_q = np.ones(len(self.samples.pooled), dtype=bool)
+        in_q[self.run.rows(index).a] = False
+        sides = "".join(np.where(in_q[self.drawn], "1", "0"))
+        return {"sides": sides, "values": _packed(values), "detail": picture.detail}
+
+    def _limit(self) -> float | None:
+        """A witness has no natural unit, so one is chosen in which chance looks pale."""
+        if not self.observed.is_witness:
+            return None
+        shuffled = self.run.statistic.picture(1).function(self._grid)
+        peaks = np.abs([self._values, SHUFFLE_ROOM * shuffled])[:, self._supported]
+        return float(f"{peaks.max(initial=0.0):.1g}") or 1.0
+
+    def _drawn(self) -> IntArray:
+        """The same rows in every shuffle. Under a design, they are whole units."""
+        samples, most = self.samples, 2 * SHOWN_ROWS
+        expected = most * min(samples.m, samples.n) / len(samples.pooled)
+        if samples.design.is_free and expected >= FEWEST_DRAWN:
+            rows = samples.design.unlabelled(self.run.seed, most)
+        else:
+            rows = self.run.rows(0).at_most(most).both
+        rows = np.sort(rows)
+        return rows[self.plane.has_place(samples.pooled[rows])]
+
+    def _ties(self) -> tuple[dict[str, Any] | None, str]:
+        """Each drawn row's unit, swap and stratum, or −1 where it has none, and their key."""
+        design = self.samples.design
+        if not isinstance(design, UnitDesign) or not len(self.drawn):
+            return None, ""
+        unit, stratum = design.unit[self.drawn], design.stratum[self.drawn]
+        swaps, large = design.is_swap[stratum], design.unit_rows[unit] > 1
+        fenced = ~swaps & ((~design.is_swap).sum() > 1)
+        whole = "block of time" if "time" in design.account.parts else "cluster"
+        words = {
+            f"Spokes join the rows of a {whole}, which change sides together.": large,
+            "A grey line joins partners, which can only swap.": swaps,
+            "Labels move only inside a dashed outline.": fenced,
+        }
+        ties = {
+            "unit": np.where(large, renumbered(unit), -1).tolist(),
+            "swap": np.where(swaps, renumbered(stratum), -1).tolist(),
+            "stratum": np.where(fenced, renumbered(stratum), -1).tolist(),
+        }
+        return ties, " ".join(text for text, rows in words.items() if rows.any())
+
+
+def _scale(scale: Scale, span: tuple[float, float]) -> dict[str, Any]:
+    return {
+        **vars(scale),
+        "colored": COLORED,
+        "floor": FLOOR,
+        "span": span,
+        "ticks": list(scale.ticks(*span).items()),
+        "labels": scale.labels,
+        "ramp": np.rint(scale.ramp(RAMP_COLORS)).astype(int).tolist(),
+    }
+
+
+def _packed(values: ArrayLike) -> str:
+    """Little-endian 32-bit floats in Base64."""
+    return base64.b64encode(np.clip(values, -1e30, 1e30).astype("<f4").tobytes()).decode()

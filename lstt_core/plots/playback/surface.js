@@ -1,0 +1,106 @@
+// Values on a grid: unpacking them, colouring them, and saying what one of them means.
+
+// Colouring a finer grid keeps the edge smooth where the surface is steep.
+const ZOOM = 2;
+
+function unpack(text) {
+  const bytes = atob(text);
+  const buffer = new Uint8Array(bytes.length);
+  for (let i = 0; i < bytes.length; i++) buffer[i] = bytes.charCodeAt(i);
+  return new Float32Array(buffer.buffer);
+}
+
+const clamp = (value, low, high) => Math.min(high, Math.max(low, value));
+const mix = (from, to, share) => from + (to - from) * share;
+
+// What all surfaces of one scene share. Places are shares of each axis, from 0 to 1.
+class Ground {
+  constructor(setting) {
+    Object.assign(this, setting);
+    this.support = unpack(setting.support);
+    this.flat = setting.labels.length === 1;
+  }
+
+  at(values, u, v = 0) {
+    const { size } = this;
+    const [x, y] = [u * (size - 1), v * (size - 1)];
+    const [i, j] = [Math.min(size - 2, Math.floor(x)), Math.min(size - 2, Math.floor(y))];
+    const row = (k) => mix(values[k * size + i], values[k * size + i + 1], x - i);
+    return this.flat ? row(0) : mix(row(j), row(j + 1), y - j);
+  }
+
+  // As `Scale.height` in Python.
+  height(value) {
+    const { limit, colored, floor } = this.scale;
+    return limit ? (colored * value) / limit : Math.log2(Math.max(value, 2 ** floor));
+  }
+
+  // Red, green, blue and opacity, from 0 to 255.
+  color(height) {
+    const { ramp, colored } = this.scale;
+    return ramp[Math.round(((clamp(height / colored, -1, 1) + 1) / 2) * (ramp.length - 1))];
+  }
+
+  // A small canvas on which the page shows through where there are no data.
+  image(values) {
+    const side = ZOOM * this.size;
+    const image = new ImageData(side, side);
+    for (let j = 0, k = 0; j < side; j++) {
+      for (let i = 0; i < side; i++, k += 4) {
+        const [u, v] = [(i + 0.5) / side, 1 - (j + 0.5) / side];
+        const color = this.color(this.height(this.at(values, u, v)));
+        image.data.set(color, k);
+        image.data[k + 3] = color[3] * this.at(this.support, u, v);
+      }
+    }
+    const canvas = element("canvas", { width: side, height: side });
+    canvas.getContext("2d").putImageData(image, 0, 0);
+    return canvas;
+  }
+
+  // The corners of each cell of the grid that has data around it.
+  get cells() {
+    const { size, support, supported } = this;
+    this.supportedCells ??= Array.from({ length: size * (size - 1) }, (_, k) => [k, k + 1, k + size + 1, k + size])
+      .filter((corners) => corners[1] % size && corners.every((k) => support[k] > supported));
+    return this.supportedCells;
+  }
+
+  place(k) {
+    return [(k % this.size) / (this.size - 1), Math.floor(k / this.size) / (this.size - 1)];
+  }
+
+  // Marching squares: a segment in each cell that the level crosses.
+  contour(heights, level, toScreen) {
+    const path = new Path2D();
+    for (const corners of this.cells) {
+      let crossings = 0;
+      corners.forEach((from, side) => {
+        const to = corners[(side + 1) % 4];
+        if (heights[from] > level === heights[to] > level) return;
+        const share = (level - heights[from]) / (heights[to] - heights[from]);
+        const [start, end] = [this.place(from), this.place(to)];
+        const point = toScreen(mix(start[0], end[0], share), mix(start[1], end[1], share));
+        path[crossings++ % 2 ? "lineTo" : "moveTo"](...point);
+      });
+    }
+    return path;
+  }
+
+  sentence(values, u, v) {
+    if (this.at(this.support, u, v) <= this.supported) return "Too few rows lie here to tell.";
+    const { limit, reverse, relative } = this.scale;
+    const value = this.at(values, u, v);
+    const rough = (number) => formatTick(Number(number.toPrecision(2)));
+    const [upper, lower] = reverse ? "QP" : "PQ";
+    const opening = `The ${limit ? "witness" : relative ? "relative ratio" : "ratio"} here is ${rough(value)}:`;
+    if (Math.abs(this.height(value)) < 0.15) return `${opening} P and Q are about equally common.`;
+    if (limit) return `${opening} this place is more typical of ${value > 0 ? "P" : "Q"}.`;
+    // From p / (βp + (1 − β)q) back to p / q.
+    const times = relative * value >= 1 ? Infinity : (value * (1 - relative)) / (1 - relative * value);
+    if (times < 0.05) return `${opening} nearly every row is of ${lower}.`;
+    if (times > 100) return `${opening} nearly every row is of ${upper}.`;
+    const [more, less] = times > 1 ? [upper, lower] : [lower, upper];
+    return `${opening} ${more} is ${rough(Math.max(times, 1 / times))} times as common as ${less}.`;
+  }
+}
