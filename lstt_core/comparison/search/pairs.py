@@ -30,7 +30,7 @@ MAX_LISTED = 1000
 # A category takes part through its commonest levels.
 MAX_LEVELS = 5
 MIN_LEVEL_SHARE = 0.05
-BLOCK_ROWS = 4096
+BLOCK_ROWS, BLOCK_PAIRS = 2048, 512
 PILOT_NUMBERS = 2**23
 _TINY = 1e-9
 
@@ -166,8 +166,16 @@ class PairEvidence:
             in_a, scores = labels.of(block), self._scores[block]
             sums += in_a @ scores
             squares += in_a @ scores**2
-            for i, partners, pairs in self._fans():
-                products[:, pairs] += (in_a * scores[:, i]) @ scores[:, partners]
+            # Multiply out whichever are fewer: each term's splits, or its partners.
+            if splits * terms < self.count:
+                for i, partners, pairs in self._fans():
+                    products[:, pairs] += (in_a * scores[:, i]) @ scores[:, partners]
+                continue
+            for first in range(0, self.count, BLOCK_PAIRS):
+                pairs = slice(first, first + BLOCK_PAIRS)
+                both = scores.T[self._first[pairs]]
+                both *= scores.T[self._second[pairs]]
+                products[:, pairs] += in_a @ both.T
         # The scores are centred, so B's sums are minus A's.
         m, n = labels.m, len(self._scores) - labels.m
         a, b = _Side(sums, squares, m), _Side(-sums, self._squares - squares, n)

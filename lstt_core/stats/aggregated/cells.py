@@ -24,6 +24,8 @@ FeatureMap = Callable[[Rows], FloatArray]
 # Eigenfeatures are dropped while they hold less than this share of each cell's variance.
 DROPPED_VARIANCE = 0.003
 _SKEW_ROWS = 200
+# With more features than this and than rows, the rows' smaller Gram matrix is decomposed.
+WIDE = 300
 # Under a design, a cell that varies by less than this share of its free spread is constant.
 CONSTANT = 1e-7
 # A smaller skewness among a few hundred pilot shuffles may be their noise.
@@ -127,8 +129,7 @@ class SpectralCells(Cells):
         raw = feature_map(pool.sample)
         self._mean = raw.mean(axis=2, keepdims=True)
         centred = raw - self._mean if whiten is None else whiten @ (raw - self._mean)
-        eigenvalues, vectors = np.linalg.eigh(centred @ centred.mT)
-        eigenvalues, vectors = eigenvalues[:, ::-1], vectors[:, :, ::-1].mT
+        eigenvalues, vectors = _principal_axes(centred)
         largest = eigenvalues[:, :1]
         usable = eigenvalues > np.maximum(1e-6 * largest, 1e-12)
         eigenvalues = np.where(usable, eigenvalues, 1.0)
@@ -230,6 +231,17 @@ def bumps(exponent: FloatArray) -> FloatArray:
     values = exponent.astype(np.float32)
     np.maximum(values, -40.0, out=values)
     return np.exp(values, out=values).astype(np.float64)
+
+
+def _principal_axes(centred: FloatArray) -> tuple[FloatArray, FloatArray]:
+    """Of (groups, features, rows): the eigenvalues, largest first, and their axes as rows."""
+    _, features, rows = centred.shape
+    wide = features > max(rows, WIDE)
+    eigenvalues, vectors = np.linalg.eigh(centred.mT @ centred if wide else centred @ centred.mT)
+    eigenvalues, vectors = eigenvalues[:, ::-1], vectors[:, :, ::-1].mT
+    if wide:
+        vectors = vectors @ centred.mT / np.sqrt(np.maximum(eigenvalues, 1e-12))[:, :, None]
+    return eigenvalues, vectors
 
 
 def _normal_score(z: FloatArray, skew: FloatArray) -> FloatArray:

@@ -77,5 +77,7 @@ def _strongest_pairs(pool: Pool, powers: tuple[int, int], most: int) -> tuple[In
         return first, second
     scores = pool.scores[:, pool.sample]
     strength = np.abs(_power(scores, powers[0]) @ _power(scores, powers[1]).T)[first, second]
-    strongest = np.argsort(-np.round(strength, 6), kind="stable")[:most]
+    strength = np.round(strength, 6)
+    leading = np.flatnonzero(strength >= np.partition(strength, -most)[-most])
+    strongest = leading[np.argsort(-strength[leading], kind="stable")[:most]]
     return first[strongest], second[strongest]

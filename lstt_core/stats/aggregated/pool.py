@@ -33,9 +33,15 @@ class Pool:
         self.points = pooled_scaling(samples)(samples.pooled).take(self.kept, axis=1)
         # (d, rows): normal scores, which no outlier or skew can distort.
         self.scores = np.empty((self.d, self.rows))
-        for j, column in enumerate(self.kept):
-            self.scores[j] = normal_scores(samples.pooled[:, column])
-            if not self.two_valued[j] and _heavy(self.points[:, j], self.scores[j]):
+        # Two values need no sorting.
+        upper = (samples.pooled == high).T[self.kept[self.two_valued]]
+        for j, flag, share in zip(
+            np.flatnonzero(self.two_valued), upper, upper.mean(1), strict=True
+        ):
+            self.scores[j] = (flag - share) / np.sqrt(share * (1 - share))
+        for j in np.flatnonzero(~self.two_valued):
+            self.scores[j] = normal_scores(np.ascontiguousarray(samples.pooled[:, self.kept[j]]))
+            if _heavy(self.points[:, j], self.scores[j]):
                 self.points[:, j] = self.scores[j]
 
     @property
