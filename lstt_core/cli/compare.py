@@ -18,7 +18,7 @@ from lstt_core.comparison.job import Job
 from lstt_core.permutation.pvalue import rejection_rank
 from lstt_core.permutation.run import MAX_RESAMPLES
 from lstt_core.permutation.verdict import too_few_shuffles, too_few_units
-from lstt_core.stats.methods import METHODS
+from lstt_core.stats.methods import COMPARE_METHOD, METHODS
 from lstt_core.tables.plan import plan_columns
 
 EXIT_DIFFERENCE = 3
@@ -29,7 +29,9 @@ OUTPUT = click.Path(dir_okay=False, readable=False, writable=True, path_type=Pat
 @click.command("compare", context_settings={"show_default": True})
 @click.argument("paths", nargs=-1, required=True, metavar="A [B]")
 @group_flags
-@click.option("--method", type=click.Choice(METHODS), default="aggregated", help="The joint test.")
+@click.option(
+    "--method", type=click.Choice(METHODS), default=COMPARE_METHOD, help="The joint test."
+)
 @click.option("--level", default=0.05, help="The chance of a false alarm.")
 @click.option("--permutations", type=SHUFFLES, default=999, help="The number of shuffles.")
 @click.option("--seed", type=click.IntRange(0), metavar="N", help="Repeats an earlier run.")

@@ -19,6 +19,7 @@ from lstt_core.comparison.job import Job
 from lstt_core.comparison.result import Comparison
 from lstt_core.ratio.settings import ClassicSettings
 from lstt_core.reading.read import Table
+from lstt_core.stats.methods import COMPARE_METHOD
 from lstt_core.tables.from_files import split_columns, split_table, two_tables_of
 from lstt_core.tables.plan import plan_columns
 from lstt_core.tables.two_tables import TwoTables
@@ -41,7 +42,7 @@ def compare(
     group: str | None = None,
     values: Sequence[object] | None = None,
     names: Sequence[str] | None = None,
-    method: str = "aggregated",
+    method: str = COMPARE_METHOD,
     columns: Sequence[str] | None = None,
     include: Sequence[str] = (),
     exclude: Sequence[str] = (),
@@ -69,7 +70,7 @@ def compare(
         group: Without `b`: the column that splits `a` in two.
         values: Which two of its values to compare. Without `group`: which two columns of `a`.
         names: What to call the two tables.
-        method: "aggregated", "classic", "mmd" or "energy".
+        method: "tabular", "aggregated", "classic", "mmd" or "energy".
         columns: Use only these. `include` and `exclude` add to and take from the choice.
         kinds: Overrule a column's kind, as in {"zip": "category"}.
         paired: The column that names each subject, or True to pair the rows by their order.
@@ -80,7 +81,7 @@ def compare(
         level: The chance of a false alarm, for the verdict and again for all findings together.
         n_resamples: The number of shuffles.
         rng: A seed or a numpy Generator. The result's `.seed` repeats the run.
-        workers: Processes for the joint test; -1 uses all cores.
+        workers: Processes for the shuffles; -1 uses all cores.
         progress: Called with (done, total).
         options: For the classic test, the model's keywords of `lstt`.
 

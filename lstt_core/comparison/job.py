@@ -14,6 +14,7 @@ from lstt_core.comparison.result import Comparison
 from lstt_core.comparison.stages import Stages, forecast, pilot_size
 from lstt_core.comparison.variables import Variable
 from lstt_core.permutation.run import check_resamples
+from lstt_core.stats.methods import COMPARE_METHOD
 from lstt_core.tables.encode import encode
 from lstt_core.tables.plan import ColumnPlan
 
@@ -24,7 +25,7 @@ class Job:
     def __init__(
         self,
         plan: ColumnPlan,
-        method: str = "aggregated",
+        method: str = COMPARE_METHOD,
         n_resamples: int = 999,
         rng: RandomSource = None,
         **options: Any,

@@ -27,6 +27,8 @@ STATISTICS = (
     EnergyStatistic,
 )
 METHODS: dict[str, type[Statistic]] = {statistic.method: statistic for statistic in STATISTICS}
+# The default for tables: of `compare`, its command and its screen.
+COMPARE_METHOD = TabularStatistic.method
 
 
 def start_run(

@@ -12,7 +12,7 @@ from lstt_core.ratio.settings import DIRECTIONS, ESTIMATORS, GRID_RANGE, MIN_LAM
 from lstt_core.scenarios import SCENARIOS
 from lstt_core.scenarios.examples import EXAMPLES
 from lstt_core.stats.classic import ClassicStatistic
-from lstt_core.stats.methods import METHODS
+from lstt_core.stats.methods import COMPARE_METHOD, METHODS
 from lstt_core.tables.kinds import KINDS
 from lstt_core.workbench import view as views
 from lstt_core.workbench.choices import Choices
@@ -147,7 +147,7 @@ def _read_compare_view(query: Query, source: Source) -> CompareView:
     def kinds(*texts: str) -> dict[str, str]:
         return {name: among(KINDS)(kind) for kind, name in (text.split(",", 1) for text in texts)}
 
-    keys = RUN_KEYS | {"method": RUN_KEYS["method"]._replace(default=views.COMPARE_METHOD)}
+    keys = RUN_KEYS | {"method": RUN_KEYS["method"]._replace(default=COMPARE_METHOD)}
     settings = Settings(model=None, **{field: query.get(*key) for field, key in keys.items()})
     wanted = {
         name: key == "include"

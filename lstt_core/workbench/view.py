@@ -12,7 +12,6 @@ from lstt_core.base.snippets import script
 from lstt_core.permutation.run import PermutationRun
 from lstt_core.ratio.settings import ClassicSettings
 from lstt_core.scenarios import SCENARIOS
-from lstt_core.stats.aggregated.statistic import AggregatedStatistic
 from lstt_core.stats.classic import ClassicStatistic
 from lstt_core.stats.methods import METHODS, start_run
 from lstt_core.tables.plan import ColumnPlan
@@ -30,7 +29,6 @@ MAX_RELATIVE = 0.95
 
 OPENING_SOURCE = Generated("shift", 100, 100, 2, SCENARIOS["shift"].effect.default, seed=1)
 DEFAULT_MODEL = ClassicSettings()
-COMPARE_METHOD = AggregatedStatistic.method
 
 
 @dataclass(frozen=True)

@@ -29,7 +29,7 @@ def test_text_and_json_are_the_librarys():
     assert run("a.csv c.csv --seed 7").stdout == f"{expected}\n"
     printed = json.loads(run("a.csv c.csv --seed 7 --json").stdout)
     assert printed == expected.to_dict()
-    assert (printed["format_version"], printed["method"]) == (1, "aggregated")
+    assert (printed["format_version"], printed["method"]) == (1, "tabular")
 
 
 def test_one_table_with_groups_equals_two_files():

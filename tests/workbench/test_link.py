@@ -125,7 +125,7 @@ def test_a_link_to_compare_tables_holds_the_choice_of_columns_unless_they_are_up
     private = write_compare_link(views.CompareView(Uploaded(), view.settings, choices))
     assert private == "data=upload&test=mmd&shuffles=99&level=0.1&seed=4&v=1"
     view, notes = read_compare_link(parse_qs("kind=colour,x1&v=1"))
-    assert view.settings.method == views.COMPARE_METHOD and "(kind)" in notes[0]
+    assert view.settings.method == "tabular" and "(kind)" in notes[0]
 
 
 KEYS = sorted({key for query in VERSION_1 for key in parse_qs(query)} - {"v"} | {"sigma_scale"})

@@ -2,10 +2,11 @@
 
 import streamlit as st
 
+from lstt_core.stats.methods import COMPARE_METHOD
 from lstt_core.workbench.choices import Choices
 from lstt_core.workbench.link import RUN_KEYS, read_compare_link, write_compare_link
 from lstt_core.workbench.sources import FromExample, Uploaded
-from lstt_core.workbench.view import COMPARE_METHOD, CompareView, Settings
+from lstt_core.workbench.view import CompareView, Settings
 from pages.ui.data.address import follow, link_notes, open_address
 from pages.ui.data.chooser import Data, chosen_source, restore_data
 from pages.ui.data.plan_editor import choices_key, current_choices

@@ -11,8 +11,9 @@ from lstt_core.base.wording import count
 from lstt_core.comparison.job import Job
 from lstt_core.comparison.result import Comparison
 from lstt_core.stats.classic import ClassicStatistic
+from lstt_core.stats.methods import COMPARE_METHOD
 from lstt_core.tables.plan import ColumnPlan
-from lstt_core.workbench.view import COMPARE_METHOD, Settings
+from lstt_core.workbench.view import Settings
 from pages.ui.common.state import remember
 from pages.ui.common.widgets import choose_method, choose_run
 

@@ -8,6 +8,7 @@ import streamlit as st
 
 from lstt_core.experiments.contenders import CONTENDERS
 from lstt_core.scenarios import SCENARIOS
+from lstt_core.stats.methods import COMPARE_METHOD
 from lstt_core.workbench.choices import Choices
 from lstt_core.workbench.link import (
     RUN_KEYS,
@@ -18,7 +19,7 @@ from lstt_core.workbench.link import (
 )
 from lstt_core.workbench.query import Query, among, between
 from lstt_core.workbench.sources import MAX_SEED, FromExample, Generated, Uploaded
-from lstt_core.workbench.view import COMPARE_METHOD, CompareView, Settings
+from lstt_core.workbench.view import CompareView, Settings
 from pages.ui.data.address import follow, link_notes, open_address
 from pages.ui.data.chooser import chosen_source, restore_data
 from pages.ui.data.plan_editor import choices_key
