@@ -17,6 +17,7 @@ from lstt_core.comparison.variables import SECONDS_A_DAY, Variable
 from lstt_core.permutation.run import PermutationRun
 from lstt_core.stats.aggregated.by_column import Clue
 from lstt_core.stats.aggregated.statistic import AggregatedStatistic
+from lstt_core.stats.tabular.echoes import without_echoes
 from lstt_core.stats.tabular.rules import SMALLER_ROWS
 
 # All columns together weigh this much more than all pairs, or the many pairs would hide them.
@@ -108,8 +109,9 @@ class Search:
             self.run.record(self._next, scanned.joint)
         null = slice(1 if scanned.clues else 0, None)
         if scanned.clues:
-            self._clues = scanned.clues
-            self._test = StepDown(np.r_[scanned.columns[0], self._pairs.observed - self._handicap])
+            pool = self._scan.columns.scorer.pool
+            columns, self._clues = without_echoes(pool, scanned.columns[0], scanned.clues)
+            self._test = StepDown(np.r_[columns, self._pairs.observed - self._handicap])
         self._test.add(
             np.hstack([scanned.columns, scanned.pairs - self._handicap])[null],
             None if scanned.unlisted is None else scanned.unlisted[null] - self._handicap,

@@ -94,3 +94,10 @@ def test_the_kinds_of_evidence_add_up_to_the_statistic():
     kinds = run.statistic.evidence_by_kind()
     assert np.logaddexp.reduce(list(kinds.values())) == pytest.approx(run.observed)
     assert "repeats" in run.statistic.reason()
+
+
+def test_a_column_is_not_blamed_for_the_change_of_one_that_predicts_it():
+    rng = np.random.default_rng(3)
+    a, b = sales(rng), sales(rng)
+    columns = compare(a, b.assign(price=1.3 * b["price"]), n_resamples=39, rng=0).columns
+    assert list(columns.index[columns["differs"]]) == ["price"]
