@@ -5,8 +5,9 @@ from typing import Literal, Self
 
 # "dependence" is a sign that rows are not independent, "separation" a column that alone tells the
 # tables apart, and "caution" any other doubt about the verdict. "order" says that neighbouring
-# rows are alike, which sorting explains as well. A plain string is a "remark".
-Kind = Literal["remark", "order", "dependence", "separation", "caution"]
+# rows are alike, which sorting explains as well. "weights" is a doubt about the importance
+# weights alone. A plain string is a "remark".
+Kind = Literal["remark", "weights", "order", "dependence", "separation", "caution"]
 DOUBTS: tuple[Kind, ...] = ("dependence", "separation", "caution")
 
 

@@ -12,8 +12,9 @@ from lstt_core.base.files import check_output, write_file
 from lstt_core.cli.flags import design_flags, group_flags, load_tables, plan_flags, reading_flags
 from lstt_core.cli.progress import progress_bar
 from lstt_core.cli.terminal import say
-from lstt_core.comparison.effect.crossfit import MIN_ROWS
+from lstt_core.comparison.effect.crossfit import why_no_size
 from lstt_core.comparison.effect.rows import weights_csv
+from lstt_core.comparison.effect.summary import SUMMARY_MARK
 from lstt_core.comparison.job import Job
 from lstt_core.permutation.pvalue import rejection_rank
 from lstt_core.permutation.run import MAX_RESAMPLES
@@ -39,7 +40,14 @@ OUTPUT = click.Path(dir_okay=False, readable=False, writable=True, path_type=Pat
 @click.option("--json", is_flag=True, help="Print JSON in place of text.")
 @click.option("--report", type=OUTPUT, metavar="FILE.html", help="Write a report.")
 @click.option("--weights", type=OUTPUT, metavar="FILE.csv", help="Write each row's ratio.")
+@click.option("--summary", type=OUTPUT, metavar="FILE.csv", help="Write the summary table.")
 @click.option("--fail-on-difference", is_flag=True, help="Exit with 3 if the tables differ.")
+@click.option(
+    "--fail-above",
+    type=float,
+    metavar="SIZE",
+    help="Exit with 3 if the size's lower end is above this, from 0 to below 1.",
+)
 @design_flags
 @plan_flags
 @reading_flags
@@ -53,8 +61,14 @@ def command(level: float, report: Path | None, weights: Path | None, **flags: An
     if gate and rejection_rank(level, permutations) == 0:
         # Such a gate would pass whatever the tables hold.
         raise InputError(f"{too_few_shuffles(level, permutations)} Raise --permutations.")
-    if report and weights and report.resolve() == weights.resolve():
-        raise InputError(f"The weights would replace the report, {report}. Give two names.")
+    bound, summary = flags["fail_above"], flags["summary"]
+    if bound is not None and not 0 <= bound < 1:
+        raise InputError(f"--fail-above must be a size from 0 to below 1, not {bound:g}.")
+    outputs = [path for path in (report, weights, summary) if path]
+    if len({path.resolve() for path in outputs}) < len(outputs):
+        raise InputError("One output file would replace another. Give each a name of its own.")
+    if summary:
+        check_output(summary, flags["paths"], SUMMARY_MARK.encode())
     if report:
         # A page may be replaced, whoever wrote it. Any other file could be a table.
         is_page = report.suffix.lower() in (".html", ".htm")
@@ -63,9 +77,9 @@ def command(level: float, report: Path | None, weights: Path | None, **flags: An
         check_output(weights, flags["paths"], b"importance weight toward the other table")
     tables = load_tables(flags["paths"], flags["reading"], flags["group"], flags["values"])
     plan = plan_columns(tables, **flags["planning"])
-    if weights and min(plan.m, plan.n) < MIN_ROWS:
-        raise InputError(f"--weights needs at least {MIN_ROWS} rows in each table.")
     job = Job(plan, flags["method"], permutations, flags["seed"])
+    if (weights or bound is not None) and (reason := why_no_size(job.design)):
+        raise InputError(f"{'--weights' if weights else '--fail-above'} cannot work here. {reason}")
     with progress_bar("Comparing", "step") as progress:
         job.finish(flags["workers"], progress)
     result = job.result(level)
@@ -74,9 +88,14 @@ def command(level: float, report: Path | None, weights: Path | None, **flags: An
         write_file(report, result.to_html().encode(errors="replace"))
     if weights:
         write_file(weights, weights_csv(result.weights))
+    if summary:
+        write_file(summary, result.summary_csv())
     say(json.dumps(result.to_dict(), indent=2, allow_nan=False) if flags["json"] else result)
-    for path in filter(None, (report, weights)):
+    for path in outputs:
         say(f"Wrote {path}", err=True)
+    if bound is not None and result.effect and result.effect.low > bound:
+        say(f"The size's lower end, {result.effect.low:.4g}, is above {bound:g}.", err=True)
+        raise SystemExit(EXIT_DIFFERENCE)
     if gate and not result.test.decides(level):
         raise InputError(f"The gate cannot judge. {too_few_units(level, result.test.least_pvalue)}")
     if gate and result.differs:

@@ -7,6 +7,8 @@ from lstt_core.base.lazy import cached_property
 from lstt_core.base.notes import kind_of
 from lstt_core.base.seeds import RandomSource, resolve_seed
 from lstt_core.base.slices import Progress
+from lstt_core.comparison.effect import summary
+from lstt_core.comparison.effect.balance import Balance, measure_balance
 from lstt_core.comparison.effect.size import measure_effect
 from lstt_core.comparison.effect.surface import fit_surface
 from lstt_core.comparison.formats import short_names
@@ -33,6 +35,7 @@ class Job:
         self.plan, self.n_resamples = plan, check_resamples(n_resamples)
         self._seed, self._options = resolve_seed(rng), options
         self._samples = encode(plan)
+        self.design = self._samples.design
         variables = [Variable.of(column, plan.m) for column in plan.used]
         self._arguments = self._samples, variables, method, self.n_resamples
         self._stages: Stages | None = None
@@ -53,6 +56,8 @@ class Job:
         findings = search.findings(level, short_names(self.plan.tables))
         size_notes = ratio.notes if ratio else [str(stages.no_size)]
         notes = *self.plan.notes, *test.notes, *search.notes, *size_notes
+        if test.differs(level):
+            notes += tuple(summary.warnings(self._balance, short_names(self.plan.tables)))
         if self.plan.design or self.plan.advice:
             notes = tuple(note for note in notes if kind_of(note) != "order")
         return Comparison(
@@ -64,8 +69,14 @@ class Job:
             findings=findings,
             found_regions=search.regions.found(level, test.differs(level)),
             surface=fit_surface(findings, stages.rows) if ratio else None,
+            balance=self._balance,
             log_ratio=ratio.log_ratio if ratio else None,
         )
+
+    @cached_property
+    def _balance(self) -> Balance:
+        ratio, variables = self._started().ratio, self._arguments[1]
+        return measure_balance(variables, self.design, ratio.log_ratio if ratio else None)
 
     @cached_property
     def _forecast(self) -> float:

@@ -7,6 +7,7 @@ import pandas as pd
 
 from lstt_core.base.arrays import FloatArray
 from lstt_core.base.lazy import cached_property
+from lstt_core.comparison.effect.balance import Balance
 from lstt_core.comparison.effect.rows import typical_table
 from lstt_core.comparison.effect.size import Effect
 from lstt_core.comparison.effect.surface import Surface
@@ -27,6 +28,7 @@ class Outcome:
     found_regions: tuple[Region, ...]  # the strongest first
     surface: Surface | None
     log_ratio: FloatArray | None  # (m + n,), out of fold
+    balance: Balance
 
     @property
     def pvalue(self) -> float:

@@ -10,6 +10,7 @@ from lstt_core.base.checks import whole_number
 from lstt_core.base.errors import InputError
 from lstt_core.base.lazy import cached_property
 from lstt_core.comparison.effect.rows import weight_table
+from lstt_core.comparison.effect.summary import by_column, summary_csv
 from lstt_core.comparison.outcome import Outcome
 from lstt_core.comparison.report.record import to_record
 from lstt_core.comparison.report.text import to_text
@@ -64,8 +65,19 @@ class Comparison(Outcome):
     def weights(self) -> pd.DataFrame | None:
         """Each row's out-of-fold `ratio` of A's density to B's, and the `weight` that makes its
         table resemble the other. Both are clipped at 0 and 50."""
-        log_ratio = self.log_ratio
-        return None if log_ratio is None else weight_table(self.plan, log_ratio)
+        if self.log_ratio is None or self.balance.weights is None:
+            return None
+        return weight_table(self.plan, self.log_ratio, self.balance.weights)
+
+    @cached_property
+    def summary(self) -> pd.DataFrame:
+        """By column: its values in `a` and `b`, and B's mean less A's in standard deviations, as
+        `smd`, as `smd_weighted` with B weighted to resemble A, and as `smd_weighted_a`."""
+        return by_column(self.balance)
+
+    def summary_csv(self) -> bytes:
+        """The summary for a spreadsheet, with a line for each level."""
+        return summary_csv(self.balance, self.names)
 
     def to_dict(self) -> dict[str, Any]:
         """Plain values for strict JSON, with every resolved setting."""

@@ -46,6 +46,19 @@ def test_a_difference_fails_only_on_request():
     assert run("a.csv a.csv --seed 1 --fail-on-difference").exit_code == 0
 
 
+def test_the_size_gate_goes_by_the_lower_end():
+    effect = json.loads(run("a.csv c.csv --seed 1 --json").stdout)["effect"]
+    assert run(f"a.csv c.csv --seed 1 --fail-above {effect['low'] - 0.001}").exit_code == 3
+    assert run(f"a.csv c.csv --seed 1 --fail-above {effect['low'] + 0.001}").exit_code == 0
+    assert run("a.csv b.csv --seed 1 --fail-above 0").exit_code == 0
+
+
+def test_a_size_gate_that_could_never_fail_is_refused():
+    measurements(1, 8).to_csv("few.csv", index=False)
+    done = run("a.csv few.csv --fail-above 0.1")
+    assert done.exit_code == 2 and "at least 10 rows" in done.stderr
+
+
 def test_files_are_written_even_on_a_failing_exit_and_json_stays_clean(tmp_path):
     done = run("a.csv c.csv --seed 1 --json --report r.html --weights w.csv --fail-on-difference")
     assert done.exit_code == 3
@@ -56,7 +69,8 @@ def test_files_are_written_even_on_a_failing_exit_and_json_stays_clean(tmp_path)
 
 def test_a_second_run_replaces_its_own_files():
     for _ in range(2):
-        assert run("a.csv c.csv --report r.txt --weights w.csv").exit_code == 0
+        assert run("a.csv c.csv --report r.txt --weights w.csv --summary s.csv").exit_code == 0
+    assert pd.read_csv("s.csv")["column"].tolist() == ["height", "weight"]
 
 
 def test_a_closed_pipe_loses_no_file(tmp_path, monkeypatch):
@@ -81,6 +95,9 @@ def test_a_write_that_fails_keeps_the_old_file(tmp_path, monkeypatch):
         ("all.csv --group site", "only one value"),
         ("a.csv b.csv --level 5", "between 0 and 1"),
         ("a.csv b.csv --level nan", "between 0 and 1"),
+        ("a.csv b.csv --fail-above 5", "from 0 to below 1"),
+        ("a.csv b.csv --fail-above nan", "from 0 to below 1"),
+        ("a.csv b.csv --summary c.csv", "would replace"),
         ("a.csv b.csv --workers 0", "workers"),
         ("a.csv b.csv --level 0.001 --fail-on-difference", "can never reach"),
         ("a.csv b.csv --report missing/r.html", "cannot be written"),

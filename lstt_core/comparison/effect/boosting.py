@@ -15,6 +15,8 @@ from lstt_core.comparison.variables import Variable
 
 # On fewer rows, trees seldom beat the ridge models, and loading them takes a second.
 FEWEST_ROWS = 400
+# With fewer rows than this, trees that win are grown again on all of them.
+PLENTY_OF_ROWS = 5000
 BINS = 255
 # A rarer level counts as missing: a split on it would rest on a handful of rows.
 MOST_LEVELS = 64
@@ -104,8 +106,12 @@ def boost(bins: Bins, training: Labelled, ridge: FloatArray) -> Boosted | None:
         both = [ridge[judged], trees.decision_function(binned[judged])]
     scores = training.scores(BLENDS @ both, judged)
     best = int(scores.argmax())
-    if not training.beats(scores[best], scores[0]):
+    if not training.beats(scores[best], scores[0], len(judged) / len(labels)):
         return None
+    if len(labels) < PLENTY_OF_ROWS:
+        with _one_thread():
+            trees.set_params(early_stopping=False, max_iter=trees.n_iter_)
+            trees.fit(binned, labels, weights)
     return Boosted(trees, columns, BLENDS[best])
 
 

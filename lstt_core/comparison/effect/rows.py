@@ -14,18 +14,20 @@ LEAST_RATIO = 1.02
 
 
 def row_labels(plan: ColumnPlan) -> pd.Index:
-    """Each pooled row's label in its own table's index."""
-    return plan.tables.a.index.to_flat_index().append(plan.tables.b.index.to_flat_index())
+    """Each given row's label in its own table's index."""
+    return plan.given.a.index.to_flat_index().append(plan.given.b.index.to_flat_index())
 
 
-def weight_table(plan: ColumnPlan, log_ratio: FloatArray) -> pd.DataFrame:
-    sizes = [plan.m, plan.n]
+def weight_table(plan: ColumnPlan, log_ratio: FloatArray, weights: FloatArray) -> pd.DataFrame:
+    """One line for each row that was given. A row that the design left out has no values."""
+    given = plan.given
+    sides = np.repeat([0, 1], [len(given.a), len(given.b)])
     return pd.DataFrame(
         {
-            "table": pd.Categorical.from_codes(np.repeat([0, 1], sizes), list(plan.tables.names)),
+            "table": pd.Categorical.from_codes(sides, list(given.names)),
             "row": row_labels(plan),
-            "ratio": clipped_ratio(log_ratio),
-            "weight": clipped_ratio(log_ratio * np.repeat([-1, 1], sizes)),
+            "ratio": clipped_ratio(plan.by_input_row(log_ratio)),
+            "weight": plan.by_input_row(weights),
         }
     )
 
@@ -33,33 +35,36 @@ def weight_table(plan: ColumnPlan, log_ratio: FloatArray) -> pd.DataFrame:
 def weights_csv(weights: pd.DataFrame) -> bytes:
     """The headers say what was done to the values, since the file travels without its manual."""
     a, b = weights["table"].cat.categories
-    clipped = f"out of fold; clipped at 0 and {MAX_RATIO:g}"
+    clipped = f"clipped at 0 and {MAX_RATIO:g}"
     headers = {
-        "ratio": f"density ratio {a} / {b} ({clipped})",
+        "ratio": f"density ratio {a} / {b} (out of fold; {clipped})",
         "weight": f"importance weight toward the other table ({clipped})",
     }
     return to_csv(weights.round({"ratio": 6, "weight": 6}).rename(columns=headers))
 
 
-def typical_positions(log_ratio: FloatArray, m: int) -> IntArray:
+def _typical_positions(plan: ColumnPlan, log_ratio: FloatArray) -> IntArray:
     """The pooled rows whose ratio leans most to their own table: A's first, the strongest first."""
     chosen = []
-    for start, leaning in ((0, log_ratio[:m]), (m, -log_ratio[m:])):
-        strongest = np.argsort(-leaning, kind="stable")[:TYPICAL_ROWS]
+    for start, leaning in ((0, log_ratio[: plan.m]), (plan.m, -log_ratio[plan.m :])):
+        order = np.argsort(-leaning, kind="stable")
+        # The copies of a counted row are one row.
+        strongest = order[~pd.Index(plan.input_rows[start + order]).duplicated()][:TYPICAL_ROWS]
         chosen.append(start + strongest[leaning[strongest] > np.log(LEAST_RATIO)])
     return np.concatenate(chosen)
 
 
 def typical_table(plan: ColumnPlan, log_ratio: FloatArray, ranked: list[str]) -> pd.DataFrame:
     """An ID, then the ranked columns. Our own labels are in the index, so no name clashes."""
-    positions = typical_positions(log_ratio, plan.m)
+    log_ratio = plan.by_input_row(log_ratio)[plan.input_rows]
+    positions = _typical_positions(plan, log_ratio)
     shared = {column.name: column for column in plan.columns if column.shared}
     ids = [name for name, column in shared.items() if column.kind == "id"][:1]
     table = pd.DataFrame({name: shared[name].values.array[positions] for name in ids + ranked})
     table.index = pd.MultiIndex.from_arrays(
         [
             [plan.tables.names[int(position >= plan.m)] for position in positions],
-            row_labels(plan)[positions],
+            row_labels(plan)[plan.input_rows[positions]],
             clipped_ratio(log_ratio[positions]),
         ],
         names=["table", "row", "ratio"],

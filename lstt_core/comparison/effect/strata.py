@@ -16,16 +16,12 @@ FEWEST_ROWS = 8
 MOST_FLAGS = 12
 
 
-def is_stratified(design: Design) -> bool:
-    return "within" in design.account.parts
-
-
 class Strata:
     """Codes from 0, the largest stratum first. Other designs have no strata to know of."""
 
     def __init__(self, design: Design) -> None:
         self.codes, self.count = np.zeros(design.m + design.n, dtype=np.intp), 0
-        if isinstance(design, UnitDesign) and is_stratified(design):
+        if isinstance(design, UnitDesign) and "within" in design.account.parts:
             rank = np.argsort(np.argsort(-design.stratum_rows, kind="stable"))
             self.codes, self.count = rank[design.stratum], len(rank)
             # A swap is held out whole, so that nothing learnt of it could be used.

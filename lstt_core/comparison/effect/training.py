@@ -61,5 +61,6 @@ class Labelled:
         weights = self.weights[among]
         return row_scores(log_ratios, self.labels[among]) @ weights / (weights.sum() or 1.0)
 
-    def beats(self, score: float, best: float) -> bool:
-        return score > best + MARGIN / self.effective_rows * (1 - best)
+    def beats(self, score: float, best: float, share: float = 1.0) -> bool:
+        """Both scores are from this share of the rows."""
+        return score > best + MARGIN / (share * self.effective_rows) * (1 - best)

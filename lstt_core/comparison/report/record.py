@@ -62,6 +62,11 @@ def to_record(result: Outcome) -> dict[str, Any]:
         ],
         "most_telling": [axis.name for axis in surface.axes] if surface else [],
         "typical_rows": _typical(result.typical_rows),
+        "summary": _plain(result.balance.lines.to_dict("records")),
+        "weights": [
+            _plain({"table": name, **asdict(side), "balances": side.balances})
+            for name, side in zip(result.names, result.balance.sides, strict=False)
+        ],
         "plan": result.plan.to_records(),
         "settings": result.settings,
         "least_pvalue": test["least_pvalue"],

@@ -1,0 +1,108 @@
+"""Every column on both sides, how far apart they are, and how near the weights bring them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from lstt_core.base.arrays import FloatArray
+from lstt_core.base.design import Design
+from lstt_core.comparison.effect.lines import Lines
+from lstt_core.comparison.effect.model import MAX_RATIO
+from lstt_core.comparison.effect.strata import Strata
+from lstt_core.comparison.effect.tilt import tilted
+from lstt_core.comparison.variables import MISSING, Variable
+
+# The usual bound on a standardised mean difference that counts as balanced (Austin, 2009).
+BALANCED = 0.1
+# What is left when A is weighted, and when B is.
+WEIGHTED = ("smd_weighted_a", "smd_weighted")
+# A line that hardly varies must not be balanced at the cost of all the others.
+LEAST_SPREAD = 0.05
+
+
+@dataclass(frozen=True)
+class Weighting:
+    """What the weights of one table achieve."""
+
+    rows: int
+    effective_rows: float  # Kish's (Σw)² / Σw²
+    clipped: int
+    largest_smd: float  # the absolute value
+    largest_in: str  # its column
+
+    @property
+    def balances(self) -> bool:
+        return self.largest_smd <= BALANCED
+
+
+@dataclass(frozen=True, eq=False)
+class Balance:
+    """`lines` has column, level, is_date, mean_a, sd_a, mean_b, sd_b, smd and the WEIGHTED."""
+
+    lines: pd.DataFrame
+    weights: FloatArray | None  # (m + n,)
+    sides: tuple[Weighting, ...]  # A's and B's; none without weights
+    within: bool  # whether all of it is with the strata evened out
+
+
+def measure_balance(
+    variables: Sequence[Variable], design: Design, log_ratio: FloatArray | None
+) -> Balance:
+    """An SMD is B's mean less A's, over the root of their mean variance before any weighting."""
+    m, n, strata = design.m, design.n, Strata(design).variables
+    base, within = np.repeat([1 / m, 1 / n], [m, n]), bool(strata)
+    if within:
+        rows = design.rows(0)
+        base[rows.both] = 2 * rows.weights
+    # The strata are balanced too, or the weights could match a mean by changing their mix.
+    lines, parts = Lines([*variables, *strata]), (slice(m), slice(m, None))
+    shown = lines.starts[len(variables)]
+    cells = [lines.matrix[part] for part in parts]
+    means, variances = np.stack(
+        [lines.moments(own, base[part]) for own, part in zip(cells, parts, strict=True)], axis=1
+    )
+    spread = np.sqrt(variances.mean(axis=0))
+    table = _values(lines, means, variances)
+    table["smd"] = _standardised(means[1] - means[0], spread)
+    table[list(WEIGHTED[::-1])] = np.nan
+    if log_ratio is None:
+        return Balance(_told(table[:shown]), None, (), within)
+    weights, sides = np.empty(m + n), []
+    for side, (part, sign) in enumerate(zip(parts, (-1, 1), strict=True)):
+        target = base[parts[1 - side]] @ cells[1 - side]
+        scale = np.fmax(spread, LEAST_SPREAD)
+        weights[part] = own = tilted(sign * log_ratio[part], base[part], cells[side], target, scale)
+        final = own * base[part]
+        gaps = lines.moments(cells[side], final)[0] - means[1 - side]
+        table[WEIGHTED[side]] = left = _standardised(sign * gaps, spread)
+        worst = int(np.fmax(np.abs(left[:shown]), 0).argmax())
+        effective = float(final.sum() ** 2 / (final @ final))
+        largest = float(np.fmax(abs(left[worst]), 0)), lines.all[worst].column
+        sides.append(Weighting(len(own), effective, int((own >= MAX_RATIO).sum()), *largest))
+    return Balance(_told(table[:shown]), weights, tuple(sides), within)
+
+
+def _values(lines: Lines, means: FloatArray, variances: FloatArray) -> pd.DataFrame:
+    table = pd.DataFrame([vars(line) for line in lines.all])
+    shift, scale = table.pop("shift"), table.pop("scale")
+    for side, mean, variance in zip("ab", means, variances, strict=True):
+        # Sums of weights miss 0 and 1 in their last digits.
+        table[f"mean_{side}"] = (shift + scale * mean).where(table["level"].isna(), mean.round(9))
+        table[f"sd_{side}"] = (scale * np.sqrt(variance)).where(table["level"].isna())
+    return table
+
+
+def _standardised(gaps: FloatArray, spread: FloatArray) -> FloatArray:
+    """Infinite where each table holds one value of its own."""
+    with np.errstate(divide="ignore", invalid="ignore"):
+        return np.where(np.abs(gaps) < 1e-9, 0, gaps / np.where(spread < 1e-5, 0, spread))
+
+
+def _told(table: pd.DataFrame) -> pd.DataFrame:
+    """Without what says nothing: that no cell is missing, or the first of two levels."""
+    table = table[(table["level"] != MISSING) | (table["mean_a"] + table["mean_b"] > 0)]
+    by_column = table.groupby("column", sort=False)["level"]
+    mirrored = (by_column.transform("count") == 2) & (by_column.cumcount() == 0)
+    return table[~mirrored].reset_index(drop=True)
