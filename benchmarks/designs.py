@@ -96,18 +96,19 @@ def _time() -> None:
 @click.command(help=__doc__)
 @click.argument("part", type=click.Choice(["level", "power", "time"]))
 @click.option("--trials", type=int, help="By default 2,000 for the level and 400 for the power.")
+@click.option("--only", default="", help="Only the problems whose name starts with this.")
 @click.option("--seed", default=0, show_default=True)
 @click.option("--workers", default=-1)
-def main(part: str, trials: int | None, seed: int, workers: int) -> None:
+def main(part: str, trials: int | None, only: str, seed: int, workers: int) -> None:
     if part == "level":
         print_header("P = Q", *TESTS, "any column", "textbook")
         runs = Trials(trials or 2000, 39, seed, workers)
-        for name, problem in NULLS.items():
+        for name, problem in filter(lambda one: one[0].startswith(only), NULLS.items()):
             print_row([name, *runs.rates(name, partial(_false_alarms, problem, runs.n_resamples))])
     elif part == "power":
         print_header("change", "aggregated", "textbook")
         runs = Trials(trials or 400, 199, seed, workers)
-        for name, problem in CHANGES.items():
+        for name, problem in filter(lambda one: one[0].startswith(only), CHANGES.items()):
             print_row([name, *runs.rates(name, partial(_power, problem, runs.n_resamples))])
     else:
         _time()

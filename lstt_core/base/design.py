@@ -126,11 +126,6 @@ class Rows:
         """If these are all the rows, their design then gives the shuffles of the whole."""
         return replace(self, a=np.sort(self.a), b=np.sort(self.b))
 
-    def turned(self, share: float) -> Self:
-        """Starting this share further on, so that a subsample has other rows."""
-        a, b = (np.roll(side, -int(share * len(side))) for side in (self.a, self.b))
-        return replace(self, a=a, b=b)
-
     def at_most(self, total: int) -> Self:
         """The larger sample gives way first, because its rows tell less."""
         m = min(len(self.a), max(total // 2, total - len(self.b)))

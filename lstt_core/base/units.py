@@ -5,7 +5,7 @@ That one mechanism gives pairs, clusters, strata and blocks of time. A stratum o
 """
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
@@ -180,11 +180,6 @@ class UnitRows(Rows):
     def effective(self) -> float:
         """Each unit counts as one row, whatever its size."""
         return float(1 / (np.bincount(self.whole.unit[self.both], self.weights) ** 2).sum())
-
-    def turned(self, share: float) -> Self:
-        places = np.unique(self.place[self.both])
-        start = places[int(share * len(places))]
-        return replace(self, place=(self.place - start) % (self.place.max() + 1))
 
     def at_most(self, total: int) -> Self:
         if len(self) <= total:

@@ -53,7 +53,7 @@ class Job:
         self.finish()
         stages = self._started()
         test, search, ratio = stages.run.result(self.n_resamples), stages.search, stages.ratio
-        findings = search.findings(level, short_names(self.plan.tables))
+        findings = search.findings(level, short_names(self.plan.tables), self.plan.arranged.strata)
         size_notes = ratio.notes if ratio else [str(stages.no_size)]
         notes = *self.plan.notes, *test.notes, *search.notes, *size_notes
         if test.differs(level):

@@ -96,19 +96,6 @@ def test_a_row_id_is_left_out_visibly_and_reversibly():
     assert flagged(quick(a, b, include=["row_id"])) == ["row_id"]
 
 
-@pytest.mark.parametrize(
-    "change",
-    [
-        lambda frame: frame.assign(patient_id=[f"p{row}" for row in range(60)]),
-        lambda frame: frame.assign(height=frame["height"].rolling(5, min_periods=1).mean()),
-    ],
-    ids=["shared IDs", "serial correlation"],
-)
-def test_dependent_rows_are_pointed_out_beside_the_verdict(change, plain):
-    assert "not independent" in str(quick(change(A), change(B))).split("\n\n")[0]
-    assert "not independent" not in str(plain)
-
-
 def test_dates_and_text_are_left_out_unless_asked_for(plain):
     def dated(frame, start):
         words = [f"a remark about row {row} of {start}" for row in range(60)]

@@ -36,7 +36,8 @@ Names = tuple[str, str]
 
 @dataclass(frozen=True)
 class Change:
-    """`aspects` are among location, spread, shape, share, missingness and correlation."""
+    """`aspects` are among location, spread, shape, share, missingness and correlation, and the
+    causes repeats, extremes and fit."""
 
     aspects: tuple[str, ...] = ()
     words: str = "no clear change"
@@ -200,14 +201,14 @@ def _tamed(values: FloatArray) -> FloatArray:
     return np.clip(values, low, max(low, np.quantile(values, 1 - TAIL, method="lower")))
 
 
-def _values(variable: Variable, first: float, second: float) -> tuple[str, str]:
+def two_values(variable: Variable, first: float, second: float) -> tuple[str, str]:
     if not variable.is_date:
-        return _amounts(variable, first, second)
+        return two_amounts(variable, first, second)
     close = abs(first - second) < 2 * SECONDS_A_DAY
     return formats.date(first, close), formats.date(second, close)
 
 
-def _amounts(variable: Variable, first: float, second: float) -> tuple[str, str]:
+def two_amounts(variable: Variable, first: float, second: float) -> tuple[str, str]:
     in_seconds = variable.is_date or variable.unit == "s"
     return (formats.two_durations if in_seconds else formats.two_numbers)(first, second)
 
@@ -220,14 +221,14 @@ def _location(variable: Variable, a: FloatArray, b: FloatArray, names: Names) ->
     # The median of a few ratings moves in jumps, or not at all.
     if len(np.unique(ranks)) <= FEW_VALUES or (centres[1] - centres[0]) * z <= 0:
         measure, centres = "mean", (a.mean(), b.mean())
-    figures = f"{measure} {_versus(_values(variable, *centres))}"
+    figures = f"{measure} {_versus(two_values(variable, *centres))}"
     rises = bool(centres[1] > centres[0])
     if rises != (z > 0) and abs(z) >= CLEAR:
         # A few wild values have turned the mean against the bulk of the rows.
         cuts = np.unique(np.quantile(pooled, np.arange(RANGES) / RANGES, method="lower"))
         above = np.array([(side[:, None] > cuts).mean(axis=0) for side in (a, b)])
         best = np.argmax(np.sign(z) * (above[1] - above[0]))
-        cut, rises = _values(variable, cuts[best], cuts[best])[0], z > 0
+        cut, rises = two_values(variable, cuts[best], cuts[best])[0], z > 0
         figures = f"above {cut} in {_versus(formats.two_shares(*above[:, best]))}"
     way = (("lower", "higher"), ("earlier", "later"))[variable.is_date][rises]
     words = f"{way} in {names[1]} ({figures})"
@@ -241,7 +242,7 @@ def _spread(variable: Variable, a: FloatArray, b: FloatArray, names: Names) -> _
     wild = any(side.std() > 2 * _tamed(side).std() > 0 for side in (a, b))
     if wild or (spreads[1] - spreads[0]) * z <= 0:
         measure, spreads = "typical deviation", np.array([side.mean() for side in deviations])
-    figures = _versus(_amounts(variable, *spreads))
+    figures = _versus(two_amounts(variable, *spreads))
     words = f"{'more' if z > 0 else 'less'} spread out in {names[1]} ({measure} {figures})"
     return _Aspect("spread", abs(z), words)
 
@@ -256,7 +257,7 @@ def _pile(variable: Variable, a: FloatArray, b: FloatArray, names: Names) -> _As
         return None
     value, sizes = values[first], np.array([len(a), len(b)], dtype=float)
     held = np.array([(side == value).sum() for side in (a, b)], dtype=float)
-    z, shown = float(_share_z(held, sizes)), _values(variable, value, value)[0]
+    z, shown = float(_share_z(held, sizes)), two_values(variable, value, value)[0]
     figures = f"{shown} in {_versus(formats.two_shares(*held / sizes))}"
     return _Aspect(
         "shape", abs(z), f"{'more' if z > 0 else 'less'} often {shown} in {names[1]} ({figures})"
@@ -265,7 +266,7 @@ def _pile(variable: Variable, a: FloatArray, b: FloatArray, names: Names) -> _As
 
 def _shape(variable: Variable, a: FloatArray, b: FloatArray, names: Names) -> _Aspect:
     z, low, high = _clearest_range(a, b)
-    start, end = _values(variable, low, high)
+    start, end = two_values(variable, low, high)
     lowest, highest = low == min(a.min(), b.min()), high == max(a.max(), b.max())
     if low == high:
         where = f"at {start}"

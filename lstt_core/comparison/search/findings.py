@@ -7,7 +7,10 @@ import numpy as np
 from lstt_core.base.design import Rows
 from lstt_core.base.samples import Samples
 from lstt_core.base.slices import Progress
+from lstt_core.base.units import UnitDesign
 from lstt_core.base.workers import Workers, pieces
+from lstt_core.comparison.search.by_design import ByDesign, Detail, Strata, UnitMeans
+from lstt_core.comparison.search.causes import with_cause
 from lstt_core.comparison.search.changes import Change, Names, column_change, distance, pair_change
 from lstt_core.comparison.search.pairs import Pair, PairEvidence, affordable_rows
 from lstt_core.comparison.search.regions import Regions
@@ -40,6 +43,12 @@ class Finding:
     pair: Pair | None = None
     # What carried a column's evidence, the strongest first, in the units of its variable.
     clues: tuple[Clue, ...] = ()
+    detail: Detail | None = None  # under a study design
+
+    @property
+    def has_dots(self) -> bool:
+        """Whether its picture marks the tables with dots, and not with areas."""
+        return self.pair is not None or isinstance(self.detail, Strata | UnitMeans)
 
     @property
     def names(self) -> tuple[str, ...]:
@@ -60,7 +69,7 @@ class Search:
         seed: int,
         run: PermutationRun | None = None,
     ) -> None:
-        self._variables, self._least_pvalue = variables, samples.design.least_pvalue
+        self._variables, self._design = variables, samples.design
         joint = run.statistic if run and isinstance(run.statistic, AggregatedStatistic) else None
         self.run = run if joint else None
         self._pairs = PairEvidence(variables, rows, seed)
@@ -119,19 +128,19 @@ class Search:
         self.regions.add(scanned.rules[null])
         self._seconds += scanned.seconds
 
-    def findings(self, level: float, names: Names) -> tuple[Finding, ...]:
+    def findings(
+        self, level: float, names: Names, strata: tuple[str, ...] = ()
+    ) -> tuple[Finding, ...]:
         """The strongest first. Two columns appear once, with their strongest pair of levels."""
         pvalues, columns = self._test.pvalues(), len(self._variables)
+        least = self._design.least_pvalue
+        lens = ByDesign(self._design, strata) if isinstance(self._design, UnitDesign) else None
         found: dict[tuple[int, ...], Finding] = {}
         for index in np.argsort(-self._test.observed, kind="stable"):
             pvalue = float(pvalues[index])
-            differs = max(pvalue, self._least_pvalue) <= level
+            differs = max(pvalue, least) <= level
             if index < columns:
-                variable = self._variables[index]
-                clues = tuple(_in_units(clue, variable) for clue in self._clues[index])
-                change = column_change(variable, names) if differs else Change()
-                gap = distance(variable)
-                found[index,] = Finding((variable,), pvalue, differs, change, gap, clues=clues)
+                found[index,] = self._column(index, pvalue, differs, names, lens)
                 continue
             pair = self._pairs.listed[index - columns]
             sources = pair.first.source, pair.second.source
@@ -140,6 +149,20 @@ class Search:
                 change = pair_change(pair, names) if differs else Change()
                 found[sources] = Finding(variables, pvalue, differs, change, pair=pair)
         return tuple(found.values())
+
+    def _column(
+        self, index: int, pvalue: float, differs: bool, names: Names, lens: ByDesign | None
+    ) -> Finding:
+        variable = self._variables[index]
+        clues = tuple(_in_units(clue, variable) for clue in self._clues[index])
+        seen, detail = variable if lens is None else lens.balanced(variable), None
+        if lens is None:
+            change = column_change(variable, names) if differs else Change()
+        else:
+            change, detail = lens.change(variable, names, differs)
+        if differs and (cause := with_cause(change, seen, clues, names)) is not change:
+            change, detail = cause, None if seen is variable else seen
+        return Finding((variable,), pvalue, differs, change, distance(seen), None, clues, detail)
 
 
 def _in_units(clue: Clue, variable: Variable) -> Clue:

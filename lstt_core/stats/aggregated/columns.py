@@ -1,10 +1,12 @@
 """Each column by itself, through its normal scores g."""
 
 from collections.abc import Iterator
+from functools import partial
 
 import numpy as np
 
-from lstt_core.base.arrays import FloatArray, IntArray
+from lstt_core.base.arrays import BoolArray, FloatArray, IntArray
+from lstt_core.base.units import UnitDesign
 from lstt_core.stats.aggregated.cells import Cells, LinearCells, Rows, SpectralCells, bumps
 from lstt_core.stats.aggregated.pool import Pool
 from lstt_core.stats.aggregated.weights import WEIGHTS, weights
@@ -15,6 +17,8 @@ REACH = 2.6
 # Among more columns than this, the narrow kernel's evidence would be too diluted to pay for.
 MAX_FINE_COLUMNS = 50
 BLOCK_COLUMNS = 32
+# A change in one stratum alone is looked for in this many, if they have this many rows.
+MOST_STRATA, FEWEST_STRATUM_ROWS = 8, 20
 
 
 def column_cells(pool: Pool) -> Iterator[tuple[IntArray, Cells]]:
@@ -25,11 +29,18 @@ def column_cells(pool: Pool) -> Iterator[tuple[IntArray, Cells]]:
     shapes = list(SHAPES) if (~pool.two_valued).sum() <= MAX_FINE_COLUMNS else ["wide"]
     moments = weights("column")
     plain = [] if pool.design.is_free else weights("study design")
+    strata = _largest_strata(pool)
+    if len(strata) > 1:
+        plain[0] += WEIGHTS["strata"]["plain value"]
     for two_valued in (True, False):
         chosen = np.flatnonzero(pool.two_valued == two_valued)
         for start in range(0, len(chosen), BLOCK_COLUMNS):
             columns = chosen[start : start + BLOCK_COLUMNS]
             view = _Columns(pool, columns)
+            if len(strata) > 1:
+                each = WEIGHTS["strata"]["one stratum"] / len(strata)
+                alone = LinearCells(pool, partial(view.inside, strata)).finding("location")
+                yield columns, alone.weighted(each, shares[columns])
             if two_valued:
                 whole = sum(plain) + sum(moments) + sum(weights("column shape", *shapes))
                 cells: Cells = LinearCells(pool, view.scores).finding("location")
@@ -47,6 +58,15 @@ def column_cells(pool: Pool) -> Iterator[tuple[IntArray, Cells]]:
                 yield columns, cells.weighted(weight, shares[columns])
 
 
+def _largest_strata(pool: Pool) -> BoolArray:
+    """(strata, rows). Changes in opposite directions would cancel in the cells of all rows."""
+    design = pool.design
+    if not isinstance(design, UnitDesign) or design.account.parts != ("within",):
+        return np.empty((0, pool.rows), dtype=bool)
+    largest = np.argsort(-design.stratum_rows, kind="stable")[:MOST_STRATA]
+    return design.stratum == largest[design.stratum_rows[largest] >= FEWEST_STRATUM_ROWS, None]
+
+
 class _Columns:
     def __init__(self, pool: Pool, columns: IntArray) -> None:
         self._scores, self._points, self._columns = pool.scores, pool.points, columns
@@ -58,6 +78,9 @@ class _Columns:
 
     def scores(self, rows: Rows) -> FloatArray:
         return self._scores[:, rows][self._columns, None]
+
+    def inside(self, strata: BoolArray, rows: Rows) -> FloatArray:
+        return self.scores(rows) * strata[:, rows]
 
     def moments(self, rows: Rows) -> FloatArray:
         g = self.scores(rows)

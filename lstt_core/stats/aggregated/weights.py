@@ -24,6 +24,8 @@ WEIGHTS: dict[str, dict[str, float]] = {
     "cluster": {"share": 3.0, "spread": 4.0, "shift": 3.0, "shape": 2.0},
     # Under pairs, clusters, strata or blocks only: about half goes to the columns as they are.
     "study design": {"plain value": 32.0, "plain square": 5.0},
+    # Under `within` only: shared among the largest strata, and added to the weight above.
+    "strata": {"one stratum": 5.0, "plain value": 20.0},
     # These multiply the weights above under a study design, whose few units show no fine detail.
     "study design, factors": {"correlation": 5.0, "kernel": 0.4, "cluster": 0.4},
 }

@@ -15,6 +15,8 @@ from lstt_core.comparison.report.plots.axes import (
     ticks,
 )
 from lstt_core.comparison.report.plots.column import histograms, level_bars
+from lstt_core.comparison.report.plots.design import steps_figure, strata_figure, unit_means_figure
+from lstt_core.comparison.search.by_design import Steps, Strata, UnitMeans
 from lstt_core.comparison.search.changes import Names
 from lstt_core.comparison.search.findings import Finding
 from lstt_core.comparison.variables import Variable
@@ -39,7 +41,14 @@ def finding_figure(finding: Finding, names: Names) -> go.Figure:
 def _distributions(finding: Finding, names: Names) -> go.Figure:
     if finding.pair is not None:
         return _relation(finding.pair.first.variable, finding.pair.second.variable, names)
-    (variable,) = finding.variables
+    (variable,), detail = finding.variables, finding.detail
+    if isinstance(detail, Steps):
+        return steps_figure(detail, variable, names)
+    if isinstance(detail, UnitMeans):
+        return unit_means_figure(detail, variable, names)
+    if isinstance(detail, Strata):
+        return strata_figure(detail, variable, names)
+    variable = detail or variable
     if variable.levels is not None:
         return level_bars(variable.condensed(MOST_LEVELS), names)
     return histograms(variable, names)
