@@ -83,7 +83,7 @@ REAL: dict[str, tuple[Draw, dict[str, Any]]] = {
 def _each_test(draw: Draw, design: dict[str, Any], rng: Generator) -> Sequence[float]:
     plan = plan_columns(TwoTables(*draw(rng)), **design)
     variables = [Variable.of(column, plan.m) for column in plan.used]
-    return decisions(encode(plan), variables, 39, int(rng.integers(2**32)))
+    return decisions(encode(plan), variables, TESTS, int(rng.integers(2**32)))
 
 
 def _whole(draw: Draw, design: dict[str, Any], rng: Generator) -> Sequence[float]:

@@ -1,6 +1,6 @@
 """False alarms and power under study designs, at level 0.05. The results are in docs/designs.md."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
@@ -20,7 +20,8 @@ from lstt_core.comparison.variables import Variable
 from lstt_core.stats.methods import start_run
 
 Problem = Callable[[Generator], Drawn]
-TESTS = ("classic", "aggregated", "mmd", "energy")
+TESTS = ("classic", "aggregated", "mmd", "energy", "tabular")
+NULL_SHUFFLES = 39
 
 NULLS: dict[str, Problem] = {
     "paired": problems.paired,
@@ -51,23 +52,23 @@ def samples_of(drawn: Drawn) -> Samples:
     return collection_of(len(drawn.x), len(drawn.y), **keywords).apply(as_samples(drawn.x, drawn.y))
 
 
-def decisions(samples: Samples, variables: list[Variable], shuffles: int, seed: int) -> list[bool]:
-    """Each test's, and whether any column is flagged."""
-    search = Search(variables, samples, samples.design.rows(seed), seed)
-    while search.done < shuffles:
-        search.step(shuffles)
+def decisions(
+    samples: Samples, variables: list[Variable], tests: Sequence[str], seed: int
+) -> list[bool]:
+    """Each test's, and whether the last one flags any column."""
+    runs = [start_run(test, samples, seed) for test in tests]
+    search = Search(variables, samples, samples.design.rows(seed), seed, runs[-1])
+    search.extend_to(NULL_SHUFFLES)
     flagged = any(one.differs and not one.pair for one in search.findings(LEVEL, ("A", "B")))
-    return [*(start_run(test, samples, seed).rejects(LEVEL, shuffles) for test in TESTS), flagged]
+    return [*(run.rejects(LEVEL, NULL_SHUFFLES) for run in runs), flagged]
 
 
-def _false_alarms(problem: Problem, shuffles: int, rng: Generator) -> list[bool]:
+def _false_alarms(problem: Problem, tests: Sequence[str], rng: Generator) -> list[bool]:
     drawn, seed = problem(rng), int(rng.integers(2**32))
     samples = samples_of(drawn)
-    variables = [
-        Variable(name, v, samples.m)
-        for name, v in zip(samples.columns, samples.pooled.T, strict=True)
-    ]
-    return [*decisions(samples, variables, shuffles, seed), drawn.textbook <= LEVEL]
+    columns = zip(samples.columns, samples.pooled.T, strict=True)
+    variables = [Variable(name, values, samples.m) for name, values in columns]
+    return [*decisions(samples, variables, tests, seed), drawn.textbook <= LEVEL]
 
 
 def _power(problem: Problem, shuffles: int, rng: Generator) -> list[bool]:
@@ -97,14 +98,17 @@ def _time() -> None:
 @click.argument("part", type=click.Choice(["level", "power", "time"]))
 @click.option("--trials", type=int, help="By default 2,000 for the level and 400 for the power.")
 @click.option("--only", default="", help="Only the problems whose name starts with this.")
+@click.option("--test", "tests", type=click.Choice(TESTS), multiple=True, default=TESTS)
 @click.option("--seed", default=0, show_default=True)
 @click.option("--workers", default=-1)
-def main(part: str, trials: int | None, only: str, seed: int, workers: int) -> None:
+def main(
+    part: str, trials: int | None, only: str, tests: Sequence[str], seed: int, workers: int
+) -> None:
     if part == "level":
-        print_header("P = Q", *TESTS, "any column", "textbook")
-        runs = Trials(trials or 2000, 39, seed, workers)
+        print_header("P = Q", *tests, "any column", "textbook")
+        runs = Trials(trials or 2000, NULL_SHUFFLES, seed, workers)
         for name, problem in filter(lambda one: one[0].startswith(only), NULLS.items()):
-            print_row([name, *runs.rates(name, partial(_false_alarms, problem, runs.n_resamples))])
+            print_row([name, *runs.rates(name, partial(_false_alarms, problem, tests))])
     elif part == "power":
         print_header("change", "aggregated", "textbook")
         runs = Trials(trials or 400, 199, seed, workers)
