@@ -26,9 +26,9 @@ def compare(data: Data, test: Settings) -> None:
         # Both places are emptied before the run, so an old result never stands beside new settings.
         top, body = st.empty(), st.empty()
     try:
-        plan = current_plan(data.tables, data.columns)
+        plan = current_plan(data.tables, data.columns, **data.design)
         with editor.expander("Columns: which are compared, and as what", key="compare-plan"):
-            plan_editor(data.tables, data.columns)
+            plan_editor(data.tables, data.columns, **data.design)
         result = run_comparison(plan, test, top)
     except InputError as error:
         with top:
@@ -54,7 +54,7 @@ st.html(Path(__file__).parent / "ui" / "compare" / "compare.css")
 with st.container(key="compare-data"):
     for note in open_link():
         st.warning(note, icon=":material/link:")
-    data = choose_data(door=door)
+    data = choose_data(door=door, designs=True)
 test = choose_test()
 follow_view(data, test)
 # Not st.stop(): only a run that ends by itself makes Streamlit let go of the last result.

@@ -7,9 +7,10 @@ from lstt_core.workbench.sources import Drawn
 from lstt_core.workbench.view import View
 from pages.ui.common.text import show_error
 from pages.ui.data.chooser import choose_data, chosen_kind, chosen_source
+from pages.ui.data.design_question import given_answer
 from pages.ui.data.example_picker import credit
 from pages.ui.player.player import player
-from pages.ui.workbench.bench import choose_columns, set_up
+from pages.ui.workbench.bench import choose_columns, set_up, show_advice
 from pages.ui.workbench.display import choose_display, talk_bar, talking
 from pages.ui.workbench.layout import Layout
 from pages.ui.workbench.pictures import scene_of
@@ -25,14 +26,14 @@ for note in link_notes:
     screen.notes.warning(note, icon=":material/link:")
 
 with screen.watch:
-    data = choose_data(pad=screen.pad)
+    data = choose_data(pad=screen.pad, designs=True)
     try:
         with st.sidebar:
             plan = choose_columns(data) if data else None
             st.divider()
             settings = choose_settings(chosen_source())
         if data is None:
-            follow_view(View(chosen_source(), settings))
+            follow_view(View(chosen_source(), settings, answer=given_answer(chosen_source())))
             st.stop()
         with st.spinner("Fitting the observed samples", show_time=True):
             bench = set_up(data, plan, settings)
@@ -43,6 +44,8 @@ with screen.watch:
 with screen.tools:
     display = choose_display(bench)
 with screen.watch:
+    with st.container(key="advice"):
+        advised = [] if screen.talk else show_advice(bench)
     player(
         bench.live,
         scene_of(bench, display),
@@ -50,11 +53,11 @@ with screen.watch:
         three_d=display.three_d,
         total=settings.shuffles,
         level=settings.level,
-        notes=bench.notes,
+        notes=tuple(note for note in bench.notes if note not in advised),
         talk=screen.talk,
     )
 
-view = View(data.spec, settings, display)
+view = View(data.spec, settings, display, given_answer(data.spec))
 follow_view(view)
 if not screen.talk:
     toolbar(screen, bench, view)

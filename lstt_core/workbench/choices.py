@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
+from typing import Any
 
 from lstt_core.base.errors import InputError
 from lstt_core.base.matching import match_names
@@ -22,7 +23,7 @@ class Choices:
         return replace(self, wanted=self.wanted | dict.fromkeys(names, False))
 
     def plan(
-        self, tables: TwoTables, columns: Sequence[str] | None = None
+        self, tables: TwoTables, columns: Sequence[str] | None = None, **design: Any
     ) -> tuple[ColumnPlan, dict[str, str]]:
         """The plan with every choice that these tables allow, and why they refuse any other.
 
@@ -32,15 +33,15 @@ class Choices:
         found = (match_names(chosen, list(side.columns)) for side in (tables.a, tables.b))
         present = [chosen[position] for position in sorted(set().union(*found))]
         try:
-            return self._plan(tables, columns, present), {}
+            return self._plan(tables, columns, present, design), {}
         except InputError:
             # This fails too if the tables themselves are at fault.
-            self._plan(tables, columns, [])
+            self._plan(tables, columns, [], design)
         refused = {}
         for name in present:
             if self.wanted.get(name) or name in self.kinds:
                 try:
-                    self._plan(tables, columns, [name])
+                    self._plan(tables, columns, [name], design)
                 except InputError as error:
                     refused[name] = str(error)
         rest = replace(
@@ -50,7 +51,7 @@ class Choices:
             },
             kinds={name: kind for name, kind in self.kinds.items() if name not in refused},
         )
-        plan = rest._plan(tables, columns, present)
+        plan = rest._plan(tables, columns, present, design)
         notes = (
             Note(f"Your choice for {quoted(name)} does not fit these tables. {error}", "caution")
             for name, error in refused.items()
@@ -58,7 +59,11 @@ class Choices:
         return replace(plan, notes=(*notes, *plan.notes)), refused
 
     def _plan(
-        self, tables: TwoTables, columns: Sequence[str] | None, names: list[str]
+        self,
+        tables: TwoTables,
+        columns: Sequence[str] | None,
+        names: list[str],
+        design: dict[str, Any],
     ) -> ColumnPlan:
         return plan_columns(
             tables,
@@ -66,4 +71,5 @@ class Choices:
             include=[name for name in names if self.wanted.get(name)],
             exclude=[name for name in names if self.wanted.get(name) is False],
             kinds={name: self.kinds[name] for name in names if name in self.kinds},
+            **design,
         )

@@ -9,12 +9,13 @@ import numpy as np
 
 from lstt_core.base.samples import MIN_ROWS
 from lstt_core.ratio.settings import DIRECTIONS, ESTIMATORS, GRID_RANGE, MIN_LAM, ClassicSettings
-from lstt_core.scenarios import SCENARIOS
+from lstt_core.scenarios.dependent import ALL_SCENARIOS
 from lstt_core.scenarios.examples import EXAMPLES
 from lstt_core.stats.classic import ClassicStatistic
 from lstt_core.stats.methods import COMPARE_METHOD, METHODS
 from lstt_core.tables.kinds import KINDS
 from lstt_core.workbench import view as views
+from lstt_core.workbench.answer import ANSWERS, BY_ORDER, PARTS, Answer
 from lstt_core.workbench.choices import Choices
 from lstt_core.workbench.query import Query, among, between
 from lstt_core.workbench.sources import (
@@ -29,6 +30,7 @@ from lstt_core.workbench.sources import (
     Uploaded,
     example_groups,
     example_table,
+    own_answer,
 )
 from lstt_core.workbench.view import CompareView, Display, Settings, View, format_number, parse_grid
 
@@ -82,7 +84,7 @@ def write_link(view: View) -> str:
         ("surface", "3d" if display.three_d else "contour"),
         ("talk", display.talk),
     ]
-    return _write(view.source, settings, pairs)
+    return _write(view, pairs)
 
 
 def write_compare_link(view: CompareView) -> str:
@@ -92,7 +94,7 @@ def write_compare_link(view: CompareView) -> str:
         *(("include" if used else "exclude", name) for name, used in choices.wanted.items()),
         *(("kind", f"{kind},{name}") for name, kind in choices.kinds.items()),
     ]
-    return _write(view.source, view.settings, pairs)
+    return _write(view, pairs)
 
 
 def read_link(values: Values) -> tuple[View | None, list[str]]:
@@ -107,10 +109,12 @@ def read_compare_link(values: Values) -> tuple[CompareView | None, list[str]]:
     return _read(values, _read_compare_view)
 
 
-def _write(source: Source, settings: Settings, further: Pairs) -> str:
+def _write(view: View | CompareView, further: Pairs) -> str:
+    source, settings = view.source, view.settings
     pairs = [
         ("data", source.kind),
         *_source_pairs(source),
+        *(("design", text) for text in _answer_texts(view.answer, source)),
         *((key.name, getattr(settings, field)) for field, key in RUN_KEYS.items()),
         *further,
         # Last, so that a link that was cut short can be told from a whole one.
@@ -140,7 +144,9 @@ def _read(values: Values, read_view: Callable[[Query, Source], V]) -> tuple[V | 
 
 
 def _read_view(query: Query, source: Source) -> View:
-    return View(source, _read_settings(query, source), _read_display(query))
+    return View(
+        source, _read_settings(query, source), _read_display(query), _read_answer(query, source)
+    )
 
 
 def _read_compare_view(query: Query, source: Source) -> CompareView:
@@ -154,7 +160,9 @@ def _read_compare_view(query: Query, source: Source) -> CompareView:
         for key in ("include", "exclude")
         for name in query.get(key, lambda *names: names, ())
     }
-    return CompareView(source, settings, Choices(wanted, query.get("kind", kinds, {})))
+    return CompareView(
+        source, settings, Choices(wanted, query.get("kind", kinds, {})), _read_answer(query, source)
+    )
 
 
 def _text(value: Any) -> str:
@@ -178,6 +186,34 @@ def _source_pairs(source: Source) -> Pairs:
     return []
 
 
+def _answer_texts(answer: Answer | None, source: Source) -> list[str]:
+    if answer is None:
+        return []
+    texts = []
+    for part, columns in answer.columns.items():
+        # An upload's link says that there is a column, but not which.
+        named = () if isinstance(source, Uploaded) else columns
+        texts += [f"{part}-rows"] if True in columns else [f"{part},{n}" for n in named] or [part]
+    return texts or ["free"]
+
+
+def _read_answer(query: Query, source: Source) -> Answer | None:
+    def parse(*texts: str) -> Answer:
+        columns: dict[str, tuple[str | bool, ...]] = {}
+        for text in texts if texts != ("free",) else ():
+            part, *names = text.split(",", 1)
+            if part.endswith("-rows") and not names:
+                columns[among(BY_ORDER)(part.removesuffix("-rows"))] = (True,)
+            else:
+                earlier = columns.get(part, ()) if part == "within" else ()
+                columns[among(PARTS)(part)] = (*earlier, *names)
+        if (answer := Answer(columns)).parts not in ANSWERS:
+            raise ValueError(texts)
+        return answer
+
+    return query.get("design", parse, None) if own_answer(source) else None
+
+
 def _read_source(query: Query) -> Source:
     kinds = (Generated.kind, FromExample.kind, Drawn.kind, Uploaded.kind)
     kind = query.get("data", among(kinds), Generated.kind)
@@ -187,7 +223,7 @@ def _read_source(query: Query) -> Source:
         return Drawn(query.get("p", _unpack, ()), query.get("q", _unpack, ()))
     if kind == FromExample.kind:
         return _read_example(query)
-    scenario = SCENARIOS[query.get("scenario", among(SCENARIOS), "shift")]
+    scenario = ALL_SCENARIOS[query.get("scenario", among(ALL_SCENARIOS), "shift")]
     effect = scenario.effect
     return Generated(
         scenario.key,

@@ -11,10 +11,12 @@ from lstt_core.base.arrays import FloatArray
 from lstt_core.base.errors import InputError
 from lstt_core.base.samples import MIN_ROWS
 from lstt_core.base.snippets import assignment, group_lines
-from lstt_core.scenarios import SCENARIOS
+from lstt_core.scenarios import Scenario
+from lstt_core.scenarios.dependent import ALL_SCENARIOS, DependentScenario
 from lstt_core.scenarios.examples import EXAMPLES
 from lstt_core.tables.groups import cells_of_group, group_sizes, split_by_group
 from lstt_core.tables.two_tables import TwoTables
+from lstt_core.workbench.answer import Answer
 
 MAX_ROWS = 2000
 MAX_DIMENSION = 20
@@ -40,22 +42,30 @@ class Generated:
     seed: int
 
     @property
+    def recipe(self) -> Scenario:
+        return ALL_SCENARIOS[self.scenario]
+
+    @property
     def title(self) -> str:
-        return SCENARIOS[self.scenario].title
+        return self.recipe.title
 
     def tables(self) -> TwoTables:
-        return _two_tables(
-            *SCENARIOS[self.scenario].draw(self.m, self.n, self.d, self.effect, self.seed)
-        )
+        settings = (self.m, self.n, self.d, self.effect, self.seed)
+        if isinstance(self.recipe, DependentScenario):
+            return TwoTables(*self.recipe.tables(*settings), ("P", "Q"))
+        return _two_tables(*self.recipe.draw(*settings))
 
     def code(self) -> list[str]:
         settings = f"m={self.m}, n={self.n}, d={self.d}, effect={self.effect!r}, seed={self.seed}"
+        if isinstance(self.recipe, DependentScenario):
+            draw = f"a, b = ALL_SCENARIOS[{self.scenario!r}].tables({settings})"
+            return ["from lstt_core.scenarios.dependent import ALL_SCENARIOS", draw]
         draw = f"a, b = SCENARIOS[{self.scenario!r}].draw({settings})"
         return ["from lstt_core.scenarios import SCENARIOS", draw]
 
     def true_ratio(self, points: FloatArray, relative: float, reverse: bool) -> FloatArray:
         """What the estimate aims at: p/q, or q/p with `reverse`, in its relative form."""
-        scenario = SCENARIOS[self.scenario]
+        scenario = self.recipe
         if not reverse:
             return scenario.true_ratio(points, self.effect, relative)
         forward = np.maximum(scenario.true_ratio(points, self.effect), np.finfo(float).tiny)
@@ -129,6 +139,22 @@ class Uploaded:
 
 
 Source = Generated | FromExample | Drawn | Uploaded
+
+
+def own_answer(source: Source) -> Answer | None:
+    """How a source's rows were collected, as far as we know. None if that is not open to doubt."""
+    if isinstance(source, FromExample):
+        return Answer.of(EXAMPLES[source.example].design)
+    if isinstance(source, Generated) and isinstance(source.recipe, DependentScenario):
+        return Answer.of({source.recipe.design: source.recipe.unit})
+    return Answer() if isinstance(source, Uploaded) else None
+
+
+def own_columns(source: Source) -> tuple[str, ...] | None:
+    """The columns to compare before a visitor changes any. None leaves that to the plan."""
+    if isinstance(source, Generated) and isinstance(source.recipe, DependentScenario):
+        return tuple(f"x{j + 1}" for j in range(source.d))
+    return source.columns if isinstance(source, FromExample) else None
 
 
 @cache

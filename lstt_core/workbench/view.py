@@ -15,6 +15,7 @@ from lstt_core.scenarios import SCENARIOS
 from lstt_core.stats.classic import ClassicStatistic
 from lstt_core.stats.methods import METHODS, start_run
 from lstt_core.tables.plan import ColumnPlan
+from lstt_core.workbench.answer import Answer
 from lstt_core.workbench.choices import Choices
 from lstt_core.workbench.sources import Generated, Source
 
@@ -73,6 +74,7 @@ class View:
     source: Source = OPENING_SOURCE
     settings: Settings = Settings()
     display: Display = Display()
+    answer: Answer | None = None  # None stands for the source's own
 
     def code(self, plan: ColumnPlan | None = None) -> str:
         """The Python lines that give this view's p. Tables need their `plan`."""
@@ -99,6 +101,7 @@ class CompareView:
     source: Source
     settings: Settings
     choices: Choices
+    answer: Answer | None = None
 
 
 def log_grid(low: float, high: float, count: int) -> tuple[float, ...]:
@@ -134,4 +137,4 @@ def format_number(value: float) -> str:
 
 def own_grids(source: Source) -> dict[str, tuple[float, ...]]:
     """The grids that a scenario with fine structure brings; otherwise empty."""
-    return SCENARIOS[source.scenario].grid_options if isinstance(source, Generated) else {}
+    return source.recipe.grid_options if isinstance(source, Generated) else {}

@@ -8,6 +8,7 @@ from lstt_core.base.samples import as_samples
 from lstt_core.ratio.settings import ClassicSettings
 from lstt_core.workbench import sources
 from lstt_core.workbench import view as views
+from lstt_core.workbench.answer import Answer
 from lstt_core.workbench.choices import Choices
 from lstt_core.workbench.link import read_compare_link, read_link, write_compare_link, write_link
 from lstt_core.workbench.sources import Drawn, FromExample, Generated, Uploaded
@@ -141,3 +142,22 @@ def test_any_query_opens_within_the_limits(values):
         assert max(view.source.m, view.source.n) <= sources.MAX_ROWS
         assert view.source.d <= sources.MAX_DIMENSION
     assert read(write_link(view))[0] == view
+
+
+@pytest.mark.parametrize(
+    "columns",
+    [{}, {"paired": (True,)}, {"time": ()}, {"cluster": ("a,b",), "within": ("sex", "year")}],
+    ids=str,
+)
+def test_a_link_holds_how_the_rows_were_collected(columns):
+    view = View(read("data=example&example=islands&v=1")[0].source, answer=Answer(columns))
+    assert read(write_link(view)) == (view, [])
+    private = read(write_link(View(Uploaded(), answer=view.answer)))[0].answer
+    assert private.parts == view.answer.parts
+    assert not any(isinstance(name, str) for names in private.columns.values() for name in names)
+
+
+@pytest.mark.parametrize("bad", ["design=twins", "design=count-rows", "design=time&design=paired"])
+def test_a_design_that_does_not_exist_is_named_as_damage(bad):
+    view, notes = read(f"scenario=pairs&{bad}&v=1")
+    assert view.answer is None and "(design)" in notes[0]

@@ -19,9 +19,16 @@ FEWEST_PICTURED = 3
 NEAREST_PAIRS = 5
 TYPICAL_COLUMNS = 4
 MOST_CAUTIONS = 3
-DEPENDENCE = (
-    "There are signs that the rows are not independent, which can make p too small. The notes say "
-    "which."
+# What each design still takes for granted.
+ASSUMPTIONS = {
+    "cluster": "The test assumes that the clusters are independent of each other.",
+    "paired": "The test assumes that the pairs are independent of each other.",
+    "time": "The test assumes a series without trends, whose blocks are nearly independent.",
+    "within": "The test assumes independent rows inside each subgroup.",
+}
+FREE = (
+    "The test assumes independent rows. If they came in pairs, in clusters or one after another in "
+    "time, say so, or p can be wrong."
 )
 
 
@@ -29,11 +36,6 @@ class Story:
     """All text is plain, and may hold a user's words: escape it where it is shown."""
 
     sizes = SIZES
-    caveat = (
-        "The test assumes independent rows. Time series, repeated measurements of one subject, or "
-        "the same subjects in both tables can make p misleading. A difference does not tell its "
-        "cause."
-    )
     gap = (
         "The gap is the largest difference between the tables in the share of rows that are below "
         "some value, have one of some levels, or are missing."
@@ -103,7 +105,7 @@ class Story:
         cautions = of_kind(self.result.notes, "caution")
         if (more := len(cautions) - MOST_CAUTIONS) > 0:
             cautions[MOST_CAUTIONS:] = [f"The notes have {count(more, 'more warning')}."]
-        return [DEPENDENCE, *cautions] if of_kind(self.result.notes, "dependence") else cautions
+        return [*(advice.note for advice in self.result.plan.advice), *cautions]
 
     @property
     def notes(self) -> list[tuple[bool, str]]:
@@ -111,6 +113,12 @@ class Story:
         rest = [note for note in self.result.notes if note not in self.cautions]
         marked = [(kind_of(note) in DOUBTS, note) for note in rest]
         return sorted(marked, key=lambda entry: not entry[0])
+
+    @property
+    def caveat(self) -> str:
+        parts = self.result.test.design.parts
+        assumed = next((words for part, words in ASSUMPTIONS.items() if part in parts), FREE)
+        return f"{assumed} A difference does not tell its cause."
 
     def pvalue(self, finding: Finding | None = None) -> str:
         return format_pvalue((finding or self.result).pvalue, self.result.level)

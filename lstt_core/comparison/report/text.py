@@ -46,8 +46,12 @@ def _whether(story: Story) -> Iterator[str]:
         flags = " ".join(f"--exclude {_argument(name)}" for name in names)
         yield f"    To compare the rest, add: {flags}"
         yield f"    or in Python: exclude={names!r}"
+    designs = {str(advice.note): advice.design for advice in result.plan.advice}
     for caution in story.cautions:
         yield _wrapped(caution, "  ! ")
+        if design := designs.get(caution):
+            yield f"    To do so, add: {printable(design.flags, len(design.flags))}"
+            yield f"    or in Python: {', '.join(f'{k}={v!r}' for k, v in design.settings.items())}"
     for label, rows in zip(story.labels, result.test.sizes, strict=True):
         yield f"  {printable(label, WIDTH)}: {count(rows, 'row')}"
     yield f"  {story.method}, {count(result.test.n_resamples, 'shuffle')}, seed {result.seed}"

@@ -10,6 +10,7 @@ from lstt_core.scenarios.examples import EXAMPLES, QUESTIONS, Question
 from lstt_core.workbench.sources import FromExample, Generated, Source
 from pages.ui.common.component import source
 from pages.ui.data.chooser import restore_data
+from pages.ui.data.design_question import given_answer, set_answer
 from pages.ui.data.upload_card import card
 from pages.ui.data.upload_slot import slot
 
@@ -33,7 +34,7 @@ def door() -> None:
                         question.text,
                         type="tertiary",
                         wrap=True,
-                        on_click=restore_data,
+                        on_click=_open,
                         args=(_source(question),),
                     )
                     st.caption(question.about)
@@ -44,8 +45,13 @@ def introduce(chosen: Source) -> None:
     if isinstance(chosen, Generated):
         st.caption("These are generated data. For your own tables, choose Upload in the sidebar.")
     for question in QUESTIONS:
-        if chosen == _source(question):
+        if chosen == _source(question) and given_answer(chosen) is None:
             st.markdown(f"**{question.text}** {question.about}.")
+
+
+def _open(chosen: FromExample) -> None:
+    restore_data(chosen)
+    set_answer(chosen, None)
 
 
 def _source(question: Question) -> FromExample:

@@ -18,6 +18,7 @@ from pages.ui.common.chart import chart
 from pages.ui.common.text import plain
 from pages.ui.common.widgets import download, show_code
 from pages.ui.data.chooser import Data
+from pages.ui.data.design_question import advice_buttons
 from pages.ui.data.plan_editor import choosing, current_choices
 
 MOST_CARDS = 9
@@ -32,13 +33,16 @@ def actions(result: Comparison, data: Data) -> None:
     def record() -> str:
         return json.dumps(result.to_dict(), indent=2, allow_nan=False)
 
+    # A report on a p that is in doubt is not the next thing to do.
+    weight = "secondary" if result.plan.advice else "primary"
     with st.container(horizontal=True, vertical_alignment="center"):
+        advice_buttons(data.spec, result.plan)
         if separating := result.plan.separating:
             choices = current_choices(data.tables, data.columns).without(separating)
             label = plain(f"Compare without {listing(map(printable, separating), 3)}")
             click = choosing(data.tables, data.columns, choices)
             st.button(label, icon=":material/filter_alt_off:", on_click=click)
-        download("Download the report", report, "comparison.html", "description", type="primary")
+        download("Download the report", report, "comparison.html", "description", type=weight)
         if result.effect is not None:
             label = f"Importance weights (clipped at 0 and {MAX_RATIO:g})"
             download(label, lambda: weights_csv(result.weights), "weights.csv", type="tertiary")

@@ -1,7 +1,8 @@
 """The chosen samples, which all screens share."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
+from typing import Any
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
@@ -9,11 +10,13 @@ from streamlit.delta_generator import DeltaGenerator
 from lstt_core.base.errors import InputError
 from lstt_core.base.samples import MIN_ROWS
 from lstt_core.tables.two_tables import TwoTables
-from lstt_core.workbench.sources import Drawn, FromExample, Generated, Source, Uploaded
+from lstt_core.workbench.answer import PARTS
+from lstt_core.workbench.sources import Drawn, FromExample, Generated, Source, Uploaded, own_columns
 from lstt_core.workbench.view import OPENING_SOURCE
 from pages.ui.common.state import PRIVATE_KEY, kept, remember
 from pages.ui.common.text import show_error
 from pages.ui.data import drawing, example_picker, scenario_picker
+from pages.ui.data.design_question import ask
 from pages.ui.data.upload import ask_for_more, upload_tables
 from pages.ui.data.upload_slot import LOST_KEY, any_loaded, note_changes
 
@@ -32,11 +35,11 @@ UNCHOSEN_KEY = "data-unchosen"
 class Data:
     spec: Source
     tables: TwoTables
+    design: dict[str, Any] = field(default_factory=dict)  # keywords of `plan_columns`
 
     @property
     def columns(self) -> tuple[str, ...] | None:
-        """The columns picked for an example."""
-        return self.spec.columns if isinstance(self.spec, FromExample) else None
+        return own_columns(self.spec)
 
 
 def chosen_kind() -> str:
@@ -49,12 +52,13 @@ def chosen_source() -> Source:
 
 
 def choose_data(
-    pad: DeltaGenerator | None = None, door: Callable[[], None] | None = None
+    pad: DeltaGenerator | None = None, door: Callable[[], None] | None = None, designs: bool = False
 ) -> Data | None:
     """The controls, in the sidebar. With nothing to test yet, says why and returns None.
 
     `pad` is the place for the drawing pad, if not the sidebar. A screen with a `door` opens on
-    Upload, and draws that while no table is loaded.
+    Upload, and draws that while no table is loaded. One that follows `designs` asks how the rows
+    were collected.
     """
     state = st.session_state
     note_changes()
@@ -74,10 +78,11 @@ def choose_data(
     )
     state[PRIVATE_KEY] = kind == Uploaded.kind
     try:
-        return _uploaded(door) if kind == Uploaded.kind else _picked(kind, pad)
+        data = _uploaded(door) if kind == Uploaded.kind else _picked(kind, pad, designs)
     except InputError as error:
         show_error(error)
         return None
+    return _designed(data) if data and designs else data
 
 
 def restore_data(spec: Source) -> None:
@@ -97,14 +102,16 @@ def _note_choice() -> None:
     st.session_state[UNCHOSEN_KEY] = False
 
 
-def _picked(kind: str, pad: DeltaGenerator | None) -> Data | None:
+def _picked(kind: str, pad: DeltaGenerator | None, designs: bool) -> Data | None:
     spec: Generated | FromExample | Drawn
     if kind == Drawn.kind:
         with pad or st.sidebar:
             spec = drawing.draw_samples()
     else:
         with st.sidebar:
-            spec = scenario_picker.pick() if kind == Generated.kind else example_picker.pick()
+            spec = (
+                scenario_picker.pick(designs) if kind == Generated.kind else example_picker.pick()
+            )
     st.session_state["data-source"] = spec
     if spec != OPENING_SOURCE:
         _note_choice()
@@ -112,6 +119,16 @@ def _picked(kind: str, pad: DeltaGenerator | None) -> Data | None:
         st.info(f"Draw at least {MIN_ROWS} points for each of P and Q.", icon=":material/draw:")
         return None
     return Data(spec, remember("tables", spec, spec.tables))
+
+
+def _designed(data: Data) -> Data | None:
+    with st.sidebar:
+        answer = ask(data.spec, data.tables)
+    for part in answer.open_parts:
+        st.info(
+            f"In the sidebar, choose the column that {PARTS[part]}.", icon=":material/view_column:"
+        )
+    return None if answer.open_parts else replace(data, design=answer.keywords())
 
 
 def _uploaded(door: Callable[[], None] | None) -> Data | None:

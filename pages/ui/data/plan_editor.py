@@ -3,6 +3,7 @@
 import uuid
 import weakref
 from collections.abc import Callable, Sequence
+from typing import Any
 
 import pandas as pd
 import streamlit as st
@@ -41,21 +42,23 @@ def choosing(tables: TwoTables, columns: Columns, choices: Choices) -> Callable[
     return lambda: st.session_state.update({key: choices, REVISION_KEY: uuid.uuid4().hex})
 
 
-def current_plan(tables: TwoTables, columns: Columns = None) -> ColumnPlan:
-    return _plan(tables, columns, current_choices(tables, columns))[0]
+def current_plan(tables: TwoTables, columns: Columns = None, **design: Any) -> ColumnPlan:
+    return _plan(tables, columns, current_choices(tables, columns), design)[0]
 
 
-def plan_editor(tables: TwoTables, columns: Columns = None) -> ColumnPlan:
+def plan_editor(tables: TwoTables, columns: Columns = None, **design: Any) -> ColumnPlan:
     """Draw the plan as a grid in which "Use" and "Kind" can be changed, and return it."""
-    choices, plan = current_choices(tables, columns), current_plan(tables, columns)
+    choices, plan = current_choices(tables, columns), current_plan(tables, columns, **design)
     rows = remember("plan-rows", plan, lambda: _rows(plan))
     config, (a, b) = st.column_config, (printable(name, 14) for name in tables.names)
-    key = f"plan-{tables.fingerprint}-{columns!r}-{st.session_state.get(REVISION_KEY, 0)}"
+    key = (
+        f"plan-{tables.fingerprint}-{columns!r}-{design!r}-{st.session_state.get(REVISION_KEY, 0)}"
+    )
     st.container(key="user-grid-plan").data_editor(
         rows,
         key=key,
         on_change=_apply,
-        args=(key, weakref.ref(plan), columns),
+        args=(key, weakref.ref(plan), columns, design),
         hide_index=True,
         row_height=ROW_PIXELS,
         height=ROW_PIXELS * min(len(rows), VISIBLE_ROWS) + 38,
@@ -96,18 +99,20 @@ def _rows(plan: ColumnPlan) -> pd.DataFrame:
 
 
 def _plan(
-    tables: TwoTables, columns: Columns, choices: Choices
+    tables: TwoTables, columns: Columns, choices: Choices, design: dict[str, Any]
 ) -> tuple[ColumnPlan, dict[str, str]]:
-    identity = (tables.fingerprint, repr((columns, choices)))
-    return remember("plan", identity, lambda: choices.plan(tables, columns))
+    identity = (tables.fingerprint, repr((columns, choices, design)))
+    return remember("plan", identity, lambda: choices.plan(tables, columns, **design))
 
 
-def _apply(key: str, shown: weakref.ref[ColumnPlan], columns: Columns) -> None:
+def _apply(
+    key: str, shown: weakref.ref[ColumnPlan], columns: Columns, design: dict[str, Any]
+) -> None:
     """Take over the grid's edits, unless they make no plan."""
     if (plan := shown()) is None:
         return
     edits = {int(row): cells for row, cells in st.session_state[key]["edited_rows"].items()}
-    tables, old = plan.tables, current_choices(plan.tables, columns)
+    tables, old = plan.given, current_choices(plan.given, columns)
     wanted, kinds, touched = dict(old.wanted), dict(old.kinds), set()
     for row, cells in edits.items():
         column = plan.columns[row]
@@ -119,7 +124,7 @@ def _apply(key: str, shown: weakref.ref[ColumnPlan], columns: Columns) -> None:
             touched.add(column.name)
             if cells["kind"] in ("id", "text", "constant"):
                 wanted.pop(column.name, None)
-    plan, refused = _plan(tables, columns, new := Choices(wanted, kinds))
+    plan, refused = _plan(tables, columns, new := Choices(wanted, kinds), design)
     if errors := [error for name, error in refused.items() if name in touched]:
         st.session_state["plan-error"] = " ".join(errors)
     overruled = any(

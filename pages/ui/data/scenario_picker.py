@@ -3,6 +3,7 @@
 import streamlit as st
 
 from lstt_core.scenarios import SCENARIOS, Scenario
+from lstt_core.scenarios.dependent import ALL_SCENARIOS
 from lstt_core.workbench.sources import MAX_DIMENSION, MAX_ROWS, MAX_SEED, Generated
 from lstt_core.workbench.view import OPENING_SOURCE
 from pages.ui.common.state import kept
@@ -11,8 +12,8 @@ from pages.ui.common.widgets import ladder, next_seed, tidy
 SIZES = (5, 10, 15, 20, 30, 40, 50, 75, 100, 150, 200, 300, 500, 750, 1000, 1500, MAX_ROWS)
 
 
-def pick() -> Generated:
-    scenario = pick_scenario()
+def pick(dependent: bool) -> Generated:
+    scenario = pick_scenario(dependent)
     effect = pick_effect(scenario)
     left, right = st.columns(2, wrap=False)
     with left:
@@ -37,17 +38,21 @@ def pick() -> Generated:
     return Generated(scenario.key, m, n, d, effect, seed)
 
 
-def pick_scenario() -> Scenario:
+def pick_scenario(dependent: bool = False) -> Scenario:
+    """Scenarios with `dependent` rows are only for screens that follow a design."""
+    offered = ALL_SCENARIOS if dependent else SCENARIOS
+    if st.session_state.get("scenario") not in offered:
+        st.session_state["scenario"] = OPENING_SOURCE.scenario
     key = st.pills(
         "Scenario",
-        SCENARIOS,
-        format_func=lambda key: SCENARIOS[key].title,
+        offered,
+        format_func=lambda key: offered[key].title,
         required=True,
         label_visibility="collapsed",
         size="small",
         **kept("scenario", OPENING_SOURCE.scenario),
     )
-    return SCENARIOS[key]
+    return offered[key]
 
 
 def pick_effect(scenario: Scenario) -> float:

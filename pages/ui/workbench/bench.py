@@ -14,8 +14,9 @@ from lstt_core.tables.plan import ColumnPlan, plan_columns
 from lstt_core.workbench.sources import FromExample, Generated, Uploaded
 from lstt_core.workbench.view import DEFAULT_MODEL, Settings
 from pages.ui.common.state import remember
-from pages.ui.common.text import show_notes
+from pages.ui.common.text import plain, show_notes
 from pages.ui.data.chooser import Data
+from pages.ui.data.design_question import advice_buttons
 from pages.ui.data.plan_editor import current_plan, plan_editor
 from pages.ui.player.live import LiveRun, live_run
 
@@ -54,11 +55,14 @@ class Bench:
 
 def choose_columns(data: Data) -> ColumnPlan | None:
     """The column plan of a table; for an upload, with a button that opens its editor."""
-    if isinstance(data.spec, FromExample):
-        return remember("example-plan", data.spec, lambda: plan_columns(data.tables, data.columns))
+    if data.columns:
+        identity = (data.spec, repr(data.design))
+        return remember(
+            "example-plan", identity, lambda: plan_columns(data.tables, data.columns, **data.design)
+        )
     if not isinstance(data.spec, Uploaded):
         return None
-    plan = current_plan(data.tables)
+    plan = current_plan(data.tables, **data.design)
     label = f"Columns: {len(plan.used)} of {len(plan.columns)}"
     if st.button(label, icon=":material/view_column:", width="stretch"):
         _edit_columns(data)
@@ -69,7 +73,7 @@ def set_up(data: Data, plan: ColumnPlan | None, settings: Settings) -> Bench:
     """Start the test, unless it is running already. Raises InputError if it cannot be."""
     source = plan.fingerprint if plan and isinstance(data.spec, Uploaded) else data.spec
     # The level and the number of shuffles are not in it: changing them keeps the values so far.
-    identity = (source, settings.method, settings.model, settings.seed)
+    identity = (source, repr(data.design), settings.method, settings.model, settings.seed)
     rows = len(data.tables.a) + len(data.tables.b)
     public = isinstance(data.spec, Generated | FromExample) and rows <= SHARED_ROWS
 
@@ -80,8 +84,19 @@ def set_up(data: Data, plan: ColumnPlan | None, settings: Settings) -> Bench:
     return Bench(data, settings, plan, live, identity)
 
 
+def show_advice(bench: Bench) -> list[str]:
+    """Name the designs that the tables show signs of, with their buttons. Returns those notes."""
+    if bench.plan is None or not bench.plan.advice:
+        return []
+    notes: list[str] = [advice.note for advice in bench.plan.advice]
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.info(plain(" ".join(notes)), icon=":material/warning:")
+        advice_buttons(bench.data.spec, bench.plan)
+    return notes
+
+
 @st.dialog("Columns to compare", width="large", on_dismiss="rerun")
 def _edit_columns(data: Data) -> None:
-    show_notes(plan_editor(data.tables).notes)
+    show_notes(plan_editor(data.tables, **data.design).notes)
     if st.button("Done", type="primary"):
         st.rerun()

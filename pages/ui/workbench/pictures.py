@@ -19,7 +19,7 @@ def _scene(bench: Bench, axes: tuple[int, ...] | None) -> Scene:
     plane = principal_plane(samples) if axes is None else column_plane(samples, *axes)
     extent = ((0, PAD_SIZE), (0, PAD_SIZE)) if isinstance(source, Drawn) else None
     p, q = bench.data.tables.names
-    names = (p, q) if bench.plan is None else (f"P: {p}", f"Q: {q}")
+    names = (p, q) if (p, q) == ("P", "Q") else (f"P: {p}", f"Q: {q}")
     truth = None
     if isinstance(source, Generated):
         reverse = model.direction == "q/p"

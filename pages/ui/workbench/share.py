@@ -10,6 +10,7 @@ from lstt_core.workbench.sources import Uploaded
 from lstt_core.workbench.view import OPENING_SOURCE, View
 from pages.ui.data.address import follow, link_notes, open_address
 from pages.ui.data.chooser import restore_data
+from pages.ui.data.design_question import set_answer
 from pages.ui.workbench.display import restore_display
 from pages.ui.workbench.tuning import restore_settings
 
@@ -19,6 +20,7 @@ def open_link() -> list[str]:
     if view := open_address(read_link):
         if view.source != OPENING_SOURCE:
             restore_data(view.source)
+        set_answer(view.source, view.answer)
         restore_settings(view.settings, view.source)
         restore_display(view.display)
     return link_notes()

@@ -3,7 +3,6 @@
 import streamlit as st
 
 from lstt_core.base.wording import count
-from lstt_core.scenarios import SCENARIOS
 from lstt_core.workbench.sources import Generated
 from lstt_core.workbench.view import View
 from pages.ui.common.text import plain
@@ -36,7 +35,7 @@ def toolbar(screen: Layout, bench: Bench, view: View) -> None:
 def _summary(bench: Bench) -> str:
     samples, source = bench.samples, bench.data.spec
     if isinstance(source, Generated):
-        return SCENARIOS[source.scenario].description
+        return source.recipe.description
     p, q = map(plain, bench.data.tables.names)
     summary = f"{p} ({samples.m:,} rows) against {q} ({samples.n:,} rows)"
     return f"{summary}, on {count(len(bench.plan.used), 'column')}" if bench.plan else summary

@@ -14,6 +14,7 @@ from lstt_core.comparison.effect.rows import weights_csv
 from lstt_core.comparison.report.page import render_part
 from lstt_core.comparison.report.plots.figures import finding_figure
 from lstt_core.comparison.report.story import Story
+from lstt_core.scenarios.dependent import ALL_SCENARIOS
 from tests.comparison.frames import HOSTILE, hostile, measurements, quick
 
 
@@ -133,3 +134,13 @@ def test_a_typical_row_has_the_number_of_its_weight_and_its_id_beside_it():
     assert header[:3] == ["Row", "patient_id", "Ratio"] and rows
     for side, (row, patient, *_) in rows:
         assert (a, b)[side].loc[int(row), "patient_id"] == patient
+
+
+def test_advice_stands_beside_the_verdict_until_it_is_taken():
+    a, b = ALL_SCENARIOS["pairs"].tables(40, 40)
+    free, paired = quick(a, b), quick(a, b, paired="subject")
+    opening = " ".join(str(free).split("\n\n")[0].split())
+    for text in (opening, html.unescape(render_part("verdict", Story(free)))):
+        assert free.plan.advice[0].note in text
+    assert "--paired subject" in opening and "paired='subject'" in opening
+    assert not Story(paired).cautions and "pairs are independent" in Story(paired).caveat

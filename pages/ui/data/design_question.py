@@ -1,0 +1,89 @@
+"""The question of how the rows were collected, and the advice that answers it in one click."""
+
+from typing import Any
+
+import streamlit as st
+
+from lstt_core.tables.plan import ColumnPlan
+from lstt_core.tables.two_tables import TwoTables
+from lstt_core.workbench.answer import ANSWERS, BY_ORDER, PARTS, Answer
+from lstt_core.workbench.sources import FromExample, Generated, Source, own_answer
+from pages.ui.common.text import plain
+
+QUESTION = "How were the rows collected?"
+HELP = (
+    "The test shuffles the rows to see what chance alone can do. Rows that belong together must "
+    "be shuffled together, or p is wrong."
+)
+
+
+def given_answer(source: Source) -> Answer | None:
+    """The visitor's answer, unless it is the source's own."""
+    answer = st.session_state.get(_key(source))
+    return None if answer == own_answer(source) else answer
+
+
+def set_answer(source: Source, answer: Answer | None) -> None:
+    st.session_state[_key(source)] = answer
+
+
+def ask(source: Source, tables: TwoTables) -> Answer:
+    """Draw the question, if the source leaves it open. The answer outlasts a change of tables."""
+    if (own := own_answer(source)) is None:
+        return Answer()
+    state, answer = st.session_state, given_answer(source) or own
+    # A column stays picked while other answers are tried.
+    picked = state.setdefault(f"{_key(source)}-picked", {})
+    picked.update(answer.columns)
+
+    def take(part: str | None) -> None:
+        if part:
+            value = state[f"design-{part}"]
+            picked[part] = () if value is None else tuple(value) if part == "within" else (value,)
+        set_answer(source, Answer({one: picked.get(one, ()) for one in state["design-parts"]}))
+
+    def bound(part: str | None, value: Any) -> dict[str, Any]:
+        state[key := f"design-{part or 'parts'}"] = value
+        return {"key": key, "on_change": take, "args": (part,)}
+
+    st.selectbox(
+        QUESTION, ANSWERS, format_func=ANSWERS.__getitem__, help=HELP, **bound(None, answer.parts)
+    )
+    for part in answer.parts:
+        chosen, label = answer.columns[part], f"Column that {PARTS[part]}"
+        options = list(
+            dict.fromkeys([*tables.a.columns, *chosen, *([True] if part in BY_ORDER else [])])
+        )
+        if part == "within":
+            st.multiselect(label, options, **bound(part, list(chosen)))
+        else:
+            first = next(iter(chosen), None)
+            st.selectbox(label, options, index=None, format_func=_label, **bound(part, first))
+    return answer
+
+
+def advice_buttons(source: Source, plan: ColumnPlan) -> None:
+    """One button for each design that the tables show signs of."""
+    for number, advice in enumerate(plan.advice):
+        st.button(
+            plain(advice.cure[0].upper() + advice.cure[1:]),
+            icon=":material/healing:",
+            type="primary",
+            key=f"advice-{number}",
+            on_click=set_answer,
+            args=(source, Answer.of(advice.design.settings)),
+        )
+
+
+def _label(option: str | bool) -> str:
+    return "None: go by the order of the rows" if option is True else str(option)
+
+
+def _key(source: Source) -> str:
+    if isinstance(source, Generated):
+        return f"answer-scenario-{source.scenario}"
+    return (
+        f"answer-example-{source.example}"
+        if isinstance(source, FromExample)
+        else f"answer-{source.kind}"
+    )
