@@ -1,4 +1,4 @@
-"""Scenarios whose rows are not independent. A study of power cannot use them, so they stand apart."""
+"""Scenarios whose rows are not independent. They stand apart, since no study can use them."""
 
 from dataclasses import dataclass
 
