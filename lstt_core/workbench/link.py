@@ -82,6 +82,7 @@ def write_link(view: View) -> str:
         *((MODEL_KEYS[field].name, value) for field, value in settings.keywords().items()),
         ("axes", "pca" if display.axes is None else [j + 1 for j in display.axes] or "auto"),
         ("surface", "3d" if display.three_d else "contour"),
+        ("histogram", display.histogram),
         ("talk", display.talk),
     ]
     return _write(view, pairs)
@@ -272,7 +273,8 @@ def _read_display(query: Query) -> Display:
         return first, second
 
     three_d = query.get("surface", among(("contour", "3d")), "contour") == "3d"
-    return Display(query.get("axes", axes, ()), three_d, query.get("talk", _flag, False))
+    histogram = query.get("histogram", among(("auto", "linear", "log")), "auto")
+    return Display(query.get("axes", axes, ()), three_d, query.get("talk", _flag, False), histogram)
 
 
 def _pack(points: Points) -> str:

@@ -67,6 +67,7 @@ class Display:
     axes: tuple[int, ...] | None = ()
     three_d: bool = False
     talk: bool = False
+    histogram: str = "auto"  # the scale of its axis: "auto", "linear" or "log"
 
 
 @dataclass(frozen=True)
