@@ -4,18 +4,26 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from lstt_core.api import aggregated_lstt, energy_test, fit_ratio, lstt, mmd_test, tabular_lstt
+from lstt_core.base.display import Displayed
 from lstt_core.base.errors import InputError
 from lstt_core.permutation.result import TwoSampleResult
 from lstt_core.ratio.density_ratio import DensityRatio
+from lstt_core.stats.classic import LsttResult
 from lstt_core.version import __version__
 
 if TYPE_CHECKING:
     from lstt_core.comparison.compare import compare
-    from lstt_core.reading.read import read_table
+    from lstt_core.comparison.effect.size import Effect
+    from lstt_core.comparison.result import Comparison
+    from lstt_core.reading.read import Table, read_table
 
 __all__ = [
+    "Comparison",
     "DensityRatio",
+    "Effect",
     "InputError",
+    "LsttResult",
+    "Table",
     "TwoSampleResult",
     "__version__",
     "aggregated_lstt",
@@ -28,8 +36,16 @@ __all__ = [
     "tabular_lstt",
 ]
 
+Displayed.presenter_name = "lstt_core.notebook.presenter"
+
 # These need pandas, which the tests on arrays should not have to wait for.
-_ON_FIRST_USE = {"compare": "lstt_core.comparison.compare", "read_table": "lstt_core.reading.read"}
+_ON_FIRST_USE = {
+    "Comparison": "lstt_core.comparison.result",
+    "Effect": "lstt_core.comparison.effect.size",
+    "Table": "lstt_core.reading.read",
+    "compare": "lstt_core.comparison.compare",
+    "read_table": "lstt_core.reading.read",
+}
 
 
 def __getattr__(name: str) -> Any:

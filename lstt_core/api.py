@@ -8,6 +8,7 @@ from lstt_core.base.collection import collection_of
 from lstt_core.base.samples import Samples, as_samples
 from lstt_core.base.seeds import RandomSource
 from lstt_core.base.slices import Progress
+from lstt_core.base.workers import Workers
 from lstt_core.permutation.result import TwoSampleResult
 from lstt_core.ratio.density_ratio import DensityRatio, fit_samples
 from lstt_core.ratio.settings import Grid, warn_if_tuned
@@ -72,7 +73,7 @@ def lstt(
     time: bool = False,
     n_resamples: int = 999,
     rng: RandomSource = None,
-    workers: int = 1,
+    workers: int | None = None,
     progress: Progress | None = None,
 ) -> LsttResult:
     """The least-squares two-sample test (Sugiyama et al., 2011) of P = Q.
@@ -95,7 +96,8 @@ def lstt(
         time: Whether the rows of x, and then those of y, follow each other in time.
         n_resamples: The number of permutations.
         rng: A seed, a Generator or None. The result's `.seed` repeats the run.
-        workers: Processes to use, or -1 for all cores. The result does not depend on it.
+        workers: Processes to use, or -1 for all cores. By default one, unless a joblib backend
+            is active. The result does not depend on it.
         progress: Called with (done, total) as the permutations finish.
 
     >>> import numpy as np
@@ -118,7 +120,7 @@ def lstt(
     samples = _samples(x, y, paired, cluster, within, time)
     return cast(
         LsttResult,
-        run_test("classic", samples, n_resamples, rng, workers, progress, **options),
+        run_test("classic", samples, n_resamples, rng, Workers(workers).count, progress, **options),
     )
 
 
@@ -132,7 +134,7 @@ def aggregated_lstt(
     time: bool = False,
     n_resamples: int = 999,
     rng: RandomSource = None,
-    workers: int = 1,
+    workers: int | None = None,
     progress: Progress | None = None,
 ) -> TwoSampleResult:
     """The least-squares test over a whole grid of σ and λ and several views of the rows at once.
@@ -145,7 +147,7 @@ def aggregated_lstt(
     0.001
     """
     samples = _samples(x, y, paired, cluster, within, time)
-    return run_test("aggregated", samples, n_resamples, rng, workers, progress)
+    return run_test("aggregated", samples, n_resamples, rng, Workers(workers).count, progress)
 
 
 def tabular_lstt(
@@ -158,7 +160,7 @@ def tabular_lstt(
     time: bool = False,
     n_resamples: int = 999,
     rng: RandomSource = None,
-    workers: int = 1,
+    workers: int | None = None,
     progress: Progress | None = None,
 ) -> TwoSampleResult:
     """The aggregated test, plus views for repeated values, far ends, misfits and segments.
@@ -172,7 +174,7 @@ def tabular_lstt(
     0.001
     """
     samples = _samples(x, y, paired, cluster, within, time)
-    return run_test("tabular", samples, n_resamples, rng, workers, progress)
+    return run_test("tabular", samples, n_resamples, rng, Workers(workers).count, progress)
 
 
 def mmd_test(
@@ -185,12 +187,12 @@ def mmd_test(
     time: bool = False,
     n_resamples: int = 999,
     rng: RandomSource = None,
-    workers: int = 1,
+    workers: int | None = None,
     progress: Progress | None = None,
 ) -> TwoSampleResult:
     """The MMD test with a Gaussian kernel of the median width. See `lstt` for the arguments."""
     samples = _samples(x, y, paired, cluster, within, time)
-    return run_test("mmd", samples, n_resamples, rng, workers, progress)
+    return run_test("mmd", samples, n_resamples, rng, Workers(workers).count, progress)
 
 
 def energy_test(
@@ -203,12 +205,12 @@ def energy_test(
     time: bool = False,
     n_resamples: int = 999,
     rng: RandomSource = None,
-    workers: int = 1,
+    workers: int | None = None,
     progress: Progress | None = None,
 ) -> TwoSampleResult:
     """The energy test on standardised columns. See `lstt` for the arguments."""
     samples = _samples(x, y, paired, cluster, within, time)
-    return run_test("energy", samples, n_resamples, rng, workers, progress)
+    return run_test("energy", samples, n_resamples, rng, Workers(workers).count, progress)
 
 
 def _samples(

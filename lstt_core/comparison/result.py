@@ -7,6 +7,7 @@ import pandas as pd
 
 from lstt_core.base.arrays import BoolArray
 from lstt_core.base.checks import whole_number
+from lstt_core.base.display import Displayed
 from lstt_core.base.errors import InputError
 from lstt_core.base.lazy import cached_property
 from lstt_core.comparison.effect.rows import weight_table
@@ -17,7 +18,7 @@ from lstt_core.comparison.report.text import to_text
 from lstt_core.comparison.search.findings import Finding
 
 
-class Comparison(Outcome):
+class Comparison(Outcome, Displayed):
     """Whether two tables differ, in which columns, in which rows, and by how much.
 
     `test` is the joint test's own result. With fewer than 10 rows in a table, `effect`, `weights`
@@ -78,6 +79,14 @@ class Comparison(Outcome):
     def summary_csv(self) -> bytes:
         """The summary for a spreadsheet, with a line for each level."""
         return summary_csv(self.balance, self.names)
+
+    def plot_column(self, name: str) -> Any:
+        """That column in both tables, as a Plotly figure."""
+        return self._presenter.plot_column(self, name)
+
+    def plot_map(self) -> Any:
+        """The ratio on the leading columns, with both tables' rows, as a Plotly figure."""
+        return self._presenter.plot_map(self)
 
     def to_dict(self) -> dict[str, Any]:
         """Plain values for strict JSON, with every resolved setting."""

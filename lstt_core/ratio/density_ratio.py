@@ -1,15 +1,18 @@
 """The fitted density ratio, and the model that fits one to any split of the pooled rows."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from lstt_core.base.arrays import FloatArray
+from lstt_core.base.design import Rows
+from lstt_core.base.display import Displayed
 from lstt_core.base.errors import InputError
 from lstt_core.base.intake import as_rows
 from lstt_core.base.kernels import kernel
+from lstt_core.base.lazy import cached_property
 from lstt_core.base.samples import Samples
 from lstt_core.base.scaling import (
     MEDIAN_NOTE,
@@ -18,15 +21,18 @@ from lstt_core.base.scaling import (
     median_distance,
     pooled_scaling,
 )
-from lstt_core.base.seeds import RandomSource, resolve_seed
+from lstt_core.base.seeds import RandomSource, random_rows, resolve_seed
 from lstt_core.ratio.features import BLOCK_NUMBERS, KernelFeatures
 from lstt_core.ratio.moments import fold_sums
 from lstt_core.ratio.settings import FitSettings, Tuned
 from lstt_core.ratio.ulsif import Ulsif
 
+# Of each sample, for the picture.
+SHOWN_ROWS = 750
+
 
 @dataclass(frozen=True, eq=False, repr=False)
-class DensityRatio:
+class DensityRatio(Displayed):
     """r̂(z) = coef₀ + Σ coefⱼ·K(z, centreⱼ). Call it on points in the original units.
 
     The estimate is not clipped, so it can be negative where the true ratio is near 0.
@@ -49,6 +55,8 @@ class DensityRatio:
     seed: int
     notes: tuple[str, ...]
     _scaling: Scaling = field(repr=False)
+    _shown: Samples = field(repr=False)
+    _reverse: bool = field(repr=False)  # whether it is q/p
 
     def __call__(self, points: ArrayLike) -> FloatArray:
         rows = self._rows(points)
@@ -57,6 +65,20 @@ class DensityRatio:
         for start in range(0, len(rows), step):
             values[start : start + step] = self._basis(rows[start : start + step]) @ self.coef
         return values
+
+    def weights(self, points: ArrayLike) -> FloatArray:
+        """The ratio as scikit-learn's `sample_weight`: never negative, and 1 on average.
+
+        For p/q, they make rows of y resemble x.
+        """
+        values = np.maximum(self(points), 0.0)
+        if not values.any():
+            raise InputError("The ratio is 0 at all of these points, so no weights can be given.")
+        return values / values.mean()
+
+    def plot(self) -> Any:
+        """The surface with both samples on it, or for one column the curve, as a Plotly figure."""
+        return self._presenter.plot_ratio(self)
 
     def basis(self, points: ArrayLike) -> FloatArray:
         """k(z) at each point: (points, b + 1), the intercept first."""
@@ -151,7 +173,16 @@ class RatioModel:
             seed=self.seed,
             notes=tuple(self._notes(solver, row)),
             _scaling=self.scaling,
+            _shown=self._shown,
+            _reverse=solver.reverse,
         )
+
+    @cached_property
+    def _shown(self) -> Samples:
+        """Only some rows, so that a ratio stays small."""
+        samples = self.samples
+        x, y = (random_rows(self.seed, rows, SHOWN_ROWS) for rows in (samples.m, samples.n))
+        return replace(samples, units=None).take(Rows(x, samples.m + y))
 
     def _notes(self, solver: Ulsif, row: int) -> list[str]:
         notes = []

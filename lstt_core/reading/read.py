@@ -8,6 +8,7 @@ from typing import Any
 
 import pandas as pd
 
+from lstt_core.base.display import Displayed
 from lstt_core.base.errors import InputError
 from lstt_core.base.wording import count, printable
 from lstt_core.reading.delimited import read_delimited
@@ -22,7 +23,7 @@ from lstt_core.reading.workbook import read_sheet
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Table:
+class Table(Displayed):
     """A file's table. `notes` say what was skipped, and how anything ambiguous was read."""
 
     frame: pd.DataFrame

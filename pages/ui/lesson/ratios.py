@@ -93,4 +93,4 @@ def direct() -> None:
             with place:
                 st.markdown(f"**{titles[key]}**")
                 picture(estimate_figure(positions, estimate), key, titles[key], "titled")
-        finding(remarks.on_contest(*errors, noise))
+        finding(remarks.on_contest(errors[0], errors[1], noise))
