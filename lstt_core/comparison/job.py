@@ -13,6 +13,7 @@ from lstt_core.comparison.effect.size import measure_effect
 from lstt_core.comparison.effect.surface import fit_surface
 from lstt_core.comparison.formats import short_names
 from lstt_core.comparison.result import Comparison
+from lstt_core.comparison.search.copies import copy_notes
 from lstt_core.comparison.stages import Stages, forecast, pilot_size
 from lstt_core.comparison.variables import Variable
 from lstt_core.permutation.run import check_resamples
@@ -56,6 +57,8 @@ class Job:
         findings = search.findings(level, short_names(self.plan.tables), self.plan.arranged.strata)
         size_notes = ratio.notes if ratio else [str(stages.no_size)]
         notes = *self.plan.notes, *test.notes, *search.notes, *size_notes
+        if not self.plan.design:
+            notes += tuple(copy_notes(self._arguments[1], short_names(self.plan.tables)))
         if test.differs(level):
             notes += tuple(summary.warnings(self._balance, short_names(self.plan.tables)))
         if self.plan.design or self.plan.advice:

@@ -11,8 +11,10 @@ from lstt_core.comparison.effect.balance import Balance
 from lstt_core.comparison.effect.rows import typical_table
 from lstt_core.comparison.effect.size import Effect
 from lstt_core.comparison.effect.surface import Surface
+from lstt_core.comparison.formats import short_names
 from lstt_core.comparison.search.findings import Finding
 from lstt_core.comparison.search.regions import Region
+from lstt_core.comparison.search.themes import Theme, themes
 from lstt_core.permutation.result import TwoSampleResult
 from lstt_core.tables.plan import ColumnPlan
 
@@ -66,6 +68,10 @@ class Outcome:
     @property
     def pair_findings(self) -> list[Finding]:
         return [finding for finding in self.findings if finding.pair is not None]
+
+    @property
+    def themes(self) -> list[Theme]:
+        return themes(self.findings, short_names(self.plan.tables))
 
     @cached_property
     def typical_rows(self) -> pd.DataFrame | None:

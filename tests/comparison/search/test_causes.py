@@ -3,6 +3,8 @@ import pandas as pd
 import pytest
 
 from lstt_core import compare
+from lstt_core.comparison.search.copies import copy_notes
+from lstt_core.comparison.variables import Variable
 
 
 def table(seed, rows=400):
@@ -48,3 +50,35 @@ def test_a_finding_names_what_happened(column, b, aspect, words):
     assert found["differs"]
     assert found["change"].startswith(aspect)
     assert words in found["description"]
+
+
+def test_the_pairs_of_a_badly_joined_column_are_one_theme():
+    def wider(seed):
+        frame = table(seed)
+        noise = np.random.default_rng(seed + 9).normal(0, 3, (2, len(frame)))
+        return frame.assign(leg=frame["height"] + noise[0], reach=frame["height"] + noise[1])
+
+    b = wider(1)
+    result = compare(wider(0), b.assign(span=b["span"].to_numpy()[::-1]), n_resamples=99, rng=0)
+    (theme,) = (theme for theme in result.themes if theme.findings[0].pair)
+    assert (theme.columns, len(theme.findings)) == (("span",), 3)
+    assert theme.words.startswith("less closely tied to")
+
+
+def copies(a, b):
+    variables = [Variable(name, np.r_[a[name], b[name]].astype(float), len(a)) for name in a]
+    return copy_notes(variables, ("A", "B"))
+
+
+def test_exact_copies_are_counted_unless_chance_explains_them():
+    a, b = table(0), table(1)
+    assert copies(a, b) == []
+    (note,) = copies(a, pd.concat([b[:360], a[:40]]))
+    assert note.startswith("40 rows of B (10%) are exact copies")
+    assert note.kind == "caution"
+    fine = np.random.default_rng(0).normal(size=(200, 6))
+    (note,) = copies(pd.DataFrame(fine[:101]), pd.DataFrame(fine[99:]))
+    assert (note[:6], note.kind) == ("2 rows", "remark")
+    for seed in range(30):
+        ratings = pd.DataFrame(np.random.default_rng(seed).integers(0, 5, (300, 2 + seed % 6)))
+        assert copies(ratings[:100], ratings[100:]) == []
