@@ -10,6 +10,7 @@ from lstt_core.comparison.report.story import Story
 from lstt_core.workbench.view import Settings
 from pages.ui.common.text import show_error
 from pages.ui.compare import results as show
+from pages.ui.compare.balance import how_much
 from pages.ui.compare.door import door, introduce
 from pages.ui.compare.link import follow_view, open_link
 from pages.ui.compare.run import choose_test, run_comparison
@@ -44,7 +45,7 @@ def compare(data: Data, test: Settings) -> None:
     with body.container():
         show.which(story)
         show.where(story)
-        st.html(render_part("section", "How much", "") + render_part("how_much", story))
+        how_much(result)
         st.html(render_part("section", "Notes", "") + render_part("notes", story))
         credit(data.spec)
 

@@ -12,6 +12,7 @@ from lstt_core.base.errors import InputError
 from lstt_core.base.lazy import cached_property
 from lstt_core.comparison.effect.rows import weight_table
 from lstt_core.comparison.effect.summary import by_column, summary_csv
+from lstt_core.comparison.formats import short_names
 from lstt_core.comparison.outcome import Outcome
 from lstt_core.comparison.report.record import to_record
 from lstt_core.comparison.report.text import to_text
@@ -78,7 +79,7 @@ class Comparison(Outcome, Displayed):
 
     def summary_csv(self) -> bytes:
         """The summary for a spreadsheet, with a line for each level."""
-        return summary_csv(self.balance, self.names)
+        return summary_csv(self.balance, short_names(self.plan.tables))
 
     def plot_column(self, name: str) -> Any:
         """That column in both tables, as a Plotly figure."""

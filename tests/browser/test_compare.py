@@ -49,11 +49,13 @@ def test_the_raw_penguins_from_upload_to_report(visit, tmp_path):
     expect(page.locator(".finding h3").first).to_have_text("Delta 13 C (o/oo)")
     second = page.locator(".finding").nth(1)
     expect(second).to_contain_text(f"p = {expected.columns['pvalue'].iloc[1]:.3g}")
-    assert len(pd.read_csv(download(page, "Importance weights", tmp_path / "w.csv"))) == 230
+    page.get_by_text("Summary table").click()
+    assert "SMD" in pd.read_csv(download(page, "Download the table", tmp_path / "s.csv"))
+    assert len(pd.read_csv(download(page, "Download the weights", tmp_path / "w.csv"))) == 230
 
     split(page, "Species", ["Adelie", "Gentoo"])
     expect(page.locator(".verdict h1")).to_have_text("Adelie Penguin and Gentoo penguin differ")
-    expect(page.locator(".how-much")).to_contain_text("The difference is very large")
+    expect(page.locator(".how-much")).to_contain_text("The difference found is very large")
     expect(page.locator(".typical")).to_contain_text("Most typical of Gentoo penguin")
 
     report = open_offline(visit, download(page, "Download the report", tmp_path / "report.html"))

@@ -3,6 +3,7 @@
 import math
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from lstt_core.base.notes import Note
@@ -29,9 +30,12 @@ def value(line: Any, side: str) -> str:
         return "–"
     if line.is_date:
         return f"{formats.date(mean)} ({formats.number(sd / SECONDS_A_DAY)} days)"
-    # The mean gets the digits that its spread calls for, as a year's does.
-    digits = 3 + max(math.floor(math.log10(abs(mean) / sd)), 0) if mean and sd else 3
-    return f"{formats.number(mean, min(digits, 12))} ({formats.number(sd)})"
+    spread = np.fmax(line.sd_a, line.sd_b)
+    if not 1e-4 <= spread < 1e12:
+        return f"{formats.number(mean, 6)} ({formats.number(sd)})"
+    # The line's spread sets the decimals, so that both sides and a mean far from 0 get enough.
+    places = max(2 - math.floor(math.log10(spread)), 0)
+    return f"{mean:z,.{places}f} ({sd:,.{places}f})"
 
 
 def smd_text(smd: float) -> str:
@@ -89,16 +93,14 @@ def warnings(balance: Balance, names: tuple[str, str]) -> list[Note]:
 
 
 def _warning(side: Weighting, own: str, other: str) -> str:
-    faults = []
-    if not side.balances:
-        faults.append(
-            f"miss by an SMD of {smd_text(side.largest_smd)} in {quoted(side.largest_in)}"
-        )
-    if side.clipped:
-        faults.append(f"are clipped at {MAX_RATIO:g} in {count(side.clipped, 'row')}")
-    if not faults and side.effective_rows >= FEW * side.rows:
+    if side.balances and not side.clipped and side.effective_rows >= FEW * side.rows:
         return ""
-    faults.append(f"leave its {side.rows:,} rows worth {side.effective_rows:,.0f}")
     if side.balances:
-        return f"The weights that make {own} resemble {other} {listing(faults)}."
-    return f"The weights fail to make {own} resemble {other}: they {listing(faults)}."
+        text = f"The weights that make {own} resemble {other} are very uneven."
+    else:
+        gap = f"{quoted(side.largest_in)} keeps an SMD of {smd_text(side.largest_smd)}"
+        text = f"The weights fail to make {own} resemble {other}: {gap}."
+    text += f" With them, {side.rows:,} rows are worth {side.effective_rows:,.0f}"
+    if side.clipped:
+        text += f", and the weight is clipped at {MAX_RATIO:g} in {count(side.clipped, 'row')}"
+    return f"{text}."

@@ -49,9 +49,9 @@ def render_report(result: Outcome, code: str | None = None) -> str:
     )
 
 
-def render_part(name: str, *arguments: Any) -> str:
-    """One macro of `parts.html`, with every user's word escaped."""
-    return str(getattr(TEMPLATES.get_template(f"{FOLDER}/parts.html").module, name)(*arguments))
+def render_part(name: str, *arguments: Any, file: str = "parts") -> str:
+    """One macro of a template, with every user's word escaped."""
+    return str(getattr(TEMPLATES.get_template(f"{FOLDER}/{file}.html").module, name)(*arguments))
 
 
 def python_code(result: Outcome, reading: Sequence[str] = ()) -> str:

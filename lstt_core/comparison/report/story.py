@@ -1,19 +1,15 @@
 """A comparison in sentences, which the screen, the report and the terminal all tell alike."""
 
-import numpy as np
-
 from lstt_core.base.notes import DOUBTS, kind_of, of_kind
 from lstt_core.base.wording import count, listing, printable, quoted
 from lstt_core.comparison import formats
 from lstt_core.comparison.effect.model import MAX_RATIO
-from lstt_core.comparison.effect.size import Effect
 from lstt_core.comparison.outcome import Outcome
+from lstt_core.comparison.report.size_words import SizeWords
 from lstt_core.comparison.search.findings import Finding
 from lstt_core.permutation.verdict import format_pvalue
 from lstt_core.stats.methods import METHODS
 
-# Each word's upper end. The first three are shifts of about 0.2, 0.5 and 0.8 standard deviations.
-SIZES = {"tiny": 0.01, "small": 0.05, "moderate": 0.14, "large": 0.5, "very large": np.inf}
 NAMED_FINDINGS = 3
 FEWEST_PICTURED = 3
 NEAREST_PAIRS = 5
@@ -35,7 +31,6 @@ FREE = (
 class Story:
     """All text is plain, and may hold a user's words: escape it where it is shown."""
 
-    sizes = SIZES
     gap = (
         "The gap is the largest difference between the tables in the share of rows that are below "
         "some value, have one of some levels, or are missing."
@@ -45,6 +40,7 @@ class Story:
         self.result = result
         self.names = formats.short_names(result.plan.tables)
         self.flagged = [finding for finding in self.result.findings if finding.differs]
+        self.size = SizeWords(result)
         self.decided = result.test.decides(result.level)
         self.method = METHODS[result.test.method].title
 
@@ -216,58 +212,6 @@ class Story:
             cells.insert(1 + ids, _ratio(ratio))
             rows.append((self.result.names.index(name), cells))
         return header, rows
-
-    @property
-    def size(self) -> str:
-        effect = self.result.effect
-        if effect is None:
-            return "–"
-        text = formats.size(effect.size)
-        return "about 0" if text == "0" else text
-
-    @property
-    def size_remark(self) -> str:
-        effect = self.result.effect
-        if effect is None:
-            return "too few rows to measure"
-        return f"{self._size_words(effect)}; 95% interval {self._interval(effect)}"
-
-    @property
-    def how_much(self) -> list[str]:
-        effect = self.result.effect
-        if effect is None:
-            return ["There are too few rows to measure the size of a difference."]
-        words = self._size_words(effect)
-        opening = "The difference is" if self.result.differs else "Any difference is"
-        if effect.accuracy < 0.505:
-            guess = "about as often as a coin toss would"
-        else:
-            guess = f"{formats.share(effect.accuracy)} of the time, where a coin toss gives 50%"
-        sentences = [
-            f"{opening} {words}: {self.size} on a scale from 0 to 1, with a 95% interval from "
-            f"{self._interval(effect)}.",
-            f"Given a row that it has not seen, a model names the right table {guess}.",
-            "The size is the share of the doubt about a row's table that its values remove: 0 if "
-            "the tables are alike, 1 if they do not overlap. Unlike the evidence, it does not grow "
-            "with the number of rows.",
-        ]
-        if self.result.differs and effect.high < SIZES["tiny"]:
-            sentences.insert(1, "With this many rows, the test finds even a difference so slight.")
-        return sentences
-
-    def _interval(self, effect: Effect) -> str:
-        return f"{formats.size(effect.low)} to {formats.size(effect.high)}"
-
-    def _size_words(self, effect: Effect) -> str:
-        low, middle, high = (
-            next(word for word, end in SIZES.items() if value < end)
-            for value in (effect.low, effect.size, effect.high)
-        )
-        if low == high:
-            return high
-        if self.result.differs and effect.low > 0:
-            return f"probably {middle}"
-        return "of uncertain size" if effect.high >= SIZES["large"] else f"at most {high}"
 
 
 def _ratio(value: float) -> str:

@@ -19,7 +19,7 @@ def to_text(result: Outcome) -> str:
         _whether(story),
         _which(story),
         _where(story),
-        ["How much", _wrapped(" ".join(story.how_much))],
+        ["How much", _wrapped(story.size.paragraph)],
         ["Notes", *(_wrapped(note, "  - ") for _, note in story.notes)],
     ]
     return "\n\n".join("\n".join(lines) for lines in map(list, sections) if len(lines) > 1)

@@ -7,8 +7,6 @@ import pandas as pd
 import streamlit as st
 
 from lstt_core.base.wording import listing, printable
-from lstt_core.comparison.effect.model import MAX_RATIO
-from lstt_core.comparison.effect.rows import weights_csv
 from lstt_core.comparison.report.page import python_code, render_part, render_report
 from lstt_core.comparison.report.plots.figures import finding_figure, map_figure
 from lstt_core.comparison.report.story import Story
@@ -43,9 +41,6 @@ def actions(result: Comparison, data: Data) -> None:
             click = choosing(data.tables, data.columns, choices)
             st.button(label, icon=":material/filter_alt_off:", on_click=click)
         download("Download the report", report, "comparison.html", "description", type=weight)
-        if result.effect is not None:
-            label = f"Importance weights (clipped at 0 and {MAX_RATIO:g})"
-            download(label, lambda: weights_csv(result.weights), "weights.csv", type="tertiary")
         download("JSON", record, "comparison.json", type="tertiary")
         if st.button("Code", icon=":material/code:", type="tertiary"):
             show_code(code)

@@ -151,5 +151,5 @@ def test_the_map_is_on_the_two_most_telling_columns():
 def test_a_tiny_difference_in_a_large_table_reads_as_tiny():
     result = quick(*SCENARIOS["shift"].draw(12_000, 12_000, 1, 0.08, seed=5), n_resamples=39)
     assert result.differs
-    assert "The difference is tiny" in str(result)
+    assert result.effect.size < 0.005 and "large:" not in str(result)
     assert "fitted on 10,000 random rows" in notes(result)
