@@ -109,14 +109,14 @@ def _(table: Table) -> str:
 @to_html.register
 def _(result: Outcome) -> str:
     story = Story(result)
-    figures = f"Columns that differ: {story.column_tally}. Size, from 0 to 1: {story.size}"
+    figures = f"Columns that differ: {story.column_tally}. Size, from 0 to 1: {story.size.estimate}"
     sketches = [
         column_sketch(found.variables[0], f"{story.words(found)}; p = {story.pvalue(found)}")
         for found in result.column_findings[:PICTURED_COLUMNS]
     ]
     return card(
         story.headline,
-        [" ".join(story.summary), f"{figures} ({story.size_remark})."],
+        [" ".join(story.summary), f"{figures} ({story.size.remark})."],
         marked=result.differs,
         cautions=[*filter(None, [story.separation]), *story.cautions],
         sketches=sketches,

@@ -27,7 +27,7 @@ def test_the_summary_has_the_textbook_values():
     b = pd.DataFrame({"age": [35.5, 45.5, 55.5, 45.5] * 5, "drink": list("tcjj") * 5})
     result = quick(a, b)
     summary, lines = result.summary, result.balance.lines
-    assert summary.loc["age", "a"] == "30.5 (8.45); (missing): 25.0%"
+    assert summary.loc["age", "a"] == "30.50 (8.45); (missing): 25.0%"
     assert summary.loc["drink", "b"] == "c: 25.0%; j: 50.0%; t: 25.0%"
     assert summary.loc["age", "smd"] == pytest.approx(smd(a["age"], b["age"]))
     assert summary.loc["drink", "smd"] == pytest.approx(0.5 / np.sqrt(0.25 / 2))
