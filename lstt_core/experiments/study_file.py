@@ -96,7 +96,8 @@ def finish(run: StudyRun, path: Path, workers: Workers, progress: Progress | Non
             if progress is not None:
                 progress(run.done, run.total)
     except WorkersFailed as error:
-        raise WorkersFailed(f"{error} What was finished is saved, for the next run.") from None
+        kept = " What was finished is saved: run the same command again to go on."
+        raise WorkersFailed(f"{error}{kept if run.done else ''}") from None
     finally:
         if run.done > saved:
             write_file(path, study_csv(run))

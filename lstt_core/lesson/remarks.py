@@ -58,7 +58,8 @@ def on_choice(chosen: Fit, own: Fit) -> str:
         for who, fit in (("Cross-validation", chosen), ("You", own))
     ]
     ours, theirs = round(own.error, 2), round(chosen.error, 2)
-    outcome = "A tie." if ours == theirs else "You win." if ours < theirs else "It wins."
+    winner = "You win." if ours < theirs else "Cross-validation wins."
+    outcome = "A tie." if ours == theirs else winner
     return f"{lines[0]}  \n{lines[1]} **{outcome}**"
 
 
@@ -98,7 +99,7 @@ def on_errors(pvalues: FloatArray, level: float) -> str:
     """`pvalues` is (trials, 2): with P equal to Q, and with P shifted."""
     trials, (alarms, found) = len(pvalues), (pvalues <= level).sum(axis=0)
     low, high = pvalue_interval(alarms, trials)
-    fits = "which fits" if low <= level <= high else "which by chance is far from"
+    fits = "within chance of" if low <= level <= high else "by rare luck far from"
     return (
         f"False alarms: **{alarms} of {trials}**, {fits} the level {level:g}. "
         f"Misses: **{trials - found} of {trials}**.  \nA lower level buys fewer false alarms with "

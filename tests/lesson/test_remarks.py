@@ -56,5 +56,5 @@ def test_the_race_is_called_from_the_printed_errors(divided, direct, said):
 
 def test_a_tally_that_is_far_from_the_level_is_not_called_near():
     pvalues = np.tile(np.linspace(0.01, 1, 100), (2, 1)).T.round(2)
-    assert "**5 of 100**, which fits" in remarks.on_errors(pvalues, 0.05)
-    assert "**20 of 100**, which by chance is far" in remarks.on_errors(pvalues / 4, 0.05)
+    assert "**5 of 100**, within chance" in remarks.on_errors(pvalues, 0.05)
+    assert "**20 of 100**, by rare luck far" in remarks.on_errors(pvalues / 4, 0.05)
