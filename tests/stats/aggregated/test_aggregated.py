@@ -113,3 +113,11 @@ def test_column_evidence_is_for_table_columns():
     noise, constant, category = columns(columns.scorer(Splits(0, 60, 60, [0]).labels()), 1)[0]
     assert constant == 0
     assert category > np.log(1000) > noise
+
+
+def test_more_columns_than_rows_give_the_same_values_either_way(monkeypatch):
+    x, y = np.random.default_rng(0).normal(size=(2, 15, 40))
+    plain = start_run("aggregated", as_samples(x, y), 0).result(9).null_distribution
+    monkeypatch.setattr("lstt_core.stats.aggregated.cells.WIDE", 0)
+    dual = start_run("aggregated", as_samples(x, y), 0).result(9).null_distribution
+    assert dual == pytest.approx(plain, abs=1e-7)
