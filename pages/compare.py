@@ -14,6 +14,7 @@ from pages.ui.compare.balance import how_much
 from pages.ui.compare.door import door, introduce
 from pages.ui.compare.link import follow_view, open_link
 from pages.ui.compare.run import choose_test, run_comparison
+from pages.ui.compare.where import where
 from pages.ui.data.chooser import Data, choose_data
 from pages.ui.data.example_picker import credit
 from pages.ui.data.plan_editor import current_plan, plan_editor
@@ -44,9 +45,9 @@ def compare(data: Data, test: Settings) -> None:
         show.actions(result, data)
     with body.container():
         show.which(story)
-        show.where(story)
+        where(result, story)
         how_much(result)
-        st.html(render_part("section", "Notes", "") + render_part("notes", story))
+        show.notes(story)
         credit(data.spec)
 
 

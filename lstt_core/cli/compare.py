@@ -16,6 +16,7 @@ from lstt_core.comparison.effect.crossfit import why_no_size
 from lstt_core.comparison.effect.rows import weights_csv
 from lstt_core.comparison.effect.summary import SUMMARY_MARK
 from lstt_core.comparison.job import Job
+from lstt_core.comparison.report.text import to_text
 from lstt_core.permutation.pvalue import rejection_rank
 from lstt_core.permutation.run import MAX_RESAMPLES
 from lstt_core.permutation.verdict import too_few_shuffles, too_few_units
@@ -37,6 +38,7 @@ OUTPUT = click.Path(dir_okay=False, readable=False, writable=True, path_type=Pat
 @click.option("--permutations", type=SHUFFLES, default=999, help="The number of shuffles.")
 @click.option("--seed", type=click.IntRange(0), metavar="N", help="Repeats an earlier run.")
 @click.option("--workers", default=1, metavar="N", help="Processes to use; -1 for all cores.")
+@click.option("--details", is_flag=True, help="Print every column and the typical rows too.")
 @click.option("--json", is_flag=True, help="Print JSON in place of text.")
 @click.option("--report", type=OUTPUT, metavar="FILE.html", help="Write a report.")
 @click.option("--weights", type=OUTPUT, metavar="FILE.csv", help="Write each row's ratio.")
@@ -90,7 +92,10 @@ def command(level: float, report: Path | None, weights: Path | None, **flags: An
         write_file(weights, weights_csv(result.weights))
     if summary:
         write_file(summary, result.summary_csv())
-    say(json.dumps(result.to_dict(), indent=2, allow_nan=False) if flags["json"] else result)
+    if flags["json"]:
+        say(json.dumps(result.to_dict(), indent=2, allow_nan=False))
+    else:
+        say(to_text(result, flags["details"]))
     for path in outputs:
         say(f"Wrote {path}", err=True)
     if bound is not None and result.effect and result.effect.low > bound:

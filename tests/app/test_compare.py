@@ -50,7 +50,7 @@ def test_it_opens_on_questions_that_each_get_an_answer(open_screen, question):
 
 def test_a_link_that_names_data_opens_on_a_whole_result(open_screen):
     screen, tables = (
-        open_screen("compare", query={"data": "generate", "v": "1"}),
+        open_screen("compare", query={"data": "generate", "v": "1"}, state={"compare-map": True}),
         OPENING_SOURCE.tables(),
     )
     expected = compare(tables.a, tables.b, names=tables.names, rng=1)

@@ -32,6 +32,7 @@ def download(page, label, path):
 
 def open_offline(visit, path):
     report = visit(path.name, url=f"{path.parent.as_uri()}/", offline=True)
+    report.get_by_text("A map of the difference").click()
     expect(report.locator("#map .main-svg").first).to_be_visible()
     return report
 
@@ -56,6 +57,12 @@ def test_the_raw_penguins_from_upload_to_report(visit, tmp_path):
     split(page, "Species", ["Adelie", "Gentoo"])
     expect(page.locator(".verdict h1")).to_have_text("Adelie Penguin and Gentoo penguin differ")
     expect(page.locator(".how-much")).to_contain_text("The difference found is very large")
+    page.get_by_role("button", name="Show these rows").first.click()
+    expect(page.get_by_role("dialog").get_by_role("tab").first).to_contain_text(" rows")
+    page.keyboard.press("Escape")
+    page.get_by_text("A map of the difference").click()
+    page.get_by_role("combobox", name="The map's columns").press("Backspace")
+    expect(page.locator(".st-key-where .ytitle")).to_have_text("ratio")
     expect(page.locator(".typical")).to_contain_text("Most typical of Gentoo penguin")
 
     report = open_offline(visit, download(page, "Download the report", tmp_path / "report.html"))
@@ -64,7 +71,7 @@ def test_the_raw_penguins_from_upload_to_report(visit, tmp_path):
     expect(report.locator("#plan")).to_contain_text("Left out: free text")
     expect(report.locator("#code")).to_contain_text("read_table('penguins-raw.csv')")
     report.get_by_text("Pictures of").click()
-    expect(report.locator("details .plot .main-svg").first).to_be_visible()
+    expect(report.locator("#which details .plot .main-svg").first).to_be_visible()
 
 
 def test_users_text_stays_text(visit, tmp_path):
@@ -74,6 +81,8 @@ def test_users_text_stays_text(visit, tmp_path):
         upload(page, side, tmp_path / f"**{side}**.csv")
     expect(page.locator(".verdict h1")).to_have_text("**A**.csv and **B**.csv differ")
     report = open_offline(visit, download(page, "Download the report", tmp_path / "report.html"))
+    page.get_by_text("whole ranking").click()
+    expect(page.get_by_text("Tick rows to see")).to_be_visible()
     for shown in (page, report):
         assert set(HOSTILE) <= set(shown.locator(".finding h3").all_inner_texts())
         expect(shown.locator(".ytick", has_text="</script><b>%{x}").first).to_be_visible()

@@ -12,7 +12,7 @@ from lstt_core.comparison.report.plots.figures import finding_figure, map_figure
 from lstt_core.comparison.report.story import Story
 from lstt_core.plots.offline import TEMPLATES, render
 
-MOST_OPEN = 12
+MOST_OPEN = 6
 MOST_PICTURED = 60
 FOLDER = "comparison/report/templates"
 
@@ -29,11 +29,10 @@ def render_report(result: Outcome, code: str | None = None) -> str:
     """`code` stands in for the lines that the result would write to reproduce itself."""
     story, surface = Story(result), result.surface
     leading = story.pictured(MOST_OPEN)
-    others = [f for f in result.findings if f not in leading and (f.differs or not f.pair)]
-    further = others[: MOST_PICTURED - len(leading)]
+    further = story.cards[len(leading) : MOST_PICTURED]
     figures = {
-        f"finding-{number}": finding_figure(finding, story.names)
-        for number, finding in enumerate(leading + further)
+        f"finding-{number}": finding_figure(card.finding, story.names)
+        for number, card in enumerate(leading + further)
     }
     if surface is not None:
         figures["map"] = map_figure(surface, story.names)

@@ -1,19 +1,22 @@
 """A comparison in sentences, which the screen, the report and the terminal all tell alike."""
 
+from dataclasses import dataclass
+
+from lstt_core.base.lazy import cached_property
 from lstt_core.base.notes import DOUBTS, kind_of, of_kind
 from lstt_core.base.wording import count, listing, printable, quoted
 from lstt_core.comparison import formats
-from lstt_core.comparison.effect.model import MAX_RATIO
 from lstt_core.comparison.outcome import Outcome
 from lstt_core.comparison.report.size_words import SizeWords
+from lstt_core.comparison.report.where_words import WhereWords
 from lstt_core.comparison.search.findings import Finding
+from lstt_core.comparison.search.themes import Theme
 from lstt_core.permutation.verdict import format_pvalue
 from lstt_core.stats.methods import METHODS
 
 NAMED_FINDINGS = 3
 FEWEST_PICTURED = 3
 NEAREST_PAIRS = 5
-TYPICAL_COLUMNS = 4
 MOST_CAUTIONS = 3
 # What each design still takes for granted.
 ASSUMPTIONS = {
@@ -26,6 +29,19 @@ FREE = (
     "The test assumes independent rows. If they came in pairs, in clusters or one after another in "
     "time, say so, or p can be wrong."
 )
+
+
+@dataclass(frozen=True, eq=False)
+class Card:
+    """One thing to say. Its `finding` gives the p and the picture."""
+
+    title: str
+    words: str
+    finding: Finding
+
+    @property
+    def sentence(self) -> str:
+        return _capital(self.words)
 
 
 class Story:
@@ -41,6 +57,7 @@ class Story:
         self.names = formats.short_names(result.plan.tables)
         self.flagged = [finding for finding in self.result.findings if finding.differs]
         self.size = SizeWords(result)
+        self.where = WhereWords(result)
         self.decided = result.test.decides(result.level)
         self.method = METHODS[result.test.method].title
 
@@ -83,6 +100,16 @@ class Story:
                 "lead to check on fresh rows."
             )
         return sentences
+
+    @property
+    def highlights(self) -> list[Card]:
+        """The changes that stand with the verdict. Without a verdict to back them, none does."""
+        return self.changes[:NAMED_FINDINGS] if self.result.differs else []
+
+    @property
+    def opening(self) -> str:
+        """The summary, less what the highlights say better."""
+        return self.result.verdict() if self.highlights else " ".join(self.summary)
 
     @property
     def separation(self) -> str:
@@ -140,16 +167,34 @@ class Story:
 
     @property
     def which(self) -> str:
-        return (
-            "Columns and pairs of columns, the strongest evidence first. Each p is adjusted for "
-            "looking at them all: if the tables did not differ, the chance that any would be "
-            f"marked is at most {100 * self.result.level:g}%."
-        )
+        return "The strongest evidence first. Each p allows for looking at all columns and pairs."
 
-    def pictured(self, most: int) -> list[Finding]:
+    @cached_property
+    def cards(self) -> list[Card]:
+        """What differs, with the pairs of one story together, and then the other columns."""
+        cards = []
+        for theme in self.result.themes:
+            lead, title = theme.findings[0], " × ".join(printable(n, 120) for n in theme.columns)
+            cards.append(Card(title, theme.words + self._instance(theme), lead))
+        others = (finding for finding in self.result.column_findings if not finding.differs)
+        return cards + [Card(self.title(f), f.change.words, f) for f in others]
+
+    @property
+    def changes(self) -> list[Card]:
+        return [card for card in self.cards if card.finding.differs]
+
+    def pictured(self, most: int) -> list[Card]:
         """What differs, filled up with the next columns so that there is something to see."""
-        others = [finding for finding in self.result.column_findings if not finding.differs]
-        return [*self.flagged, *others[: max(FEWEST_PICTURED - len(self.flagged), 0)]][:most]
+        return self.cards[: min(max(len(self.changes), FEWEST_PICTURED), most)]
+
+    def _instance(self, theme: Theme) -> str:
+        """The figures of the strongest pair, for a theme of several."""
+        lead = theme.findings[0]
+        if len(theme.findings) == 1 or not lead.pair or any(v.levels for v in lead.variables):
+            return ""
+        (partner,) = set(lead.names) - set(theme.columns)
+        a, b = formats.two_correlations(*lead.pair.correlations)
+        return f" (rank correlation with {quoted(partner)}: {b} against {a})"
 
     def ranking(self) -> list[Finding]:
         """Every column, and the pairs that differ or come nearest to it."""
@@ -162,59 +207,8 @@ class Story:
         return " × ".join(printable(name, 120) for name in finding.names)
 
     def words(self, finding: Finding) -> str:
-        text = finding.change.words
-        return text[0].upper() + text[1:]
-
-    @property
-    def where(self) -> str:
-        surface, (a, b) = self.result.surface, self.names
-        if surface is None:
-            return ""
-        columns = listing(quoted(axis.name) for axis in surface.axes)
-        text = (
-            f"The density ratio on {columns} alone. Above 1, rows are more common in {a}; below 1, "
-            f"in {b}. The tables' sizes are evened out."
-        )
-        if surface.incomplete:
-            text += f" Not shown, for a missing value: {count(surface.incomplete, 'row')}."
-        if not self.result.differs:
-            text += " Since no difference was found, any pattern here may be chance."
-        return text
-
-    @property
-    def typical(self) -> str:
-        a, b = self.names
-        text = (
-            f"The rows whose values point most to their own table. The ratio says how many times "
-            f"more common such rows are in {a} than in {b}, by a model that did not see the row."
-        )
-        pair = self.result.plan.tables
-        if pair.origin is not None and pair.a.index.dtype.kind == "i":
-            text += " Rows are counted from 0, as in the preview and the weights."
-        return text
-
-    def typical_cells(self) -> tuple[list[str], list[tuple[int, list[str]]]]:
-        """A header, and each row's side and cells. There are no rows if they would show chance."""
-        table, effect = self.result.typical_rows, self.result.effect
-        if table is None or effect is None or not (self.result.differs and effect.size):
-            return [], []
-        shown = table.iloc[:, :TYPICAL_COLUMNS]
-        # An ID, if there is one, leads the table's columns. It belongs beside the row's number.
-        ids = int(
-            any(c.kind == "id" and c.name == shown.columns[0] for c in self.result.plan.columns)
-        )
-        header = ["Row", *(printable(name, 40) for name in shown.columns)]
-        header.insert(1 + ids, "Ratio")
-        units = {column.name: column.unit for column in self.result.plan.columns}
-        rows = []
-        for (name, row, ratio), *values in shown.itertuples(name=None):
-            cells = [printable(row, 30), *map(formats.cell, values, map(units.get, shown.columns))]
-            cells.insert(1 + ids, _ratio(ratio))
-            rows.append((self.result.names.index(name), cells))
-        return header, rows
+        return _capital(finding.change.words)
 
 
-def _ratio(value: float) -> str:
-    if value >= MAX_RATIO:
-        return f"{MAX_RATIO:g}+"
-    return f"<{1 / MAX_RATIO:g}" if value < 1 / MAX_RATIO else formats.number(value)
+def _capital(text: str) -> str:
+    return text[0].upper() + text[1:]

@@ -7,19 +7,22 @@ from collections.abc import Iterator
 from lstt_core.base.wording import count, printable
 from lstt_core.comparison.outcome import Outcome
 from lstt_core.comparison.report.story import Story
+from lstt_core.comparison.report.where_words import WhereWords
 
 WIDTH = 96
-MOST_FINDINGS = 20
+MOST_CHANGES = 5
 NAME_WIDTH = 32
 
 
-def to_text(result: Outcome) -> str:
+def to_text(result: Outcome, details: bool = False) -> str:
+    """`details` adds every change, the typical rows, and what the size means."""
     story = Story(result)
     sections = [
         _whether(story),
-        _which(story),
-        _where(story),
-        ["How much", _wrapped(story.size.paragraph)],
+        _which(story, details),
+        _where(story.where),
+        _typical(story.where) if details else [],
+        ["How much", _wrapped(story.size.paragraph if details else story.size.sentences[0])],
         ["Notes", *(_wrapped(note, "  - ") for _, note in story.notes)],
     ]
     return "\n\n".join("\n".join(lines) for lines in map(list, sections) if len(lines) > 1)
@@ -39,7 +42,7 @@ def _argument(name: str) -> str:
 def _whether(story: Story) -> Iterator[str]:
     result = story.result
     yield story.headline
-    yield _wrapped(" ".join(story.summary))
+    yield _wrapped(story.opening)
     if names := list(result.plan.separating):
         yield _wrapped(story.separation, "  ! ")
         # On lines of their own and unwrapped, so that they can be copied.
@@ -57,28 +60,35 @@ def _whether(story: Story) -> Iterator[str]:
     yield f"  {story.method}, {count(result.test.n_resamples, 'shuffle')}, seed {result.seed}"
 
 
-def _which(story: Story) -> Iterator[str]:
+def _which(story: Story, details: bool) -> Iterator[str]:
     yield f"Which ({story.column_tally} columns differ; p is adjusted for all columns and pairs)"
-    shown = story.pictured(MOST_FINDINGS)
-    titles = [printable(" & ".join(f.names), NAME_WIDTH * len(f.names)) for f in shown]
-    width = min(max(map(len, titles)), NAME_WIDTH)
-    for title, finding in zip(titles, shown, strict=True):
-        mark = "*" if finding.differs else " "
+    shown = story.cards if details else story.changes[:MOST_CHANGES]
+    titles = [printable(card.title.replace(" × ", " & "), 2 * NAME_WIDTH) for card in shown]
+    width = min(max(map(len, titles), default=0), NAME_WIDTH)
+    for title, card in zip(titles, shown, strict=True):
+        mark = "*" if card.finding.differs else " "
         if len(title) > width:
             yield f"  {mark} {title}"
             mark, title = " ", ""
-        start = f"  {mark} {title:<{width}}  p = {story.pvalue(finding):<6} "
-        yield _wrapped(finding.change.words, start)
-    if (more := len(story.flagged) - len(shown)) > 0:
-        yield f"  and {more:,} more that differ, which the JSON lists"
+        start = f"  {mark} {title:<{width}}  p = {story.pvalue(card.finding):<6} "
+        yield _wrapped(card.words, start)
+    if (more := len(story.changes) - len(shown)) > 0:
+        yield f"  and {more:,} more that differ, which --details and the report show"
 
 
-def _where(story: Story) -> Iterator[str]:
-    header, rows = story.typical_cells()
+def _where(where: WhereWords) -> Iterator[str]:
+    yield "Where (p is adjusted for all rules)"
+    for region in where.regions:
+        line = f"{where.rule(region)}: {where.shares(region)} (p = {where.pvalue(region)})."
+        yield _wrapped(" ".join([line, *where.remarks(region)]), "  * ")
+
+
+def _typical(where: WhereWords) -> Iterator[str]:
+    header, rows = where.typical_cells()
     if not rows:
         return
-    yield f"Where (each table's most typical rows; the density ratio is {' / '.join(story.names)})"
-    lines = [["Table", *header], *([story.names[side], *cells] for side, cells in rows)]
+    yield f"The most typical rows (the density ratio is {' / '.join(where.names)})"
+    lines = [["Table", *header], *([where.names[side], *cells] for side, cells in rows)]
     widths = [min(max(map(len, column)), 20) for column in zip(*lines, strict=True)]
     for cells in lines:
         fitted = (printable(c, w).ljust(w) for c, w in zip(cells, widths, strict=True))

@@ -6,12 +6,11 @@ from collections.abc import Sequence
 import pandas as pd
 import streamlit as st
 
-from lstt_core.base.wording import listing, printable
+from lstt_core.base.wording import count, listing, printable
 from lstt_core.comparison.report.page import python_code, render_part, render_report
-from lstt_core.comparison.report.plots.figures import finding_figure, map_figure
-from lstt_core.comparison.report.story import Story
+from lstt_core.comparison.report.plots.figures import finding_figure
+from lstt_core.comparison.report.story import Card, Story
 from lstt_core.comparison.result import Comparison
-from lstt_core.comparison.search.findings import Finding
 from pages.ui.common.chart import chart
 from pages.ui.common.text import plain
 from pages.ui.common.widgets import download, show_code
@@ -19,7 +18,7 @@ from pages.ui.data.chooser import Data
 from pages.ui.data.design_question import advice_buttons
 from pages.ui.data.plan_editor import choosing, current_choices
 
-MOST_CARDS = 9
+OPEN_CARDS, MOST_CARDS = 3, 9
 
 
 def actions(result: Comparison, data: Data) -> None:
@@ -48,25 +47,42 @@ def actions(result: Comparison, data: Data) -> None:
 
 def which(story: Story) -> None:
     st.html(render_part("section", "Which columns", story.which))
-    leading = story.pictured(MOST_CARDS)
-    _cards(story, leading, "leading")
-    more = sum(finding not in leading for finding in story.flagged)
-    label = "The whole ranking" + (f", with {more:,} more that differ" if more else "")
-    with st.expander(label):
-        _ranking(story)
+    _cards(story, story.pictured(OPEN_CARDS), "leading")
+    _further(story)
 
 
-def _cards(story: Story, findings: Sequence[Finding], key: str) -> None:
+def notes(story: Story) -> None:
+    with st.expander(f"Notes ({len(story.notes) + 1})", key="compare-notes"):
+        st.html(render_part("notes", story))
+
+
+def _cards(story: Story, cards: Sequence[Card], key: str) -> None:
     with st.container(key=f"cards-{key}"):
-        for number, finding in enumerate(findings):
+        for number, card in enumerate(cards):
             with st.container(border=True, gap=None):
-                st.html(render_part("finding", story, finding))
-                figure = finding_figure(finding, story.names)
-                alt = f"{story.title(finding)} in both tables"
-                chart(figure, f"finding-{key}-{number}", height=180, alt=alt)
+                st.html(render_part("finding", story, card))
+                figure = finding_figure(card.finding, story.names)
+                chart(
+                    figure,
+                    f"finding-{key}-{number}",
+                    height=180,
+                    alt=f"{card.title} in both tables",
+                )
 
 
 @st.fragment
+def _further(story: Story) -> None:
+    more = story.changes[OPEN_CARDS:]
+    label = (
+        f"{count(len(more), 'more change')}, and the whole ranking" if more else "The whole ranking"
+    )
+    panel = st.expander(label, key="compare-ranking", on_change="rerun")
+    if panel.open:
+        with panel:
+            _cards(story, more[:MOST_CARDS], "further")
+            _ranking(story)
+
+
 def _ranking(story: Story) -> None:
     findings = story.ranking()
     table = pd.DataFrame(
@@ -94,15 +110,5 @@ def _ranking(story: Story) -> None:
         alt="Columns and pairs, ranked",
     ).selection.rows
     st.caption(f"Tick rows to see their pictures. {story.gap}")
-    _cards(story, [findings[row] for row in picked[:MOST_CARDS] if row < len(findings)], "picked")
-
-
-def where(story: Story) -> None:
-    if story.result.surface is None:
-        return
-    st.html(render_part("section", "Where", story.where))
-    left, right = st.container(key="where").columns(2, gap="medium")
-    with left:
-        figure = map_figure(story.result.surface, story.names)
-        chart(figure, "map", height=430, alt="The density ratio, with both tables' rows")
-    right.html(render_part("typical", story))
+    chosen = [findings[row] for row in picked[:MOST_CARDS] if row < len(findings)]
+    _cards(story, [Card(story.title(f), f.change.words, f) for f in chosen], "picked")

@@ -10,10 +10,12 @@ import pytest
 
 from lstt_core import read_table
 from lstt_core.base.notes import Note
+from lstt_core.comparison import formats
 from lstt_core.comparison.effect.rows import weights_csv
 from lstt_core.comparison.report.page import render_part
 from lstt_core.comparison.report.plots.figures import finding_figure
 from lstt_core.comparison.report.story import Story
+from lstt_core.comparison.report.text import to_text
 from lstt_core.scenarios.dependent import ALL_SCENARIOS
 from tests.comparison.frames import HOSTILE, hostile, measurements, quick
 
@@ -130,7 +132,7 @@ def test_a_typical_row_has_the_number_of_its_weight_and_its_id_beside_it():
     a, b = (measurements(seed) for seed in (1, 2))
     a["patient_id"], b["patient_id"] = ([f"{side}-{i:03}" for i in a.index] for side in "ab")
     result = quick(a, b.assign(height=b["height"] + 9))
-    header, rows = Story(result).typical_cells()
+    header, rows = Story(result).where.typical_cells()
     assert header[:3] == ["Row", "patient_id", "Ratio"] and rows
     for side, (row, patient, *_) in rows:
         assert (a, b)[side].loc[int(row), "patient_id"] == patient
@@ -144,3 +146,40 @@ def test_advice_stands_beside_the_verdict_until_it_is_taken():
         assert free.plan.advice[0].note in text
     assert "--paired subject" in opening and "paired='subject'" in opening
     assert not Story(paired).cautions and "pairs are independent" in Story(paired).caveat
+
+
+def test_the_first_screen_says_what_changed_and_where():
+    a, b = measurements(1, 200), measurements(2, 200)
+    b.loc[:79, "height"] += 40
+    result = quick(a, b)
+    rule, share_a, share_b = result.regions.iloc[0, :3]
+    shares = "{1} of B, {0} of A".format(*formats.two_shares(share_a, share_b))
+    verdict = html.unescape(render_part("verdict", Story(result)))
+    for text in (verdict, " ".join(str(result).split())):
+        assert all(part in text for part in (rule, shares, result.columns["description"].iloc[0]))
+    assert "typical" not in str(result) and "typical" in to_text(result, details=True)
+    assert "weight " not in str(result) and "weight " in to_text(result, details=True)
+
+
+def test_a_rule_says_when_its_shares_are_flattered_or_adjusted():
+    a, b = measurements(1), measurements(2)
+    result = quick(a, b.assign(height=b["height"] + 20))
+    region = replace(
+        result.found_regions[0], shares=(0.2, 0.5), crude_shares=(0.6, 0.4), flattered=True
+    )
+    result = replace(result, found_regions=(region,))
+    for text in (" ".join(str(result).split()), readable(result.to_html())):
+        assert "50% of B, 20% of A, inside the groups" in text and "flatters" in text
+        assert "Ignoring the groups, it is 40% of B, 60% of A" in text
+    unmarked = replace(result, found_regions=(replace(region, differs=False),))
+    assert "20% of A" not in str(unmarked) + readable(unmarked.to_html())
+
+
+def test_the_pairs_of_one_column_share_a_card():
+    rng = np.random.default_rng(0)
+    a, b = (rng.normal(size=(300, 1)) + 0.3 * rng.normal(size=(300, 4)) for _ in "ab")
+    rng.shuffle(b[:, 0])
+    story = Story(quick(a, b))
+    (card,) = (card for card in story.changes if card.finding.pair)
+    assert card.title == "x1" and card.words.startswith("less closely tied to")
+    assert "rank correlation with" in card.words
