@@ -1,9 +1,12 @@
-"""The workbench in a real browser: first picture, slider latency and frame rate.
+"""The workbench in a real browser: first picture, slider and step latency, and frame rate.
 
-python -m benchmarks.app
+python -m benchmarks.app [--beside CHECKOUT]
 """
 
+import contextlib
+import os
 import statistics
+from pathlib import Path
 
 import click
 from playwright.sync_api import BrowserContext, Page, ViewportSize
@@ -13,23 +16,38 @@ from tests.browser.driver import chromium, serve, settle
 WINDOW: ViewportSize = {"width": 1366, "height": 768}
 TIMEOUT_MS = 120_000
 
-# Notes, in the page's own clock, when each new surface and the first bar were drawn.
+# Notes, in the page's own clock, when each new run's surface and the first bar were drawn.
 WATCH = """
 window.seen = { surfaces: [] };
 let last;
-const inside = (key) =>
-  [...document.querySelectorAll(`.st-key-${key} *`)].find((node) => node.shadowRoot)?.shadowRoot;
 const look = () => {
-  const source = inside("estimate")?.querySelector("image")?.getAttribute("href");
-  if (source && source !== last) seen.surfaces.push(performance.now());
-  last = source ?? last;
-  window.player = inside("player")?.querySelector(".player");
+  const host = [...document.querySelectorAll(".st-key-player *")].find((node) => node.shadowRoot);
+  window.player = host?.shadowRoot.querySelector(".player");
+  const run = window.player?.querySelector(".first .surface .front") && player.dataset.run;
+  if (run && run !== last) seen.surfaces.push(performance.now());
+  last = run ?? last;
   if (window.player?.dataset.position > 0) seen.bar ??= performance.now();
   requestAnimationFrame(look);
 };
 look();
 addEventListener("pointerup", () => (seen.released = performance.now()), true);
 """
+
+# Presses +1, and notes the first frames in which the new surface has each of these opacities.
+STEP = """(opacities) => new Promise((resolve) => {
+  const [before, started, times] = [player.dataset.shuffle, performance.now(), []];
+  const look = () => {
+    const { opacity } = getComputedStyle(player.querySelector(".second .surface .front"));
+    while (player.dataset.shuffle !== before && opacity >= opacities[times.length]) {
+      times.push(performance.now() - started);
+    }
+    if (times.length < opacities.length) requestAnimationFrame(look);
+    else resolve(times);
+  };
+  player.querySelector('[data-count="1"]').click();
+  requestAnimationFrame(look);
+})"""
+FADE = {"begins to show": 0.1, "is half faded in": 0.5}
 
 # Counts the frames in which the histogram changed, up to the end of the run.
 FRAMES = """() => new Promise((resolve) => {
@@ -46,14 +64,26 @@ FRAMES = """() => new Promise((resolve) => {
 })"""
 
 
-def first_picture(context: BrowserContext, url: str) -> tuple[float, float]:
+def first_picture(context: BrowserContext, url: str) -> tuple[float, float | None]:
     """Seconds from the start of navigation to the first bar, and to the surface."""
     page = context.new_page()
     page.goto(url)
-    page.wait_for_function("seen.surfaces.length && seen.bar")
-    bar, surface = page.evaluate("[seen.bar, seen.surfaces[0]]")
+    page.wait_for_function("seen.bar")
+    times = page.evaluate(
+        "[seen.bar / 1000, seen.surfaces.length ? seen.surfaces[0] / 1000 : null]"
+    )
     page.close()
-    return bar / 1000, surface / 1000
+    return times[0], times[1]
+
+
+def steps(page: Page, count: int) -> list[list[float]]:
+    """For each of several steps, the milliseconds to each stage of `FADE`."""
+    page.get_by_role("button", name="Reset").click()
+    times = []
+    for done in range(count):
+        page.locator(f'.player[data-landed="{done}"][data-shuffle="{done}"]').wait_for()
+        times.append(page.evaluate(STEP, list(FADE.values())))
+    return times
 
 
 def move_slider(page: Page, share: float) -> float:
@@ -81,8 +111,17 @@ def report(name: str, values: list[float], unit: str, target: str) -> None:
 
 @click.command()
 @click.option("--repeats", default=5, type=click.IntRange(1, 15), show_default=True)
-def main(repeats: int) -> None:
-    with serve() as server, chromium() as browser:
+@click.option(
+    "--beside",
+    type=click.Path(exists=True, file_okay=False, path_type=Path),
+    help="Another checkout, whose first bar is timed in turns with ours.",
+)
+def main(repeats: int, beside: Path | None) -> None:
+    with contextlib.ExitStack() as stack:
+        urls = {"": stack.enter_context(serve()).url}
+        if beside:
+            urls[", the other"] = stack.enter_context(serve(root=beside.resolve())).url
+        browser = stack.enter_context(chromium())
 
         def profile() -> BrowserContext:
             context = browser.new_context(viewport=WINDOW)
@@ -91,28 +130,34 @@ def main(repeats: int) -> None:
             return context
 
         known = profile()
-        first_picture(known, server.url)
-        first, again = [], []
+        for url in urls.values():
+            first_picture(known, url)
+        openings: dict[str, list[tuple[float, float | None]]] = {}
         for _ in range(repeats):
-            with profile() as fresh:
-                first.append(first_picture(fresh, server.url))
-            again.append(first_picture(known, server.url))
+            for name, url in urls.items():
+                with profile() as fresh:
+                    openings.setdefault(f"empty cache{name}", []).append(first_picture(fresh, url))
+                openings.setdefault(f"second visit{name}", []).append(first_picture(known, url))
 
         page = known.new_page()
-        page.goto(server.url)
-        page.wait_for_function("seen.surfaces.length")
+        page.goto(urls[""])
+        page.wait_for_function("seen.bar")
+        fades = steps(page, 2 * repeats)
         latencies, rates = [], []
         # No place repeats, so no run comes from a cache.
         for step in range(repeats):
             latencies.append(move_slider(page, 0.42 + 0.5 * step / repeats))
             rates.append(frame_rate(page))
 
-    print(f"Warm server, the opening example, 1366×768; median of {repeats}")
-    for name, times in (("empty browser cache", first), ("second visit", again)):
-        report(f"first bar, {name}", [bar for bar, _ in times], "s", "2 s")
-        report(f"first surface, {name}", [surface for _, surface in times], "s", "2 s")
+    print(f"Warm server, the opening example, 1366×768; medians. Load {os.getloadavg()[1]:.1f}")
+    for name, times in openings.items():
+        report(f"first bar, {name}", [bar for bar, _ in times], "s", "1.5 s")
+        if surfaces := [surface for _, surface in times if surface]:
+            report(f"first surface, {name}", surfaces, "s", "1.5 s")
+    for name, delays in zip(FADE, zip(*fades, strict=True), strict=True):
+        report(f"a step's surface {name}", list(delays), "ms", "150 ms")
     report("new surface after a slider moves", latencies, "s", "0.5 s")
-    report("histogram while computing", rates, "fps", "30 fps")
+    report("the stage, while computing", rates, "fps", "50 fps")
 
 
 if __name__ == "__main__":

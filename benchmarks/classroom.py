@@ -1,9 +1,10 @@
 """A class on one server: many visitors at once, each with their own data and seed.
 
-python -m benchmarks.classroom
+python -m benchmarks.classroom [--root CHECKOUT]
 
 The visitors speak the browser's protocol without drawing anything, because thirty browsers on
-the server's own cores would measure the browsers. One real browser then shows that work stops
+the server's own cores would measure the browsers. They ask for pictures as often as a browser
+may. One real browser then shows that work stops
 when a visitor leaves. Any error, or any p other than the library's, ends the run with a failure.
 """
 
@@ -12,6 +13,7 @@ import time
 import urllib.request
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 import click
@@ -24,14 +26,15 @@ from websockets.sync.client import ClientConnection, connect
 
 from lstt_core import lstt
 from lstt_core.scenarios import SCENARIOS
-from lstt_core.workbench.link import write_link
 from lstt_core.workbench.sources import Generated
 from lstt_core.workbench.view import Settings, View
-from tests.browser.driver import Server, chromium, serve
+from tests.browser.driver import ROOT, Server, chromium, serve
 
 # The later waves are there to show the memory, and need no long runs.
 SHORT_RUN = 99
 LONG_RUN = "m=1000&n=1000&d=10&shuffles=9999&v=1"
+# As SURFACE_GAP_MS in the stage's script.
+PICTURE_SECONDS = 0.35
 _direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
 
 
@@ -49,10 +52,20 @@ def view_of(seed: int, effect: float, shuffles: int) -> View:
     )
 
 
+def query_of(view: View) -> str:
+    """Only keys that every release knows."""
+    source, settings = view.source, view.settings
+    assert isinstance(source, Generated)
+    return (
+        f"effect={source.effect}&data_seed={source.seed}&shuffles={settings.shuffles}"
+        f"&seed={settings.seed}&v=1"
+    )
+
+
 def load_page(socket: ClientConnection, view: View) -> dict[str, Any]:
     """Run the page to its end, and return the player's data."""
     request = BackMsg()
-    request.rerun_script.query_string = write_link(view)
+    request.rerun_script.query_string = query_of(view)
     socket.send(request.SerializeToString())
     player: dict[str, Any] = {}
     while True:
@@ -82,12 +95,18 @@ def visit(server: Server, seed: int, shuffles: int) -> Visit:
         player = load_page(socket, view)
         seconds["page drawn after a change"] = time.perf_counter() - started
         pvalues: list[float] = []
+        pictured = 0.0
         while len(pvalues) < shuffles:
             url = f"{server.url}/{player['address']}?start={len(pvalues)}&stop={shuffles}"
             with _direct.open(url, timeout=600) as response:
                 pvalues += json.load(response).get("pvalue", [])
             if pvalues:
                 seconds.setdefault("first bars", time.perf_counter() - started)
+            if pvalues and "pictures" in player and time.monotonic() > pictured + PICTURE_SECONDS:
+                url = f"{server.url}/{player['pictures']}?shuffle={len(pvalues)}"
+                with _direct.open(url, timeout=600) as response:
+                    response.read()
+                pictured = time.monotonic()
         seconds[f"verdict after {shuffles} shuffles"] = time.perf_counter() - started
     return Visit(view, player["config"]["observed"], pvalues[-1], seconds)
 
@@ -123,15 +142,24 @@ def load_around_leaving(server: Server) -> tuple[float, float]:
 @click.option("--visitors", default=30, type=click.IntRange(1), show_default=True)
 @click.option("--shuffles", default=999, type=click.IntRange(1, 9999), show_default=True)
 @click.option("--waves", default=14, type=click.IntRange(1), show_default=True)
-def main(visitors: int, shuffles: int, waves: int) -> None:
-    with serve() as server:
-        memory = psutil.Process(server.pid).memory_info
+@click.option(
+    "--root",
+    default=ROOT,
+    type=click.Path(exists=True, file_okay=False, path_type=Path),
+    help="The checkout to serve, if not this one.",
+)
+def main(visitors: int, shuffles: int, waves: int, root: Path) -> None:
+    with serve(root=root.resolve()) as server:
+        process = psutil.Process(server.pid)
+        memory = process.memory_info
         visit(server, 0, SHORT_RUN)
+        spent = [sum(process.cpu_times()[:2])]
         visits, sizes = [], [memory().rss]
         for number in range(waves):
             seeds = range(1 + number * visitors, 1 + (number + 1) * visitors)
             visits += wave(server, seeds, SHORT_RUN if number else shuffles)
             sizes.append(memory().rss)
+            spent.append(sum(process.cpu_times()[:2]))
         watching, left = load_around_leaving(server)
 
     print(f"{visitors} visitors at the same moment, each with 100 rows a side; seconds")
@@ -139,6 +167,7 @@ def main(visitors: int, shuffles: int, waves: int) -> None:
     for name in visits[0].seconds:
         times = [done.seconds[name] for done in visits[:visitors]]
         print(f"{name:<32}{np.median(times):8.2f}{max(times):9.2f}")
+    print(f"The server's processor time for these: {spent[1] - spent[0]:.1f} s")
     print("MB before and after each wave:", *(f"{size / 1e6:.0f}" for size in sizes))
     print(f"Server CPU: {watching:.0f}% while a visitor watches, {left:.0f}% after they leave")
     with threadpool_limits(1):

@@ -51,6 +51,7 @@ with screen.watch:
         scene_of(bench, display),
         key="talk-player" if screen.talk else "player",
         three_d=display.three_d,
+        axis=display.histogram,
         total=settings.shuffles,
         level=settings.level,
         notes=tuple(note for note in bench.notes if note not in advised),

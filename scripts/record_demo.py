@@ -1,4 +1,4 @@
-"""Record the README's animation from the real app.
+"""Record the README's animation, and the workbench's screenshot, from the real app.
 
 python -m scripts.record_demo
 
@@ -21,10 +21,11 @@ from playwright.sync_api import Locator, Page
 from tests.browser.driver import ROOT, chromium, find_chromium, serve, settle
 
 WINDOW = (1366, 768)
-FPS = 10
+FPS = 12.5
 PATIENCE_SECONDS = 120
 MAX_MEGABYTES = 2.0
-OPENING = "/?scenario=banana&shuffles=499&v=1"
+OPENING = "/?scenario=shift&shuffles=499&v=1"
+SCREENSHOT = "/?scenario=banana&v=1"
 
 # Screenshots leave out the mouse pointer.
 POINTER = """() => {
@@ -37,6 +38,24 @@ POINTER = """() => {
     }, true);
 }"""
 
+# The browser's own animations do not follow the page's clock, so the camera moves them on.
+ANIMATIONS = """() => {
+    const [running, { animate }] = [new Set(), Element.prototype];
+    Element.prototype.animate = function (...options) {
+        const animation = animate.apply(this, options);
+        animation.pause();
+        running.add(animation);
+        return animation;
+    };
+    window.advance = (milliseconds) => running.forEach((animation) => {
+        if (animation.playState !== "paused") return running.delete(animation);
+        animation.currentTime += milliseconds;
+        if (animation.currentTime >= animation.effect.getComputedTiming().endTime) {
+            animation.finish();
+        }
+    });
+}"""
+
 
 class Camera:
     """Drives a page whose clock stands still, and saves numbered frames."""
@@ -47,13 +66,14 @@ class Camera:
 
     def film(self, seconds: float = 1 / FPS) -> None:
         for _ in range(round(seconds * FPS)):
-            self.page.clock.run_for(1000 // FPS)
-            self.page.screenshot(path=self.folder / f"{self.frames:04}.png", animations="disabled")
+            self.page.clock.run_for(round(1000 / FPS))
+            self.page.evaluate(f"advance({1000 / FPS})")
+            self.page.screenshot(path=self.folder / f"{self.frames:04}.png")
             self.frames += 1
 
     def hold(self, seconds: float) -> None:
         """A still, once any last movement has ended."""
-        self.film(0.2)
+        self.film(0.6)
         last = self.folder / f"{self.frames - 1:04}.png"
         for _ in range(round(seconds * FPS)):
             shutil.copy(last, self.folder / f"{self.frames:04}.png")
@@ -85,7 +105,7 @@ class Camera:
     def watch_shuffles(self) -> None:
         player = self.page.locator(".player")
         position = partial(player.get_attribute, "data-position")
-        self.glide(spot(player, 0.2, 0.85), 0.3)
+        self.glide(spot(player, 0.15, 0.6), 0.3)
         while player.get_attribute("data-state") != "finished":
             before = position()
             self.film()
@@ -102,38 +122,28 @@ def spot(target: Locator, across: float, down: float) -> np.ndarray:
 
 def perform(camera: Camera) -> None:
     page = camera.page
-    run = partial(page.locator(".player").get_attribute, "data-run")
+    shown = partial(page.locator(".player").get_attribute, "data-shuffle")
 
-    # The null builds to a verdict, and one of its bars shows a shuffle.
+    # Three shuffles, one by one: relabel, refit, drop.
     camera.hold(0.4)
-    camera.click(page.get_by_role("button", name="Replay"))
+    camera.glide(spot(page.get_by_role("button", name="+1 shuffle"), 0.5, 0.5))
+    for _ in range(3):
+        before = shown()
+        page.mouse.click(*camera.pointer.tolist())
+        camera.skip_while(shown, before)
+        camera.film(1.4)
+
+    # The null builds to a verdict, and a bar in its tail shows a shuffle.
+    camera.click(page.get_by_role("button", name="Play"))
     camera.watch_shuffles()
-    camera.click(page.locator(".hit:visible").nth(1))
-    camera.skip_until(page.get_by_role("button", name="Back").is_visible)
+    before = shown()
+    camera.click(page.locator(".hit:visible").last)
+    camera.skip_while(shown, before)
     camera.hold(1.5)
 
-    # Where there is no difference, the observed value is one of the crowd.
-    last_run = run()
-    camera.click(page.get_by_role("radio", name="No difference"))
-    camera.skip_while(run, last_run)
-    camera.skip_until(page.locator(".observed-label").is_visible)
-    camera.watch_shuffles()
-
-    # The lesson: an overfitted curve is tuned by hand.
-    camera.click(page.get_by_role("link", name="Learn"))
-    camera.skip_until(page.locator(".scatterlayer .point").first.is_visible)
-    camera.hold(1.0)
-    camera.click(page.get_by_role("radio", name="3 Model"))
-    camera.skip_until(page.get_by_text("their sum, the fit").is_visible)
-    camera.hold(0.8)
-    finding = page.locator(".st-key-lesson-finding")
-    for across in (0.4, 0.6):
-        before = finding.inner_text()
-        camera.glide(spot(page.locator(".st-key-lesson-sigma"), across, 0.7), 0.3)
-        page.mouse.click(*camera.pointer.tolist())
-        camera.skip_while(finding.inner_text, before)
-        camera.hold(0.7)
-    camera.hold(1.0)
+    # Each shuffle was tuned anew.
+    camera.click(page.get_by_role("button", name="Tuning"))
+    camera.hold(2.0)
 
 
 def encode(folder: Path, out: Path) -> None:
@@ -155,13 +165,17 @@ def main(out: Path) -> None:
         with serve() as server, chromium() as browser:
             page = browser.new_page(viewport={"width": WINDOW[0], "height": WINDOW[1]})
             page.set_default_timeout(1000 * PATIENCE_SECONDS)
+            page.goto(server.url + SCREENSHOT)
+            page.locator('.player[data-state="finished"][data-shuffle="999"]').wait_for()
+            page.screenshot(path=out.with_name("workbench.png"), animations="disabled")
             page.clock.install()
             # A rehearsal: the server keeps the shuffles, so that they play at the player's pace.
-            for path in (OPENING.replace("banana", "none"), OPENING):
-                page.goto(server.url + path)
-                page.locator('.player[data-state="finished"]').wait_for()
+            page.goto(server.url + OPENING)
+            page.locator('.player[data-state="finished"]').wait_for()
+            page.get_by_role("button", name="Reset").click()
             settle(page)
             page.evaluate(POINTER)
+            page.evaluate(ANIMATIONS)
             page.clock.pause_at(page.evaluate("Date.now() / 1000") + 10)
             camera = Camera(page, Path(folder))
             perform(camera)

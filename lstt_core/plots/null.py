@@ -71,6 +71,7 @@ def _axes(pilot: FloatArray, observed: float, total: int) -> NullAxes:
     low, high = first - margin * (middle - first), last + margin * (last - middle)
     # The null of a tuned statistic has a long tail, which should stay on the axis if it can.
     high = max(high, min(float(pilot.max()), last + 2.5 * (last - middle)))
+    low = min(low, max(float(pilot.min()), first - 0.15 * (last - first)))
     low = max(low, float(pilot.min()) - 0.15 * (last - first))
     if high - low <= 1e-9 * max(1.0, abs(middle)):
         half = max(float(np.ptp(pilot)), abs(observed - middle), 1e-3 * max(1.0, abs(middle)))

@@ -128,6 +128,20 @@ def test_the_map_counts_the_shuffles_choices_and_previews_in_view_on_a_phone(vis
         expect(part).to_be_in_viewport(ratio=0.99)
 
 
+def test_the_log_axis_is_chosen_for_a_skewed_null_and_kept_in_the_link(visit):
+    bench = Workbench(page := visit(SMALL))
+    pvalue, plot = bench.finish(), page.locator(".plot")
+    expect(plot).to_contain_text("(log scale)")
+    page.get_by_role("button", name="View").click()
+    page.get_by_role("radio", name="Linear").click()
+    expect(plot).not_to_contain_text("(log scale)")
+    assert bench.position == 199
+    expect(page).to_have_url(re.compile("histogram=linear"))
+    page.reload()
+    assert bench.finish() == pvalue
+    expect(plot).not_to_contain_text("(log scale)")
+
+
 def test_any_picture_can_be_enlarged_and_goes_on_playing(visit):
     bench = Workbench(page := visit(TALK))
     bench.wait_for("paused", 0)

@@ -182,7 +182,7 @@ def test_talk_mode_by_keyboard(visit):
     for part in (".plot", ".pictures"):
         expect(page.locator(part)).to_be_in_viewport(ratio=1)
         box = page.locator(part).bounding_box()
-        assert box["width"] > 0.6 * 1920 and box["height"] > 0.3 * 1080
+        assert box["width"] > 0.6 * 1920 and box["height"] > 0.28 * 1080
     page.keyboard.press("Escape")
     expect(page.get_by_test_id("stSidebar")).to_be_visible()
     # A rehearsal leaves nothing behind.

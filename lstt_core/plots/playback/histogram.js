@@ -146,7 +146,7 @@ class Histogram {
       spilled[bin] += share < 0 || share > 1;
     }
     const latest = marked === undefined ? null : this.binOf(marked);
-    this.draw({ position, counts, reaching, spilled, latest, ...look });
+    this.draw({ position, counts, reaching, spilled, marked, latest, ...look });
   }
 
   draw(frame) {
@@ -159,19 +159,22 @@ class Histogram {
       return this.layOut();
     }
     this.svg.classList.toggle("dotted", frame.dotted);
-    const tops = this.tops = frame.dotted ? this.drawDots(frame, tallest) : this.drawBars(frame);
+    this.tops = frame.dotted ? this.drawDots(frame, tallest) : this.drawBars(frame);
+    const { tops } = this;
     this.drawThreshold(this.showThreshold ? frame.threshold : null);
     this.drawHits(frame);
     for (const [bin, label] of this.spills) {
       const span = Math.ceil((4.5 * this.em) / this.binWidth);
       const beneath = bin ? tops.slice(-span) : tops.slice(0, span);
       show(label, frame.spilled[bin] > SPILL_SHARE * frame.position);
-      label.setAttribute("y", Math.min(...beneath) - 0.4 * this.em);
+      label.setAttribute("y", Math.min(...beneath) - 0.4 * this.em - 2 * this.radius);
     }
     show(this.drop, frame.latest !== null);
     if (frame.latest !== null) {
-      const cy = tops[frame.latest] + (frame.dotted ? this.radius : -1.3 * this.radius);
-      setAttributes(this.drop, { cx: this.centre(frame.latest), cy });
+      const cx = frame.dotted ? this.centre(frame.latest) : this.x(frame.marked);
+      const beneath = tops.filter((_, bin) => Math.abs(this.centre(bin) - cx) < this.binWidth / 2 + this.radius);
+      const cy = frame.dotted ? tops[frame.latest] + this.radius : Math.min(...beneath) - 1.3 * this.radius;
+      setAttributes(this.drop, { cx, cy });
     }
   }
 

@@ -1,8 +1,8 @@
 // One picture: axes, a surface, the rows, and a sentence on the place under the pointer.
 
 // One step, in milliseconds: the labels turn over, and the new surface follows closely.
-const RELABEL_MS = 340;
-const REFIT = { delay: 70, duration: 420, easing: "ease-in-out" };
+const RELABEL_MS = 280;
+const REFIT = { delay: 60, duration: 440, easing: "ease-out" };
 const CROSS_FADE = { duration: 330 };
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowDown: [0, -1], ArrowUp: [0, 1] };
 

@@ -2,7 +2,7 @@
 
 // Shuffles a second. The normal speed starts gently, so that the first few can be seen to land.
 const SPEEDS = {
-  slow: () => 1,
+  slow: () => 0.8,
   normal: (position, total) => Math.min(12 + 2.5 * position, Math.max(40, total / 5)),
   fast: (position, total) => Math.max(400, total / 1.2),
 };
@@ -12,7 +12,7 @@ const LOOKAHEAD = 200;
 const DOTTED = 100;
 const RETRY_MS = 2000;
 // A step's value leaves its picture once the new surface can be seen, and falls into the histogram.
-const DROP = { delay: 400, duration: 480, easing: "cubic-bezier(0.45, 0, 0.7, 0.6)", fill: "both" };
+const DROP = { delay: 380, duration: 620, easing: "cubic-bezier(0.4, 0, 0.7, 0.8)", fill: "both" };
 
 class Player {
   // loadChunk(start, stop, signal) resolves to the next values. Call `dress` next.
@@ -262,12 +262,15 @@ class Player {
     this.readout.write(".falling", source.textContent);
     const [from, own] = [source, chip].map((node) => node.getBoundingClientRect());
     const [x, y] = this.histogram.landing(this.frames.value[shuffle - 1]);
+    const ledge = this.histogram.host.getBoundingClientRect().top + this.histogram.top - own.height;
     const at = (left, top) => `${left - own.left}px ${top - own.top}px`;
     const shrunk = `${(2 * this.histogram.radius) / own.width} ${(2 * this.histogram.radius) / own.height}`;
     this.fall = chip.animate(
       [
         { translate: at(from.left, from.top), scale: 1 },
-        { scale: 1, color: "var(--paper)", offset: 0.75 },
+        // It leaves downwards, or it would seem to belong to the observed picture that it crosses.
+        { translate: at(from.left, ledge), offset: 0.35 },
+        { translate: at(x - own.width / 2, ledge), scale: 1, color: "var(--paper)", offset: 0.75 },
         { translate: at(x - own.width / 2, y - own.height / 2), scale: shrunk, color: "transparent" },
       ],
       DROP,

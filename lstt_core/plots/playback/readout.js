@@ -34,7 +34,10 @@ class Readout {
     this.write(".status", open ? (ending ? `Verdict at level ${level}` : "Provisional") : "");
     // A run that has reached its verdict keeps it, whatever happens to the server afterwards.
     const decided = open && ending;
-    this.write(".verdict", decided ? ending.verdict : fault || (open ? waiting : question));
+    const said = decided ? ending.verdict : fault || (open ? waiting : question);
+    const [, headline, rest] = said.match(/^(.*?(?:\. |$))(.*)$/s);
+    this.write(".verdict b", headline.trim());
+    this.write(".verdict span", rest);
     this.root.querySelector(".reveal").hidden = !concealed;
     this.root.querySelector(".reload").hidden = !ended;
     const p = ending ? `p = ${ending.pvalue}` : `p ≈ ${position ? formatNumber(pvalue) : "…"}`;
@@ -42,7 +45,8 @@ class Readout {
     const count = `${formatCount(reached)} of ${shuffles} reached the observed ${name}`;
     const sum = `p = (${reached} + 1) / (${position} + 1)`.replaceAll(" ", "\u00a0");
     const counted = position ? `${count}${open ? `, so ${sum}` : ""}.` : "No shuffles yet.";
-    this.write(".count", `${counted} ${ending?.shuffled ?? ""}`.trim());
+    this.write(".count", counted);
+    this.write(".design", ending ? ending.shuffled : "");
     this.write(".reason", decided ? fault || ending.reason : "");
     this.write(".doubt", decided ? ending.uncertainty : "");
     const left = secondsLeft > 15 ? `, about ${formatDuration(secondsLeft)} to go` : "";

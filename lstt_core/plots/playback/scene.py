@@ -70,7 +70,7 @@ class Scene:
         about = [self.run.statistic.meaning, observed.explanation, self.plane.description]
         return {
             "title": observed.title,
-            "about": " ".join(filter(None, [*about, tie_words])),
+            "about": " ".join(filter(None, about)),
             "labels": ground.labels,
             "names": ground.names,
             "colors": [P_COLOR, Q_COLOR],
@@ -78,6 +78,7 @@ class Scene:
             "remark": rows_in_view(points, ground.extent, len(self.samples.pooled)),
             "points": np.round((points - low) / (high - low), 4).tolist(),  # as shares of each axis
             "ties": ties,
+            "tieWords": tie_words,
             "size": len(ground.axes[0]),
             "support": _packed(ground.support),
             "supported": SUPPORTED,

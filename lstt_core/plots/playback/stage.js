@@ -7,7 +7,7 @@ const PICTURE_SHARE = 0.08;
 const KEPT_PICTURES = 12;
 const MAP_WORDS =
   "The discs count the shuffles that chose each cell. They disagree, so each must be tuned " +
-  "anew. Darker cells fit the observed samples better on held-out rows. Click one to preview it.";
+  "anew. Greener cells fit the observed samples better on held-out rows. Click one to preview it.";
 
 class Stage {
   // load(query) resolves to a picture. `player` is told of each shuffle that comes on show.
@@ -39,12 +39,15 @@ class Stage {
     const { names, colors, scale, title, remark, truth, map, labels } = this.setting;
     const entry = (name, side) => element("span", {}, element("i", { style: `color: ${colors[side]}` }, "●▲"[side]), name);
     this.find(".legend").replaceChildren(...names.map(entry));
-    const stops = scale.ramp.filter((_, k) => k % 8 === 0).map(([r, g, b, a]) => `rgba(${[r, g, b, a / 255]})`);
+    // Five labels of equal width, so the scale runs from the middle of the first to that of the last.
+    const stop = ([r, g, b, a], k) => `rgba(${[r, g, b, a / 255]}) ${10 + (80 * k) / (scale.ramp.length - 1)}%`;
+    const stops = scale.ramp.map(stop);
     const ramp = this.find(".ramp");
     ramp.style.backgroundImage = `linear-gradient(to right, ${stops})`;
     ramp.replaceChildren(...scale.labels.map((label) => element("span", {}, label)));
     this.write(".scale-title", title);
     this.write(".remark", remark);
+    this.write(".ties", this.setting.tieWords);
     for (const { host } of [this.first, this.second]) host.ariaDescription = `${title}, over ${labels.join(" and ")}`;
     this.find('[data-tab="truth"]').hidden = !truth;
     this.find('[data-tab="map"]').hidden = !map;

@@ -49,7 +49,7 @@ class FramedView {
     const bottom = box.y + box.height;
     const longest = Math.max(...axisTicks(ground.extent[0], 6).map(([, text]) => text.length));
     const room = Math.max(3, 0.6 * longest + 1) * em;
-    const across = axisTicks(ground.extent[0], Math.max(3, box.width / room));
+    const across = axisTicks(ground.extent[0], Math.max(longest > 3 ? 2.5 : 4, box.width / room));
     const text = (kind, x, y, words) => svgNode("text", { class: kind, x, y }, words);
     const transform = `translate(${0.85 * em} ${box.height / 2}) rotate(-90)`;
     return [
@@ -77,9 +77,12 @@ class ContourView extends FramedView {
     const { box, ground } = this;
     context.drawImage(ground.image(values), box.x, box.y, box.width, box.height);
     const heights = values.map((value) => ground.height(value));
+    // On a surface that is nearly flat, the line between P and Q means little and fades.
+    const seen = heights.filter((_, k) => ground.support[k] > ground.supported);
+    const firm = clamp(Math.min(Math.max(...seen), -Math.min(...seen)), 0.12, 0.85);
     for (const level of [-1, 0, 1]) {
       const path = ground.contour(heights, level, (u, v) => this.toScreen(u, v));
-      stroke(context, path, grey(level ? 0.45 : 0.85), level ? 1 : 0.12 * this.em);
+      stroke(context, path, grey(level ? 0.45 : firm), level ? 1 : 0.12 * this.em);
     }
   }
 }

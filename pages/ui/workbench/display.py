@@ -4,6 +4,7 @@ from pathlib import Path
 
 import streamlit as st
 
+from lstt_core.plots.null import AXIS_CHOICES
 from lstt_core.plots.plane import measured_columns
 from lstt_core.workbench.view import Display
 from pages.ui.common.state import changed, kept
@@ -24,11 +25,20 @@ def choose_display(bench: Bench) -> Display:
     with st.popover("View", type="tertiary"):
         axes = () if flat or len(columns) == 2 else _choose_axes(columns)
         three_d = not flat and st.toggle("3-D", **kept("three-d", False))
-    return Display(axes, three_d, talking())
+        histogram = st.segmented_control(
+            "Histogram axis",
+            AXIS_CHOICES,
+            format_func=str.capitalize,
+            required=True,
+            help="Auto takes a log axis for a skewed null. A log axis needs values above 0.",
+            **kept("histogram", "auto"),
+        )
+    return Display(axes, three_d, talking(), histogram or "auto")
 
 
 def restore_display(display: Display) -> None:
     st.session_state["three-d"] = display.three_d
+    st.session_state["histogram"] = display.histogram
     st.session_state["principal"] = display.axes is None
     st.session_state["linked-axes"] = display.axes
     set_talking(display.talk)

@@ -46,7 +46,9 @@ def export(bench: Bench, display: Display) -> None:
         download("Null values as CSV", to_csv(null), "lstt-null.csv")
 
     st.markdown("**Figures for slides**")
-    histogram = null_figure(result.null_distribution, result.statistic, settings.level, name)
+    histogram = null_figure(
+        result.null_distribution, result.statistic, settings.level, name, display.histogram
+    )
     # This chart also loads Plotly, with which the browser makes the files.
     chart(go.Figure(histogram).update_layout(showlegend=False), "export-preview", height=190)
     scene, draw = scene_of(bench, display), surface_figure if display.three_d else ratio_figure
@@ -71,7 +73,7 @@ def export(bench: Bench, display: Display) -> None:
     options = PlayerOptions(settings.shuffles, settings.level, notes=bench.notes)
     download(
         "Animation as HTML",
-        lambda: slide(scene, options, display.three_d),
+        lambda: slide(scene, options, display.three_d, display.histogram),
         "lstt-slide.html",
     )
     st.caption(
