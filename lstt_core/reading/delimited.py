@@ -4,6 +4,7 @@ import csv
 import io
 import itertools
 import re
+from array import array
 from collections.abc import Iterator
 
 import numpy as np
@@ -24,7 +25,8 @@ SAMPLE_LINES, SAMPLE_BYTES = 400, 2**17
 LONG_LINES = 20_000
 _FLOAT = re.compile(r"-?(0\.\d+|\d*\.(\d\d?|\d{4,}))").fullmatch
 _WHOLE = re.compile(r"-?[1-9]\d{0,14}|0").fullmatch
-_CHUNK_ROWS = 2000
+MAX_LINE_BYTES = 4 * limits.MEGABYTE
+_CHUNK_CELLS = 200_000
 
 
 def read_delimited(data: bytes, options: ReadOptions, found: Trace) -> Grid:
@@ -36,9 +38,8 @@ def read_delimited(data: bytes, options: ReadOptions, found: Trace) -> Grid:
     if not data or data.isspace():
         raise InputError("The file is empty, or no lines are left after skipping.")
 
-    text = np.frombuffer(data, np.uint8, len(data) - 1)
-    pieces = np.array_split(text, 1 + len(text) // limits.MEGABYTE)
-    lines = 1 + sum(int(np.count_nonzero(piece == ord("\n"))) for piece in pieces)
+    lines = _count_lines(data)
+    limits.check_shape(lines - 1, 1, found.size)
     stream = itertools.islice(io.BytesIO(data[: 16 * SAMPLE_BYTES]), SAMPLE_LINES)
     sample = [line.decode(errors="ignore") for line in stream]
     dialect = detect_dialect(sample, options, found)
@@ -47,18 +48,27 @@ def read_delimited(data: bytes, options: ReadOptions, found: Trace) -> Grid:
         # In one column, this is how a program tells a missing value from an empty line.
         data = re.sub(rb'(?m)^""$', b'""""""', data)
     first = next(_records(data, dialect, skipped, Trace()))[1]
-    limits.check_shape(lines - 1, len(first))
+    limits.check_shape(lines - 1, len(first), found.size)
     plain = _plain_columns(sample, dialect) if lines > LONG_LINES and not found.given else {}
     for typed in [plain, {}] if plain else [plain]:
         if columns := _rectangle(data, dialect, lines, first, typed):
             numbers, widths = np.arange(lines) + skipped + 1, np.full(lines, len(first))
             return Grid(columns, numbers, widths, first=[cell.strip() for cell in first if typed])
-    return _any_rows(_records(data, dialect, skipped, found), lines)
+    return _any_rows(_records(data, dialect, skipped, found), lines, found.size)
+
+
+def _count_lines(data: bytes) -> int:
+    text = np.frombuffer(data, np.uint8, len(data) - 1)
+    pieces = np.split(text, range(MAX_LINE_BYTES, len(text), MAX_LINE_BYTES))
+    ends = [int(np.count_nonzero(piece == ord("\n"))) for piece in pieces]
+    if 0 in ends[:-1]:
+        raise InputError("A line is longer than the limit of 4 MB. A table has a row on each line.")
+    return 1 + sum(ends)
 
 
 def _plain_columns(sample: list[str], dialect: Dialect) -> dict[int, str]:
     """Under a header of words, the types of the columns whose numbers leave no doubt."""
-    names, *rows = dialect.rows(sample)
+    names, *rows = dialect.rows(line[: SAMPLE_BYTES // 2] for line in sample[:100])
     if any(shape(name.strip()) not in ("text", "blank") for name in names):
         return {}
     columns = enumerate(zip(names, *rows[:-1], strict=False))
@@ -95,14 +105,25 @@ def _rectangle(
     return [tidy(column) for column in table.columns] if len(table) == lines else None
 
 
-def _any_rows(records: Iterator[tuple[int, list[str]]], total: int) -> Grid:
-    chunks, lines, widths = [], [], []
-    while batch := list(itertools.islice(records, _CHUNK_ROWS)):
-        lines += [line for line, _ in batch]
-        widths += [len(row) for _, row in batch]
-        limits.check_shape(total - 1, max(widths[-len(batch) :]))
-        cells = itertools.zip_longest(*([cell or None for cell in row or [""]] for _, row in batch))
-        chunks.append(pa.table({str(j): pa.array(c, pa.string()) for j, c in enumerate(cells)}))
+def _any_rows(records: Iterator[tuple[int, list[str]]], total: int, file_size: int) -> Grid:
+    chunks: list[pa.Table] = []
+    batch: list[list[str | None]] = []
+    lines, widths, widest = array("q"), array("q"), 1
+
+    def store() -> None:
+        cells = enumerate(itertools.zip_longest(*batch))
+        chunks.append(pa.table({str(j): pa.array(column, pa.string()) for j, column in cells}))
+        batch.clear()
+
+    for line, row in records:
+        if len(row) > widest:
+            limits.check_shape(total - 1, widest := len(row), file_size)
+        lines.append(line)
+        widths.append(len(row))
+        batch.append([cell or None for cell in row or [""]])
+        if len(batch) * widest > _CHUNK_CELLS:
+            store()
+    store()
     table = pa.concat_tables(chunks, promote_options="default")
     return Grid([tidy(column) for column in table.columns], np.array(lines), np.array(widths))
 

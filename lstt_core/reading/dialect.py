@@ -12,7 +12,8 @@ import clevercsv
 from lstt_core.base.wording import quoted
 from lstt_core.reading.options import BLANKS, ReadOptions
 from lstt_core.reading.trace import Trace
-from lstt_core.reading.values.cells import COMMENT, is_unit, is_value, shape
+from lstt_core.reading.values.cells import COMMENT, is_value, shape
+from lstt_core.reading.values.numbers import is_unit
 
 _USUAL, _RARE = "\t;|,", "~^¦:"
 _EXCERPT_LINES, _EXCERPT_WIDTH = 30, 300

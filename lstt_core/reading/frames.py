@@ -1,7 +1,8 @@
 """The table of a grid as a DataFrame, with its column names and row names."""
 
 import itertools
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
 
 import pandas as pd
 import pyarrow as pa
@@ -43,9 +44,10 @@ def distinct_names(given: Iterable[object], notes: list[str]) -> list[str]:
     tidied = [" ".join(str(name).split()) for name in given]
     taken = set(tidied)
     result: dict[str, None] = {}
+    copies = defaultdict[str, Iterator[int]](lambda: itertools.count(2))
     for position, name in enumerate(tidied, 1):
         stem = name or f"column {position}"
-        tries = itertools.chain([stem], (f"{stem} ({copy})" for copy in itertools.count(2)))
+        tries = itertools.chain([stem], (f"{stem} ({copy})" for copy in copies[stem]))
         result[next(t for t in tries if t not in result and (t == name or t not in taken))] = None
     if renamed := [new for new, old in zip(result, tidied, strict=True) if old and new != old]:
         notes.append(f"Names that occur twice were numbered: {names(renamed)}.")

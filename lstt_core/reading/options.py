@@ -19,7 +19,7 @@ SEPARATORS = {
 }
 BLANKS = ("whitespace", "aligned")
 DECIMALS = {".": "point", ",": "comma"}
-DATE_ORDERS = {"dmy": "day first", "mdy": "month first"}
+DATE_ORDERS = {"dmy": "day first", "mdy": "month first", "ymd": "year first"}
 QUOTES = {"double": '"', "single": "'", "none": "none"}
 _CHOICES: dict[str, list[Any]] = {
     "quote": [*QUOTES.values()],

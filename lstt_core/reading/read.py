@@ -11,15 +11,16 @@ import pandas as pd
 from lstt_core.base.display import Displayed
 from lstt_core.base.errors import InputError
 from lstt_core.base.wording import count, printable
+from lstt_core.reading import limits
 from lstt_core.reading.delimited import read_delimited
 from lstt_core.reading.frames import distinct_names, grid_to_frame
 from lstt_core.reading.grid import Grid
 from lstt_core.reading.options import ReadOptions
 from lstt_core.reading.source import Source, detect_format, raw_bytes, source_name, unpack
-from lstt_core.reading.stored import read_npy, read_parquet
+from lstt_core.reading.stored.columns import read_arrow, read_npy
+from lstt_core.reading.stored.workbook import read_sheet
 from lstt_core.reading.trace import Trace
-from lstt_core.reading.values.cells import is_value
-from lstt_core.reading.workbook import read_sheet
+from lstt_core.reading.values.cells import is_value, missing_numbers
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -55,24 +56,25 @@ def read_table(
     pad_rows: bool | None = None,
     missing: Sequence[str] = (),
 ) -> Table:
-    """Read delimited text, an Excel or ODS sheet, Parquet or .npy from a path, bytes or a file.
+    """Read delimited text, an Excel or ODS sheet, Parquet, JSON Lines or .npy.
 
     Whatever is left at None is worked out from the file. The result has the DataFrame as `.frame`,
     and `.notes` on what was skipped or ambiguous. A file that cannot be read raises `InputError`.
 
     Args:
+        source: A path, bytes or an open file.
         sheet: A sheet's name, or its number from 1.
         encoding: Such as "utf-8" or "cp1252".
         separator: One character, or "whitespace", "aligned" (two or more blanks) or "none".
         quote: '"', "'" or "none".
         decimal: "." or ",". The other is then the thousands mark.
-        date_order: "dmy" or "mdy", for dates such as 01/02/2024.
+        date_order: "dmy", "mdy" or "ymd", for dates such as 01/02/03.
         header: Whether the table's first row holds the columns' names.
         row_names: Whether the first column holds the rows' names, which become the index.
         skip_rows: How many lines stand above the table.
         skip_footer: How many lines stand below it.
         pad_rows: Whether rows with too few cells are filled up with missing values.
-        missing: Further spellings of a missing value, such as "-999".
+        missing: Further spellings of a missing value, such as "-999". A number matches by value.
 
     >>> read_table(b"height;weight\\n164,8;83,3\\n168,6;n/a\\n").frame
        height  weight
@@ -90,9 +92,12 @@ def read_named(
     found = found or Trace()
     found.given = options.given()
     try:
-        frame = _read(unpack(data := raw_bytes(source)), options, found)
-    except InputError as error:
-        raise InputError(f"{printable(name)}: {error}" if name else str(error)) from None
+        found.size = len(data := raw_bytes(source))
+        frame = _read(unpack(data), options, found)
+    except (InputError, MemoryError) as error:
+        short = f"There is not enough memory for this table. {limits.REMEDY}"
+        cause = short if isinstance(error, MemoryError) else str(error)
+        raise InputError(f"{printable(name)}: {cause}" if name else cause) from None
     path = os.fspath(source) if isinstance(source, str | os.PathLike) else ""
     reread = partial(_reread, data, name, path, options) if found.guessed else None
     return Table(frame, tuple(found.notes), name, found, path, reread)
@@ -107,11 +112,11 @@ def _read(data: bytes, options: ReadOptions, found: Trace) -> pd.DataFrame:
     if found.format in ("text", "workbook"):
         grid = (read_delimited if found.format == "text" else read_sheet)(data, options, found)
         return grid_to_frame(_split_packed_rows(grid, options, found), options, found)
-    frame = read_parquet(data, found) if found.format == "parquet" else read_npy(data)
+    frame = read_npy(data) if found.format == "npy" else read_arrow(data, found)
     if frame.empty:
         raise InputError("The table is empty.")
     frame.columns = distinct_names(frame.columns, found.notes)
-    numbers = pd.to_numeric(pd.Series(options.missing), errors="coerce").dropna()
+    numbers = missing_numbers(options.missing, ".")
     return frame.mask(frame.isin([*options.missing, *numbers])) if options.missing else frame
 
 

@@ -29,6 +29,7 @@ _COMPRESSED: dict[bytes, Callable[[IO[bytes]], Any]] = {
 _FORMATS = {
     rb"PAR1[\x00-\x1f]|PAR1.*PAR1\Z": "parquet",
     rb"\x93NUMPY": "npy",
+    rb'(\xef\xbb\xbf)?\s*\{ *"[^"\n]*" *:[^\n]*\}[ \r]*\n\s*\{': "jsonl",
     rb"\xd0\xcf\x11\xe0|" + _ZIP: "workbook",
 }
 _REFUSED = {
@@ -40,6 +41,7 @@ _REFUSED = {
     rb"\$FL[23]@": "an SPSS file",
     rb"<stata_dta>": "a Stata file",
     rb"7z\xbc\xaf|Rar!\x1a|\x28\xb5\x2f\xfd|.{257}ustar[\x00 ]": "an archive to unpack first",
+    rb"(?i)(\s*+%[^\n]*+)*+\s*@relation\s": "an ARFF file",
     rb"version https://git-lfs": "a Git LFS pointer to a file that has not been fetched",
     rb"(?i)(\xef\xbb\xbf)?\s*<(!doctype|html|table|\?xml)[\s>]": "a web page or an XML document",
     rb'(\xef\xbb\xbf)?\s*(\[\s*)?\{\s*"[^"]*"\s*:|\s*\[\s*\[': "JSON",
@@ -57,7 +59,7 @@ def detect_format(data: bytes) -> str:
         if re.match(signature, data, re.DOTALL):
             return name
     for signature, what in _REFUSED.items():
-        if re.match(signature, data[:4096], re.DOTALL):
+        if re.match(signature, data[:65536], re.DOTALL):
             raise InputError(f"The file is {what}. Save the table as CSV, Excel or Parquet.")
     return "text"
 
@@ -82,11 +84,11 @@ def raw_bytes(source: Source) -> bytes:
         raise InputError(f"The file cannot be opened: {cause}.") from None
 
 
-def _read_stream(stream: IO[Any], *, unpacked: bool = False) -> bytes:
+def _read_stream(stream: IO[Any], packed: int | None = None) -> bytes:
     content = io.BytesIO()
     while chunk := stream.read(limits.MEGABYTE):
         content.write(chunk.encode() if isinstance(chunk, str) else chunk)
-        limits.check_bytes(content.tell(), unpacked=unpacked)
+        limits.check_bytes(content.tell(), packed)
     return content.getvalue()
 
 
@@ -95,7 +97,7 @@ def unpack(data: bytes) -> bytes:
     try:
         for signature, opener in _COMPRESSED.items():
             if re.match(signature, data):
-                return _read_stream(opener(io.BytesIO(data)), unpacked=True)
+                return _read_stream(opener(io.BytesIO(data)), len(data))
         return _unzip(data) if data.startswith(_ZIP) else data
     except InputError:
         raise
@@ -105,7 +107,7 @@ def unpack(data: bytes) -> bytes:
 
 def _unzip(data: bytes) -> bytes:
     archive = ZipFile(io.BytesIO(data))
-    limits.check_bytes(sum(member.file_size for member in archive.infolist()), unpacked=True)
+    limits.check_bytes(sum(member.file_size for member in archive.infolist()), len(data))
     members = [name for name in archive.namelist() if not re.search(r"__MACOSX/|DS_Store|/$", name)]
     if any(name.startswith("xl/") or name == "content.xml" for name in members):
         return data

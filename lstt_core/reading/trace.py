@@ -6,7 +6,8 @@ from typing import Any
 
 @dataclass
 class Trace:
-    format: str = ""  # "text", "workbook", "parquet" or "npy"
+    format: str = ""  # "text", "workbook", "parquet", "jsonl" or "npy"
+    size: int = 0  # of the file as it was given, in bytes
     notes: list[str] = field(default_factory=list)
     # The reading options that the user gave.
     given: dict[str, Any] = field(default_factory=dict)

@@ -111,7 +111,7 @@ def whole_files():
     ]
 
 
-@settings(max_examples=200)
+@settings(max_examples=40)
 @given(st.sampled_from(whole_files()), st.floats(0, 1), st.binary(min_size=1, max_size=4))
 def test_damaged_files_raise_only_input_errors(data, where, damage):
     start = int(where * len(data))

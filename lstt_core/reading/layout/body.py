@@ -1,5 +1,6 @@
 """What the rows of a table have in common, so that titles, headers and notes stand out."""
 
+import functools
 from collections import Counter
 from dataclasses import dataclass
 
@@ -21,6 +22,7 @@ class Row:
     index: int
     cells: list[str]
     filled: list[str]
+    wide: bool  # with cells to the right of where the body ends
     full: bool  # more than half as many cells as is usual
     fits: int  # numbers, dates or yes/no in columns of the same
     clashes: int  # anything else in such columns
@@ -51,9 +53,12 @@ class Body:
         self.shapes = [_usual_shape(counts) for counts in self._counts]
         self.typed = [j for j, usual in enumerate(self.shapes) if usual not in ("text", "blank")]
         self.words = [j for j, usual in enumerate(self.shapes) if usual == "text"]
+        widths = None if grid.widths is None else np.sort(grid.widths[self._sampled])
+        self.width = len(grid.columns) if widths is None else int(widths[len(widths) // 2])
+        self.row = functools.lru_cache(SEARCH_ROWS)(self._row)
         self._levels = [j for j in self.words if 3 * len(self._counts[j]) <= len(self._sampled)]
 
-    def row(self, index: int) -> Row:
+    def _row(self, index: int) -> Row:
         cells = self.grid.row(index)
         filled = [cell for cell in cells if cell]
         said = [shape(cell) not in ("blank", "missing") and not is_bound(cell) for cell in cells]
@@ -62,8 +67,8 @@ class Body:
         itself = int(index in self._sampled)
         known = {j for j in self.words if cells[j] and self._counts[j][cells[j]] > itself}
         new = sum(said[j] and j not in known for j in self._levels)
-        full = 2 * len(filled) > self.fill
-        return Row(int(index), cells, filled, full, fits, clashes, len(known), new)
+        wide, full = any(cells[self.width + (cells[0] == "#") :]), 2 * len(filled) > self.fill
+        return Row(int(index), cells, filled, wide, full, fits, clashes, len(known), new)
 
     def others(self, column: int, row: Row) -> list[str]:
         """The column's sampled cells, without this row's."""

@@ -18,7 +18,7 @@ _SUMMARY = re.compile(
     r"|std\.? ?(dev\.?)?|standard deviation|overall)\s*(\(.*\))?:?"
 ).fullmatch
 # A footnote's mark, a label with a colon, a count such as "n = 24", or a sentence.
-_PROSE = re.compile(r"^[^\w<>+$.-]|:(\s|$)|\w ?= ?\d|(\S+\s+){3}").search
+_PROSE = re.compile(r"^[^\w<>+$.-]|:(\s|$)|\w ?= ?\d|^(\S+\s+){3}").search
 
 
 def without_footer(body: Body, rows: IntArray, found: Trace) -> IntArray:
@@ -50,6 +50,8 @@ def _disagrees(body: Body, row: Row) -> bool:
         return False
     if body.fill == 1 and _PROSE(row.filled[0]) and not row.fits:
         return True
+    if row.wide and not row.known and row.fits <= row.clashes:
+        return True
     short = len(row.filled) < body.fill
     labelled = row.filled[0].endswith(":") or (short and not row.fits)
     return not row.full or labelled or (row.clashes > 0 and (short or row.clashes >= row.fits))
@@ -59,6 +61,8 @@ def _is_note(body: Body, row: Row) -> bool:
     """A row with a name and no measurements is data, unless something marks it as a note."""
     set_off = body.follows_gap(row.index) and not body.follows_gap(row.index - 2)
     if set_off and (row.clashes or not (row.fits or row.known)):
+        return True
+    if row.wide and not row.known and (row.clashes or not row.fits):
         return True
     if _is_at_home(body, row):
         return False

@@ -10,7 +10,8 @@ from lstt_core.base.arrays import IntArray
 from lstt_core.reading.layout.body import SEARCH_ROWS, Body, Row
 from lstt_core.reading.options import BLANKS, ReadOptions
 from lstt_core.reading.trace import Trace
-from lstt_core.reading.values.cells import is_unit, is_value, shape
+from lstt_core.reading.values.cells import COMMENT, is_value, shape
+from lstt_core.reading.values.numbers import is_unit
 
 
 def find_header(
@@ -24,7 +25,13 @@ def find_header(
         top = first
     start = (top or next((row for row in above if _has_gaps(body, row)), first)).index
     titles, rows = rows[rows < start], rows[rows >= start]
-    grid.note_skipped(titles, "above the table", found)
+    names = top.cells if top and options.header is not False else []
+    if names and len(titles) and titles[-1] == start - 1:
+        names = _two_levels(grid.row(titles[-1]), names)
+    two_rows = bool(top and names and names != top.cells)
+    grid.note_skipped(titles[: len(titles) - two_rows], "above the table", found)
+    if two_rows:
+        found.notes.append(f"The columns' names were joined from {grid.place([start - 1, start])}.")
     found.options["header"] = top is not None and options.header is not False
     if top is None or options.header is False:
         if options.header is None:
@@ -39,9 +46,6 @@ def find_header(
             f"The columns' names were taken from {grid.cite([top.index])}. "
             "If that is data, set no header."
         )
-    names = top.cells
-    if len(titles) and titles[-1] == top.index - 1:
-        names = _two_levels(grid.row(titles[-1]), names)
     below = map(body.row, rows[1:-1] if options.skip_rows is None else [])
     extra = list(itertools.takewhile(lambda row: _is_subheading(body, row, first), below))
     grid.note_skipped(rows[1 : len(extra) + 1], "under the header, as units or descriptions", found)
@@ -71,7 +75,6 @@ def _above(body: Body, rows: IntArray) -> tuple[list[Row], Row]:
 
 def _best_header(body: Body, above: list[Row], first: Row, by_blanks: bool) -> Row | None:
     """Of the rows above the body, the one that comes nearest to a name for each column."""
-    last_column = max(body.typed + body.words, default=0)
     candidates = [
         row
         for row in above
@@ -79,25 +82,34 @@ def _best_header(body: Body, above: list[Row], first: Row, by_blanks: bool) -> R
         and not _has_gaps(body, row)
         and 3 * len(row.filled) >= body.fill
         and not (len(row.filled) == 1 < body.fill and row.cells[0])
-        and not (row.cells[0] == "#" and any(row.cells[last_column + 2 :]))
+        and not (row.cells[0] == "#" and row.wide)
     ]
     # Names that are years look like data, and a subtitle above them must not pass for the header.
     if not any(row.full for row in candidates) and (_counts_up(body, first) or not body.typed):
         return None
 
-    def merit(row: Row) -> tuple[int, ...]:
-        width = len(row.filled) - (row.cells[0] == "#" and by_blanks)
+    def merit(row: Row) -> tuple[float, ...]:
+        width = (
+            body.fill - 0.5 if row.wide else len(row.filled) - (row.cells[0] == "#" and by_blanks)
+        )
         plausible = not row.known and not row.cells[0].endswith(":")
-        too_wide = any(row.cells[last_column + 1 + (row.cells[0] == "#") :]) and by_blanks
-        units = 2 * sum(map(is_unit, row.filled)) > width
+        units = 2 * sum(bool(is_unit(cell)) for cell in row.filled) > width
+        names = len(set(row.filled)) > 1 and not _is_sentence(row)
         gaps = int((body.grid.filled[: row.index] == 0).sum())
         # Descriptions stand below the names. Above them stand settings, which come in pairs, and
         # sentences, which blanks cut into any number of cells.
         late = by_blanks or (body.fill <= 2 and row.clashes == body.fill)
         place = row.index if late else -row.index
-        return plausible, row.clashes > 0, not too_wide, width, gaps, not units, place
+        return plausible, row.clashes > 0, width, gaps, not units, names, place
 
     return max(candidates, key=merit, default=None)
+
+
+def _is_sentence(row: Row) -> bool:
+    """Cut by its commas, or a comment."""
+    first, last = row.filled[0], row.filled[-1]
+    runs_on = first[0].isupper() and last[0].islower() and " " in last
+    return bool(re.match(COMMENT, first)) or (" " in first and (runs_on or last.endswith(".")))
 
 
 def _has_gaps(body: Body, row: Row) -> bool:
@@ -128,7 +140,10 @@ def _names_columns(body: Body, row: Row) -> bool:
 
 def _counts_up(body: Body, row: Row) -> bool:
     """Names such as 2019 2020 2021, the 0 1 2 of pandas, or wavelengths in even steps."""
-    numbers = [int(cell) for cell in row.cells if re.fullmatch("[0-9]{1,4}", cell)]
+    starts = (
+        re.match(r"[0-9]{1,4}(?![\w.,])", cell) for cell in row.cells if shape(cell) == "number"
+    )
+    numbers = [int(start[0]) for start in starts if start]
     if len(numbers) < sum(map(is_value, row.cells)) or not numbers:
         return False
     # Counts or ratings can rise by chance; then the cells below them are of the same sort.

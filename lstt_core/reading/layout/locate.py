@@ -15,7 +15,7 @@ from lstt_core.reading.layout.footer import without_footer
 from lstt_core.reading.layout.header import find_header
 from lstt_core.reading.options import BLANKS, ReadOptions
 from lstt_core.reading.trace import Trace
-from lstt_core.reading.values.cells import COMMENT, is_value
+from lstt_core.reading.values.cells import COMMENT, is_value, shape
 from lstt_core.reading.values.strings import mask, matches, raw
 
 # A line drawn with dashes, as in Markdown or a query's output.
@@ -26,7 +26,7 @@ def find_table(grid: Grid, options: ReadOptions, found: Trace) -> tuple[IntArray
     """The table's rows, and the names of its columns, which are blank where the file has none."""
     rows = np.flatnonzero(grid.filled)
     edges = np.r_[rows[:4], rows[-2:]] if len(grid.columns) > 1 else rows[:2]
-    if rules := [i for i in edges if all(_RULE(cell) for cell in grid.row(i) if cell)]:
+    if rules := [i for i in edges if all(_RULE(cell[:200]) for cell in grid.row(i) if cell)]:
         rows = rows[~np.isin(rows, rules)]
     if not len(rows):
         raise InputError("The file is empty: all its cells are blank.")
@@ -36,13 +36,14 @@ def find_table(grid: Grid, options: ReadOptions, found: Trace) -> tuple[IntArray
         rows = without_footer(body, rows, found)
     if not len(rows) or not len(rows := _without_interruptions(body, rows, header, found)):
         raise InputError("The file has a header, but no rows under it.")
-    _refuse_second_table(body, rows)
 
     used = [j for j in range(len(grid.columns)) if len(grid.holding(j, rows))]
     if grid.widths is not None:
         usual = int(np.bincount(grid.widths[rows]).argmax())
         names = names[: grid.widths[header.index]] if header else [""] * usual
         names = _aligned(names, usual, grid, rows, options, found)
+        if found.options["separator"] in BLANKS:
+            used = _without_remarks(body, rows, len(names), used, found)
         _check_widths(body, rows, names, used, options, found)
     names = names or [""] * len(grid.columns)
     return rows, {j: name for j, name in enumerate(names) if name or j in used}
@@ -61,23 +62,27 @@ def _without_interruptions(
     # A row may also begin with a name such as #red.
     comments = rows[matches(grid.columns[0], COMMENT)[rows]] if marked else rows[:0]
     comments = comments[(0 in body.typed) | ((grid.filled[comments] == 1) & (body.fill > 1))]
+    grid.note_skipped(comments, "as comments", found)
+    rows = np.setdiff1d(rows, comments, assume_unique=True) if len(comments) else rows
+    _refuse_second_table(body, rows, header)
     repeatable = header and not grid.first and (header.clashes or len(header.filled) > 1)
     repeats = rows if repeatable else rows[:0]
     for j, name in enumerate(header.cells if header else []):
         if name and len(repeats):
             repeats = repeats[mask(pc.equal(grid.columns[j], name))[repeats]]
-    for skipped, why in ((comments, "as comments"), (repeats, "where the header is repeated")):
-        grid.note_skipped(skipped, why, found)
-        rows = rows[~np.isin(rows, skipped)] if len(skipped) else rows
-    return rows
+    grid.note_skipped(repeats, "where the header is repeated", found)
+    return np.setdiff1d(rows, repeats, assume_unique=True) if len(repeats) else rows
 
 
-def _refuse_second_table(body: Body, rows: IntArray) -> None:
-    """After an empty row comes a new heading, or a block whose columns have other types."""
+def _refuse_second_table(body: Body, rows: IntArray, header: Row | None) -> None:
+    """After an empty row comes a heading, or a block whose columns have other types."""
     grid = body.grid
     blocks = np.split(rows, np.flatnonzero(grid.filled[rows[1:] - 1] == 0)[:20] + 1)
     for before, block in itertools.pairwise(blocks):
-        starts = [i for i in block[:2] if body.row(i).is_heading]
+        top = [body.row(index) for index in block[:2]]
+        if header and top[0].cells == header.cells:
+            continue  # the next page of the same table
+        starts = [row.index for row in top if row.is_heading or _echoes(row, header)]
         if min(len(before), len(block)) > 2:
             pairs = zip(Body(grid, before).shapes, Body(grid, block).shapes, strict=True)
             changed = sum(one != other and "blank" not in (one, other) for one, other in pairs)
@@ -88,6 +93,11 @@ def _refuse_second_table(body: Body, rows: IntArray) -> None:
                 f"{count(grid.lines[-1] - grid.lines[block[0]] + 1, 'row')} at the bottom; "
                 f"to read the second, skip {grid.lines[starts[0]] - 1:,} at the top."
             )
+
+
+def _echoes(row: Row, header: Row | None) -> bool:
+    pairs = zip(row.cells, header.cells if header else [], strict=False)
+    return sum(cell == name != "" for cell, name in pairs) > max(1, len(row.filled) / 2)
 
 
 def _aligned(
@@ -108,6 +118,20 @@ def _aligned(
         return names
     found.notes.append("The header is one name short, so the names were set over the last columns.")
     return ["", *names]
+
+
+def _without_remarks(
+    body: Body, rows: IntArray, width: int, used: list[int], found: Trace
+) -> list[int]:
+    """Among blanks, words after a row's last number are a remark, and no cell has slipped."""
+    if used[-1] < width or width - 1 not in body.typed or width not in body.words:
+        return used
+    remarked = body.grid.holding(width, rows)
+    for row in map(body.row, remarked[:100]):
+        if is_value(row.cells[width]) or shape(row.cells[width - 1]) == "text":
+            return used
+    found.notes.append(f"Skipped the words after the last column in {body.grid.cite(remarked)}.")
+    return [j for j in used if j < width]
 
 
 def _check_widths(

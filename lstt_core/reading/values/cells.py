@@ -2,6 +2,7 @@
 
 import functools
 import re
+from collections.abc import Sequence
 from typing import Literal
 
 import pyarrow as pa
@@ -9,7 +10,7 @@ import pyarrow.compute as pc
 
 from lstt_core.base.arrays import BoolArray
 from lstt_core.reading.values.dates import DATE, TIME
-from lstt_core.reading.values.numbers import undress
+from lstt_core.reading.values.numbers import parse_numbers, undress
 from lstt_core.reading.values.strings import Strings, mask, matches, sample
 
 Shape = Literal["blank", "missing", "number", "quantity", "date", "yes/no", "text"]
@@ -22,30 +23,29 @@ MISSING = (
 )
 # Missing among numbers and dates, in any case. Among words, "none" and "-" can be real answers.
 NO_VALUE = (
-    r"(?i)^([-–—−.*?_/#]+|-?nan|n[./]?a\.?|none|null|nil|missing|unknown|\(?blank\)?|k\.\s?a\."
+    r"(?i)^([-–—−.…*?_/#]+|:( ?[a-z]{1,3})?|-?nan|n[./]?a\.?|none|null|nil|missing|unknown|"
+    r"\(?blank\)?|k\.\s?a\."
     r"|not available|no data|[$€£]\s*-)$"
 )
 COMMENT = r"^(#($|[ #!a-z]|[A-Z][a-z])|// |% )"
 YES = frozenset({"yes", "y", "true", "t", "ja", "oui", "si", "sí", "wahr", "vrai"})
 NO = frozenset({"no", "n", "false", "f", "nein", "non", "falsch", "faux"})
 
-_UNIT = re.compile(
-    r"[(\[{].*[)\]}]|[%‰°$€£].?|[kcmµμnd]?[gmlLsVAWNJ][²³23]?|(\w{1,5}/\w{1,5})"
-    r"|h|min|sec|K|Hz|[khM]?Pa|bar|ppm|mmHg|lbs?|in|ft|years?|days?|deg ?[CF]?|USD|EUR"
-)
 _bound = re.compile(r"[<>≤≥~≈]=?\s*[-\d.]").match
 _no_value = re.compile(NO_VALUE).match
 _date = re.compile(f"(?i)^(?:{DATE}(?:[T ,]+{TIME})?|{TIME})$").match
 
 
-@functools.lru_cache(maxsize=4096)
 def shape(cell: str) -> Shape:
+    return _shape(cell) if len(cell) <= 64 else "text"
+
+
+@functools.lru_cache(maxsize=4096)
+def _shape(cell: str) -> Shape:
     if not cell:
         return "blank"
     if cell in MISSING or _no_value(cell):
         return "missing"
-    if len(cell) > 64:
-        return "text"
     if _date(cell):
         return "date"
     if number := undress(cell):
@@ -67,8 +67,10 @@ def missing_marks(cells: Strings) -> BoolArray:
     return mask(pc.is_in(cells, pa.array(spellings)))
 
 
-def is_unit(cell: str) -> bool:
-    return _UNIT.fullmatch(cell) is not None
+def missing_numbers(spellings: Sequence[str], decimal: str) -> list[float]:
+    """Those of the user's spellings of a missing value that are numbers, under either mark."""
+    numbers = parse_numbers(pa.array(spellings, pa.string()))
+    return numbers.values(decimal)[numbers.valid].tolist() if numbers else []
 
 
 def is_bound(cell: str) -> bool:

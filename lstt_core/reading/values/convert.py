@@ -1,5 +1,6 @@
 """Columns of text as columns of numbers, dates, yes/no or words."""
 
+import re
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
@@ -14,7 +15,7 @@ from lstt_core.base.wording import count, listing, names, quoted
 from lstt_core.reading.options import DATE_ORDERS, ReadOptions
 from lstt_core.reading.trace import Trace
 from lstt_core.reading.values import strings
-from lstt_core.reading.values.cells import NO_VALUE, missing_marks
+from lstt_core.reading.values.cells import NO_VALUE, missing_marks, missing_numbers
 from lstt_core.reading.values.dates import iso_dates, parse_dates
 from lstt_core.reading.values.numbers import parse_numbers, plain_numbers
 from lstt_core.reading.values.readings import Readings
@@ -51,12 +52,19 @@ class Draft:
             return
         no_value = matches(self.cells, NO_VALUE)
         rest = strings.blank_out(self.cells, no_value)
-        parsed = parse_dates(rest) or parse_numbers(rest)
+        parsed = parse_dates(rest, options.date_order) or parse_numbers(rest)
         if parsed and 2 * parsed.valid.sum() > len(rest) - rest.null_count:
             if self.stored is not None and "," in parsed.readings:  # these have a decimal point
                 parsed.readings[","][self.stored] = parsed.readings["."][self.stored]
             self.parsed, self.shown = parsed, parsed.shown
             self._drop(no_value)
+
+    def without(self, values: np.ndarray, missing: list[float]) -> np.ndarray:
+        """The column's values, with NaN for the numbers that stand for a missing one."""
+        if not missing or values.dtype.kind not in "if":
+            return values
+        self._drop(where := np.isin(values, missing))
+        return np.where(where, np.nan, values) if where.any() else values
 
     def _drop(self, where: BoolArray) -> None:
         if where.any():
@@ -80,7 +88,7 @@ def convert(drafts: list[Draft], options: ReadOptions, found: Trace) -> pd.DataF
     with ThreadPoolExecutor(pa.cpu_count()) as pool:
         list(pool.map(lambda draft: draft.examine(options), drafts))
     decimal = _settle("decimal", {".", ","}, drafts, found)
-    order = _settle("date_order", {"dmy", "mdy"}, drafts, found)
+    order = _settle("date_order", set(DATE_ORDERS), drafts, found)
     columns = {draft.name: _series(draft, (decimal, order), found) for draft in drafts}
     if spellings := sum((Counter(draft.missing) for draft in drafts), Counter[str]()):
         shown = (f"{quoted(text)} ({count(n, 'cell')})" for text, n in spellings.most_common())
@@ -94,23 +102,28 @@ def _settle(option: str, ways: set[str], drafts: list[Draft], found: Trace) -> s
     shown = {draft.shown for draft in drafts} & ways
     way = found.given.get(option) or (shown.pop() if len(shown) == 1 else None)
     unsure = {
-        draft.name: (draft.cells[int(where.argmax())].as_py(), draft.parsed.readings, where)
+        draft.name: (draft.cells[int(where.argmax())].as_py(), draft.parsed, where)
         for draft in drafts
-        if draft.parsed and not draft.shown and draft.parsed.readings.keys() == ways
+        if draft.parsed and not draft.shown and draft.parsed.readings.keys() <= ways
         if (where := draft.parsed.ambiguous).any()
     }
     if unsure and option not in found.given:
-        example, readings, where = max(unsure.values(), key=lambda case: "," in case[0])
+        example, parsed, where = max(unsure.values(), key=lambda case: "," in case[0])
         european = found.options.get("separator") == ";" or found.options.get("decimal") == ","
         if way is None:
             found.guessed.add(option)
         if option == "decimal":
             way = way or ("," if european and "," in example else ".")
-            reading, remedy = f"as {readings[way][where][0]:.15g}", "decimal mark"
+            reading, remedy = f"as {parsed.readings[way][where][0]:.15g}", "decimal mark"
             # Nobody needs telling that 1.234 in a comma-separated file is a little over one.
             tell = european or "," in way + example
         else:
-            tell, way = way is None, way or ("dmy" if european else "mdy")
+            likely = [
+                way,
+                "dmy" if european or re.match(r"\d+\.", example) else "mdy",
+                *parsed.best,
+            ]
+            tell, way = way not in parsed.best, next(w for w in likely if w in parsed.best)
             reading, remedy = DATE_ORDERS[way], "date order"
         if tell:
             found.notes.append(
@@ -122,14 +135,25 @@ def _settle(option: str, ways: set[str], drafts: list[Draft], found: Trace) -> s
 
 
 def _series(draft: Draft, settled: tuple[str, str], found: Trace) -> pd.Series:
+    spellings = found.given.get("missing", ())
     if draft.parsed is None:
-        return _words(draft.cells) if draft.plain is None else _values(draft.plain)
+        if draft.plain is None:
+            return _words(draft.cells)
+        return _values(draft.without(draft.plain, missing_numbers(spellings, settled[0])))
     parsed, name, numeric = draft.parsed, quoted(draft.name), "." in draft.parsed.readings
     given = found.given.get("decimal" if numeric else "date_order")
-    way = given or draft.shown or settled[0 if numeric else 1]
+    likely = [way for way in settled if way in parsed.best] + parsed.best
+    way = given if given in parsed.readings else likely[0]
     values = parsed.values(way) if numeric and not given else parsed.readings[way]
     if (np.isnan(parsed.readings[way]) & ~np.isnan(values)).any():
         found.notes.append(f"{name} mixes decimal points and commas. Both were read as numbers.")
+    values = draft.without(values, missing_numbers(spellings, way if numeric else "."))
+    if draft.shown == "ymd" and not given:
+        found.notes.append(
+            f"In {name}, dates were read year first; if that is wrong, set the date order."
+        )
+    if parsed.flags:
+        found.notes.append(f"In {name}, flags were taken off the numbers: {names(parsed.flags)}.")
     if parsed.symbol == "%":
         rest = (
             f" {count(parsed.bare, 'number')} without % stayed as written." if parsed.bare else ""

@@ -10,6 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
+from lstt_core.reading.options import DATE_ORDERS
 from lstt_core.reading.values.readings import Readings
 from lstt_core.reading.values.strings import Strings, matches, sample
 
@@ -27,14 +28,15 @@ DATE = (
     rf"|{_DAY}[-/ .]*{_MONTH}[-/ ,]*{_YEAR}|{_MONTH}[- ]{_DAY}[-, ]+{_YEAR}|{_MONTH}[- ][0-9]{{4}})"
 )
 TIME = (
-    "[0-9]{1,3}:[0-9]{2}(?::[0-9]{2})?(?:[.,][0-9]+)?(?:[ \u202f]?[ap]m)?"
+    "-?[0-9]{1,6}:[0-9]{2}(?::[0-9]{2})?(?:[.,][0-9]+)?(?:[ \u202f]?[ap]m)?"
     r"(?: ?(?:Z|UTC|GMT|[-+][0-9]{2}(?::?[0-9]{2})?))?"
 )
 _STAMP = rf"(?i)^(?P<date>{DATE})(?:[T ,]+(?P<time>{TIME}))?$"
 _CLOCK = (
-    r"(?i)^(?P<hour>\d+):(?P<minute>\d+)(?::(?P<second>\d+))?(?:[.,](?P<fraction>\d+))?"
+    r"(?i)^(?P<minus>-?)(?P<hour>\d+):(?P<minute>\d+)(?::(?P<second>\d+))?(?:[.,](?P<fraction>\d+))?"
     r"\W?(?:(?P<half>[ap])m)? ?(?:Z|UTC|GMT|(?P<zone>[-+]\d\d):?(?P<zone_minute>\d\d)?)?$"
 )
+_NO_DATE = np.datetime64("NaT", "us")
 
 
 def iso_dates(cells: Strings, probe: Strings) -> DateArray | None:
@@ -46,8 +48,8 @@ def iso_dates(cells: Strings, probe: Strings) -> DateArray | None:
     return None
 
 
-def parse_dates(cells: Strings) -> Readings | None:
-    """None unless most cells look like dates. Times with a zone become UTC."""
+def parse_dates(cells: Strings, order: str | None = None) -> Readings | None:
+    """None unless most cells look like dates. `order` is the user's. Zones become UTC."""
     probe = sample(cells)
     if not len(probe) or matches(probe, _STAMP).mean() <= 0.5:
         return None
@@ -57,8 +59,24 @@ def parse_dates(cells: Strings) -> Readings | None:
     codes, days = pd.factorize(pc.struct_field(parts, "date").to_pandas())
     time = _seconds(pc.struct_field(parts, "time"))
     offset = np.round(np.nan_to_num(time) * 1e6).astype("timedelta64[us]")
-    dates = {way: [*(_day(text, way) for text in days), None] for way in ("dmy", "mdy")}
-    return Readings({way: np.array(dates[way], "M8[us]")[codes] + offset for way in dates})
+    dates = {way: np.array([_day(text, way) for text in days], "M8[us]") for way in DATE_ORDERS}
+    ways = _likely_orders(dates) if order is None else list(dates)
+    return Readings({way: np.append(dates[way], _NO_DATE)[codes] + offset for way in ways})
+
+
+def _likely_orders(dates: dict[str, DateArray]) -> list[str]:
+    """23.04.20 is a date either way round, but days that are taken for years lie far apart."""
+    failures = {way: np.isnat(days).sum() for way, days in dates.items()}
+    usual = min(("dmy", "mdy"), key=failures.__getitem__)
+    if failures["ymd"] != failures[usual] or failures[usual] == len(dates[usual]):
+        return ["ymd"] if failures["ymd"] < failures[usual] else ["dmy", "mdy"]
+    days, flipped = (pd.DatetimeIndex(dates[way]).dropna() for way in (usual, "ymd"))
+    years, flipped_years = ((d.max() - d.min()).days / 365 for d in (days, flipped))
+    if 2 * flipped_years >= years:
+        return ["dmy", "mdy"]
+    # Yearly and monthly figures also lie far apart, but on a month's first or last day.
+    periodic = (days.is_month_start | days.is_month_end).all()
+    return ["ymd"] if not periodic and (years > 15 or years > 50 * flipped_years) else list(dates)
 
 
 def parse_times(cells: Strings) -> NDArray[np.float64] | None:
@@ -84,7 +102,8 @@ def _clock(text: str) -> float:
     if found["zone"]:
         hour -= float(found["zone"])
         minute -= float(found["zone"][0] + (found["zone_minute"] or "0"))
-    return 3600 * hour + 60 * minute + second + float(f"0.{found['fraction'] or 0}")
+    seconds = 3600 * hour + 60 * minute + second + float(f"0.{found['fraction'] or 0}")
+    return -seconds if found["minus"] else seconds
 
 
 def _day(text: str, order: str) -> datetime.date | None:
@@ -92,8 +111,12 @@ def _day(text: str, order: str) -> datetime.date | None:
     named = re.search("|".join(_MONTHS), text.lower())
     if named:
         year, month, day = fields[-1], str(_MONTHS.index(named[0]) + 1), [*fields[:-1], "1"][0]
-    elif len(fields[0]) == 4:
+        if order == "ymd" and len(year) == 2 and re.match("[0-9]{2}[-/]", text):
+            year, day = day, year
+    elif len(fields[0]) == 4 or (order == "ymd" and len(fields[0]) == len(fields[2]) == 2):
         year, month, day = [*fields, "1"][:3]
+    elif order == "ymd":
+        return None
     elif order == "dmy" or "." in text:  # nobody writes the month first with dots
         day, month, year = fields
     else:

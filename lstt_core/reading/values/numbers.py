@@ -18,6 +18,16 @@ _BLANKS = " \u00a0\u202f\u2009"
 _CURRENCY = r"[A-Z]{0,2}\$|[€£¥₹₩₽₺]|USD|EUR|GBP|CHF|JPY|CAD|AUD|INR|SEK|NOK|DKK|kr\.?|zł|Kč"
 _HARMLESS = re.compile(f"%|{_CURRENCY}").fullmatch
 _UNIT = r"%|°[CF]?|[a-zA-Zµμ]{1,5}[²³]?(?:/[a-zA-Z]{1,3}[²³2]?)?"
+is_unit = re.compile(
+    r"[(\[{].*[)\]}]|[%‰°$€£].?|[kcmµμnd]?[gmlLsVAWNJ][²³23]?|(\w{1,5}/\w{1,5})"
+    r"|h|min|sec|K|Hz|[khM]?Pa|bar|ppm|mmHg|lbs?|oz|in|ft|years?|days?|deg ?[CF]?|USD|EUR"
+).fullmatch
+# After a number, a footnote's mark or a few letters say how it was obtained, and not how large it
+# is, unless the letters multiply it.
+_MARK = r"[*#†‡§!?¹²³⁰⁴-⁹ᵃ-ᶻʰ-ʸ⁽⁾]{1,4}|\([a-zA-Z]{1,3}\)|\[\w{1,3}\]"
+_is_flag = re.compile(
+    "(?!([kKmMBGT]|[bmt]n|mio|mln|mil|bln|tsd|st|nd|rd|th)$)([a-z]{1,3}|[A-Z])"
+).fullmatch
 # East Asian keyboards type full-width digits, and web pages hide direction marks among them.
 _ASCII = str.maketrans(
     f"０１２３４５６７８９．，－＋％−–’{_BLANKS}", "0123456789.,-+%--'    ", "\u200b\u200e\u200f"
@@ -27,7 +37,7 @@ _DRESSED = re.compile(
     rf"'?(?P<open>\(?[-+]?) *(?P<before>{_CURRENCY}|) *(?P<inner>\(?[-+]?)"
     r"(?P<digits>[0-9]{1,3}(?:[ '][0-9]{3})+(?:[.,][0-9]+)?|[0-9.,]*[0-9]\.?)"
     r"(?:[eEdD](?P<exponent>[-+]?[0-9]{1,3}))?(?P<minus>-?)"
-    rf" *(?P<after>{_CURRENCY}|{_UNIT}|)(?P<close>\)?)"
+    rf"(?P<gap> *)(?P<after>{_CURRENCY}|{_UNIT}|)(?P<close>\)?) *(?P<mark>{_MARK}|)"
 ).fullmatch
 
 
@@ -49,12 +59,14 @@ _CODE = r"^(0[0-9]{2,}|[0-9]{17,})$"
 class Undressed(NamedTuple):
     text: str  # sign, digits and exponent, still with the cell's points and commas
     symbol: str = ""
-    unit: bool = False  # the symbol is neither money nor percent
+    unit: bool = False  # the symbol is not money, percent or a flag
+    flag: bool = False  # the symbol may be a flag
+    mark: str = ""  # of a footnote
 
 
 def undress(cell: str) -> Undressed | None:
     """None if the cell is no number."""
-    found = _DRESSED(cell.translate(_ASCII))
+    found = _DRESSED(cell.translate(_ASCII)) if len(cell) <= 64 else None
     if found is None:
         return Undressed(cell[0].strip("iI") + "1e999") if _is_infinite(cell) else None
     # Accountants write a loss as (12) or 12-. One sign at most, and brackets in pairs.
@@ -66,7 +78,10 @@ def undress(cell: str) -> Undressed | None:
     # Moving the exponent gives 12.3% the very same float as 0.123, which dividing would not.
     power = int(found["exponent"] or 0) - 2 * (symbol == "%")
     text = f"{'-' if signs.strip('+') else ''}{digits}e{power}"
-    return Undressed(text, symbol, bool(symbol) and not _HARMLESS(symbol))
+    # 12a is a label, and 12 a and 12.5a are numbers.
+    flag = bool(_is_flag(symbol) and (found["gap"] or not digits.isdigit()))
+    unit = bool(symbol and not _HARMLESS(symbol) and (is_unit(symbol) or not flag))
+    return Undressed(text, symbol, unit, flag, found["mark"])
 
 
 def plain_numbers(cells: Strings, probe: Strings, decimal: str = ".") -> np.ndarray | None:
@@ -99,13 +114,17 @@ def parse_numbers(cells: Strings) -> Readings | None:
     lacking += int(np.array([bool(part and not part.symbol) for part in parts], bool)[codes].sum())
     # A unit must stand on every number: 5k among plain numbers is not 5, and neither is 5 lb among
     # kilograms. Such cells stay text, and are counted.
-    symbols = {part.symbol for part in parts if part} - {""}
+    numbers = [part for part in parts if part]
+    flagged = lacking and any(part.flag and not part.unit for part in numbers)
+    flags = {n.symbol for n in numbers if flagged and n.flag and (not n.unit or len(n.symbol) == 1)}
+    symbols = {part.symbol for part in numbers} - {"", *flags}
     symbols = set(filter(_HARMLESS, symbols)) or (set() if lacking else symbols)
     symbol = symbols.pop() if len(symbols) == 1 else ""
-    digits = [part.text if part and part.symbol in ("", symbol) else None for part in parts]
+    digits = [part.text if part and part.symbol in {"", symbol, *flags} else None for part in parts]
     for mark, reading in readings.items():
         reading[dressed] = _read(pa.array(digits, pa.string()), mark)[codes]
-    return Readings(readings, symbol, lacking if symbol else 0)
+    flags |= {part.mark for part in numbers if part.mark}
+    return Readings(readings, symbol, lacking if symbol else 0, tuple(sorted(flags)))
 
 
 def _are_codes(probe: Strings) -> bool:

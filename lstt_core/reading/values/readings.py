@@ -16,28 +16,32 @@ class Readings:
     readings: dict[str, NDArray[Any]]
     symbol: str = ""  # the currency, unit or percent sign that was taken off numbers
     bare: int = 0  # how many numbers other than 0 lacked that symbol
+    flags: tuple[str, ...] = ()  # the marks that were taken off some numbers
 
     @property
     def valid(self) -> BoolArray:
-        return np.logical_or.reduce([~np.isnan(values) for values in self.readings.values()])
+        return ~np.isnan(np.fmax.reduce([*self.readings.values()]))
 
     @property
-    def ambiguous(self) -> BoolArray:
-        """Cells such as 1,234 or 01/02/2024."""
-        first, second = self.readings.values()
-        return (first < second) | (first > second)
+    def best(self) -> list[str]:
+        """The conventions under which most cells can be read."""
+        failures = {way: int(np.isnan(values).sum()) for way, values in self.readings.items()}
+        return [way for way in failures if failures[way] == min(failures.values())]
 
     @property
     def shown(self) -> str | None:
-        """The convention under which most cells can be read, unless both read the same ones."""
-        failures = {way: np.isnan(values) for way, values in self.readings.items()}
-        alike = np.array_equal(*failures.values())
-        return None if alike else min(failures, key=lambda way: failures[way].sum())
+        return best[0] if len(best := self.best) == 1 else None
 
     # The names under which numbers and dates know it.
     decimal = order = shown
 
+    @property
+    def ambiguous(self) -> BoolArray:
+        """Cells such as 1,234 or 01/02/2024."""
+        readings = [*self.readings.values()]
+        return np.fmin.reduce(readings) < np.fmax.reduce(readings)
+
     def values(self, way: str) -> NDArray[Any]:
-        """In this way where a cell allows it, and in the other where it does not."""
+        """In this way where a cell allows it, and in another where it does not."""
         first = self.readings[way]
-        return np.where(np.isnan(first), np.fmax(*self.readings.values()), first)
+        return np.where(np.isnan(first), np.fmax.reduce([*self.readings.values()]), first)

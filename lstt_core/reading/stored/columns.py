@@ -1,4 +1,4 @@
-"""Formats that store their types: Parquet and .npy."""
+"""Files that hold typed columns: Parquet, JSON Lines and .npy."""
 
 import io
 import math
@@ -7,35 +7,33 @@ from tokenize import TokenError
 import numpy as np
 import pandas as pd
 import pyarrow as pa
-import pyarrow.parquet
 
 from lstt_core.base.errors import InputError
-from lstt_core.base.wording import names
+from lstt_core.base.wording import names, printable
 from lstt_core.reading import limits
+from lstt_core.reading.stored.apart import parse_apart
 from lstt_core.reading.trace import Trace
 
 
-def read_parquet(data: bytes, found: Trace) -> pd.DataFrame:
+def read_arrow(data: bytes, found: Trace) -> pd.DataFrame:
+    """Parquet or JSON Lines."""
+    file = parse_apart(found.format, data, found.size, limits.room(found.size), limits.MAX_ROWS)
+    if "error" in file and found.format == "jsonl":
+        raise InputError(
+            f"The JSON Lines cannot be read ({printable(file['error'], 120)}). "
+            "Each line must be one object, and each key must keep its type."
+        )
+    broken = InputError("The Parquet file is broken or cut short. Save it again.")
+    if "error" in file:
+        raise broken
+    limits.check_shape(file["shape"][0], file["shape"][1], found.size)
+    limits.check_bytes(file["bytes"], found.size)
     try:
-        file = pyarrow.parquet.ParquetFile(pa.BufferReader(data))
-        limits.check_shape(file.metadata.num_rows, file.metadata.num_columns)
-        nested = [field.name for field in file.schema_arrow if pa.types.is_nested(field.type)]
-        flat = [name for name in file.schema_arrow.names if name not in nested]
-        # Repeated text is stored once, so the file's own sizes say little about its full size.
-        batches, size = [], 0
-        for batch in file.iter_batches(4096, columns=flat if nested else None):
-            size += batch.nbytes
-            limits.check_bytes(size, unpacked=True)
-            batches.append(batch)
-        table = pa.Table.from_batches(batches) if batches else file.schema_arrow.empty_table()
-        table.validate(full=True)
-        frame = table.to_pandas(date_as_object=False)
-    except InputError:
-        raise
-    except (pa.ArrowException, OSError, ValueError, LookupError, TypeError, AttributeError):
-        raise InputError("The Parquet file is broken or cut short. Save it again.") from None
-    if nested:
-        found.notes.append(f"Skipped {names(nested)}, whose cells are lists or records.")
+        frame = file["table"].to_pandas(date_as_object=False)
+    except (pa.ArrowException, ValueError, LookupError, TypeError, AttributeError):
+        raise broken from None
+    if file["nested"]:
+        found.notes.append(f"Skipped {names(file['nested'])}, whose cells are lists or records.")
     # A named index is a column that its author cared about.
     named = all(name is not None and name not in frame for name in frame.index.names)
     return frame.reset_index() if named else frame
@@ -55,7 +53,7 @@ def read_npy(data: bytes) -> pd.DataFrame:
             f"The array holds {dtype} in the shape {array.shape}. "
             "Save real numbers or text, in the shape (rows,) or (rows, columns)."
         )
-    limits.check_shape(len(array), len(fields) * math.prod(array.shape[1:]))
+    limits.check_shape(len(array), len(fields) * math.prod(array.shape[1:]), len(data))
     array = array.astype(array.dtype.newbyteorder("="), copy=False)
     frame = pd.DataFrame(array)
     frame = frame if dtype.names else frame.rename(columns=lambda j: f"column {j + 1}")

@@ -1,0 +1,1 @@
+"""Formats that store the types of their cells."""
