@@ -15,12 +15,15 @@ if TYPE_CHECKING:
     from lstt_core.comparison.compare import compare
     from lstt_core.comparison.effect.size import Effect
     from lstt_core.comparison.result import Comparison
+    from lstt_core.groups.compare import compare_groups
+    from lstt_core.groups.result import GroupComparison
     from lstt_core.reading.read import Table, read_table
 
 __all__ = [
     "Comparison",
     "DensityRatio",
     "Effect",
+    "GroupComparison",
     "InputError",
     "LsttResult",
     "Table",
@@ -28,6 +31,7 @@ __all__ = [
     "__version__",
     "aggregated_lstt",
     "compare",
+    "compare_groups",
     "energy_test",
     "fit_ratio",
     "lstt",
@@ -44,6 +48,8 @@ _ON_FIRST_USE = {
     "Effect": "lstt_core.comparison.effect.size",
     "Table": "lstt_core.reading.read",
     "compare": "lstt_core.comparison.compare",
+    "compare_groups": "lstt_core.groups.compare",
+    "GroupComparison": "lstt_core.groups.result",
     "read_table": "lstt_core.reading.read",
 }
 

@@ -12,6 +12,7 @@ from pages.ui.common.text import show_error
 from pages.ui.compare import results as show
 from pages.ui.compare.balance import how_much
 from pages.ui.compare.door import door, introduce
+from pages.ui.compare.groups import choose_overview, show_groups
 from pages.ui.compare.link import follow_view, open_link
 from pages.ui.compare.run import choose_test, run_comparison
 from pages.ui.compare.where import where
@@ -58,7 +59,10 @@ with st.container(key="compare-data"):
         st.warning(note, icon=":material/link:")
     data = choose_data(door=door, designs=True)
 test = choose_test()
+split = choose_overview(data, test) if data else None
 follow_view(data, test)
 # Not st.stop(): only a run that ends by itself makes Streamlit let go of the last result.
-if data:
+if data and split:
+    show_groups(split, data, test)
+elif data:
     compare(data, test)

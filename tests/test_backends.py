@@ -30,7 +30,7 @@ def test_two_processes_and_two_threads(alone):
         for run, expected in alone.items():
             assert run(workers=2) == expected
             with joblib.parallel_config("threading", n_jobs=2):
-                assert run(workers=None) == expected
+                assert run() == expected
     finally:
         get_reusable_executor().shutdown()
 
@@ -51,5 +51,5 @@ def test_an_active_dask_backend_gets_the_work(alone, tmp_path):
         assert tasks_done() == 0
         for run, expected in alone.items():
             before = tasks_done()
-            assert run(workers=None) == expected
+            assert run() == expected
             assert tasks_done() > before

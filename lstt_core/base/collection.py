@@ -50,6 +50,7 @@ class Collection:
     names: Mapping[str, str] = field(default_factory=dict)
     settings: Mapping[str, Any] = field(default_factory=dict)
     notes: tuple[str, ...] = ()
+    days: IntArray | None = None  # each row's date, if the times are clock times over many days
 
     def __post_init__(self) -> None:
         check_combination(self.codes)
@@ -160,9 +161,14 @@ class Collection:
     def _blocks(self, samples: Samples, account: Account) -> UnitDesign:
         time = self.codes["time"]
         blocks = cut_blocks(time.astype(float), samples.pooled, self.m)
+        step = "row" if len(np.unique(time)) == len(time) else "time stamp"
+        if blocks.too_short and self.days is not None:
+            # A daily cycle passes for endless memory, yet whole days hold all of it.
+            daily = cut_blocks(self.days.astype(float), samples.pooled, self.m)
+            if not daily.too_short:
+                blocks, step = daily, "day"
         design = self._moving(blocks.block, np.zeros_like(time), account)
         self._check_swaps(design, "time")
-        step = "row" if len(np.unique(time)) == len(time) else "time stamp"
         what = (
             f"{count(len(np.unique(blocks.block)), 'block')} of about {count(blocks.length, step)}"
         )

@@ -1,9 +1,11 @@
 """Counts and lists of users' text, for notes and errors."""
 
+import textwrap
 import unicodedata
 from collections.abc import Iterable
 
 MAX_QUOTED = 60
+LINE_WIDTH = 96
 # What word processors put in place of typed marks, and what web pages hide in text.
 _TYPESET = str.maketrans("‘’“”–—−", "''\"\"---", "\u200b\u200e\u200f\u00ad")
 
@@ -18,6 +20,12 @@ def printable(text: object, width: int = MAX_QUOTED) -> str:
     if len(line) > width:
         line = line[: width - 1] + "…"
     return "".join(char if char.isprintable() else "�" for char in line)
+
+
+def wrapped(text: str, first: str = "  ") -> str:
+    """A paragraph for a terminal, whose further lines are indented as far as `first` reaches."""
+    wrapper = textwrap.TextWrapper(LINE_WIDTH, first, " " * len(first), break_on_hyphens=False)
+    return wrapper.fill(printable(text, len(text)))
 
 
 def quoted(text: object) -> str:

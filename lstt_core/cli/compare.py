@@ -11,6 +11,7 @@ from lstt_core.base.errors import InputError
 from lstt_core.base.files import check_output, write_file
 from lstt_core.cli.flags import design_flags, group_flags, load_tables, plan_flags, reading_flags
 from lstt_core.cli.progress import progress_bar
+from lstt_core.cli.results import EXIT_DIFFERENCE, OUTPUT, check_report, run_flags
 from lstt_core.cli.terminal import say
 from lstt_core.comparison.effect.crossfit import why_no_size
 from lstt_core.comparison.effect.rows import weights_csv
@@ -18,32 +19,17 @@ from lstt_core.comparison.effect.summary import SUMMARY_MARK
 from lstt_core.comparison.job import Job
 from lstt_core.comparison.report.text import to_text
 from lstt_core.permutation.pvalue import rejection_rank
-from lstt_core.permutation.run import MAX_RESAMPLES
 from lstt_core.permutation.verdict import too_few_shuffles, too_few_units
-from lstt_core.stats.methods import COMPARE_METHOD, METHODS
 from lstt_core.tables.plan import plan_columns
-
-EXIT_DIFFERENCE = 3
-SHUFFLES = click.IntRange(1, MAX_RESAMPLES)
-OUTPUT = click.Path(dir_okay=False, readable=False, writable=True, path_type=Path)
 
 
 @click.command("compare", context_settings={"show_default": True})
 @click.argument("paths", nargs=-1, required=True, metavar="A [B]")
 @group_flags
-@click.option(
-    "--method", type=click.Choice(METHODS), default=COMPARE_METHOD, help="The joint test."
-)
-@click.option("--level", default=0.05, help="The chance of a false alarm.")
-@click.option("--permutations", type=SHUFFLES, default=999, help="The number of shuffles.")
-@click.option("--seed", type=click.IntRange(0), metavar="N", help="Repeats an earlier run.")
-@click.option("--workers", default=1, metavar="N", help="Processes to use; -1 for all cores.")
+@run_flags(999, "The number of shuffles.")
 @click.option("--details", is_flag=True, help="Print every column and the typical rows too.")
-@click.option("--json", is_flag=True, help="Print JSON in place of text.")
-@click.option("--report", type=OUTPUT, metavar="FILE.html", help="Write a report.")
 @click.option("--weights", type=OUTPUT, metavar="FILE.csv", help="Write each row's ratio.")
 @click.option("--summary", type=OUTPUT, metavar="FILE.csv", help="Write the summary table.")
-@click.option("--fail-on-difference", is_flag=True, help="Exit with 3 if the tables differ.")
 @click.option(
     "--fail-above",
     type=float,
@@ -72,9 +58,7 @@ def command(level: float, report: Path | None, weights: Path | None, **flags: An
     if summary:
         check_output(summary, flags["paths"], SUMMARY_MARK.encode())
     if report:
-        # A page may be replaced, whoever wrote it. Any other file could be a table.
-        is_page = report.suffix.lower() in (".html", ".htm")
-        check_output(report, flags["paths"], b"" if is_page else b"<!doctype html>")
+        check_report(report, flags["paths"])
     if weights:
         check_output(weights, flags["paths"], b"importance weight toward the other table")
     tables = load_tables(flags["paths"], flags["reading"], flags["group"], flags["values"])

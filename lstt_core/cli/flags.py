@@ -21,7 +21,7 @@ Command = Callable[..., Any]
 STDIN = "-"
 
 
-def _together(*flags: Callable[[Command], Command]) -> Callable[[Command], Command]:
+def together(*flags: Callable[[Command], Command]) -> Callable[[Command], Command]:
     return lambda command: functools.reduce(lambda inner, flag: flag(inner), flags[::-1], command)
 
 
@@ -55,7 +55,7 @@ _choose = functools.partial(_flag, "planning", _split_names, metavar="NAMES")
 _set_kind = functools.partial(_flag, "planning", _split_kinds, metavar="NAME=KIND")
 
 # These pass `reading`, for `load_tables`. Each may be given twice: first for A, then for B.
-reading_flags = _together(
+reading_flags = together(
     _read("--sheet", "A workbook's sheet, by name or by number from 1.", metavar="NAME"),
     _read("--encoding", "Such as utf-8 or cp1252.", metavar="NAME"),
     _read("--separator", f"One character, or: {', '.join(SEPARATORS)}.", metavar="SEP"),
@@ -69,14 +69,14 @@ reading_flags = _together(
     _read("--pad-rows/--no-pad-rows", "Fill short rows with missing values.", default=()),
     _read("--missing", "A further spelling of a missing value. Repeatable.", metavar="TEXT"),
 )
-group_flags = _together(
+group_flags = together(
     click.option("--group", metavar="COLUMN", help="The column that splits one table in two."),
     click.option(
         "--values", nargs=2, metavar="A B", help="Which two values, or columns, to compare."
     ),
 )
 # These pass `planning`, the keywords of `plan_columns`.
-plan_flags = _together(
+plan_flags = together(
     _choose("--columns", "Use only these columns."),
     _choose("--include", "Also use these columns, such as a date."),
     _choose("--exclude", "Leave these columns out."),
@@ -99,7 +99,7 @@ def _design_flag(name: str, text: str, **more: Any) -> Command:
 
 
 # These go into `planning` too.
-design_flags = _together(
+design_flags = together(
     _design_flag("--paired", "The column that names the subjects, who are in both tables."),
     _design_flag("--paired-rows", "Pair the rows by their order.", is_flag=True),
     _design_flag("--cluster", "Rows with equal values in this column belong together."),

@@ -21,6 +21,7 @@ COMMANDS = {
     "app": "Start the dashboard in your browser.",
     "inspect": "Show how a file is read, and what its columns hold.",
     "compare": "Test whether two tables differ, and where.",
+    "groups": "Test which of many groups, or periods, differ.",
     "power": "Measure how often a test finds a difference.",
 }
 

@@ -1,6 +1,6 @@
 """`compare`: from two tables to one result."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import fields, replace
 from difflib import get_close_matches
 from inspect import signature
@@ -15,6 +15,7 @@ from lstt_core.base.intake import as_pandas
 from lstt_core.base.seeds import RandomSource
 from lstt_core.base.slices import Progress
 from lstt_core.base.wording import listing
+from lstt_core.base.workers import Workers
 from lstt_core.comparison.job import Job
 from lstt_core.comparison.result import Comparison
 from lstt_core.ratio.settings import ClassicSettings
@@ -55,7 +56,7 @@ def compare(
     level: float = 0.05,
     n_resamples: int = 999,
     rng: RandomSource = None,
-    workers: int = 1,
+    workers: int | None = None,
     progress: Progress | None = None,
     **options: Any,
 ) -> Comparison:
@@ -81,7 +82,8 @@ def compare(
         level: The chance of a false alarm, for the verdict and again for all findings together.
         n_resamples: The number of shuffles.
         rng: A seed or a numpy Generator. The result's `.seed` repeats the run.
-        workers: Processes for the shuffles; -1 uses all cores.
+        workers: Processes for the shuffles; -1 uses all cores. By default one, unless a joblib
+            backend is active.
         progress: Called with (done, total).
         options: For the classic test, the model's keywords of `lstt`.
 
@@ -91,17 +93,17 @@ def compare(
     (True, "'tea' is more common in B (100% against 50%)")
     """
     level = check_level(level)
-    _check_keywords(options)
+    check_keywords(compare, options)
     tables = _named(_two_tables(a, b, group, values), names)
     design = {"paired": paired, "cluster": cluster, "within": within, "time": time, "count": count}
     plan = plan_columns(tables, columns, include=include, exclude=exclude, kinds=kinds, **design)
     job = Job(plan, method, n_resamples, rng, **options)
-    job.finish(workers, progress)
+    job.finish(Workers(workers).count, progress)
     return job.result(level)
 
 
-def _check_keywords(options: Mapping[str, Any]) -> None:
-    own = [name for name, p in signature(compare).parameters.items() if p.kind is p.KEYWORD_ONLY]
+def check_keywords(function: Callable[..., Any], options: Mapping[str, Any]) -> None:
+    own = [name for name, p in signature(function).parameters.items() if p.kind is p.KEYWORD_ONLY]
     known = [*own, *(setting.name for setting in fields(ClassicSettings))]
     meanings = {name: name for name in known} | _OTHER_WORDS
     for name in options:
@@ -113,28 +115,28 @@ def _check_keywords(options: Mapping[str, Any]) -> None:
             hint = "Rows cannot be weighted. The nearest is count, for whole numbers of cases."
         else:
             hint = f"Its keywords are {listing(own, len(own))}."
-        raise InputError(f"compare() has no keyword {name}. {hint}")
+        raise InputError(f"{function.__name__}() has no keyword {name}. {hint}")
 
 
 def _two_tables(a: Any, b: Any, group: str | None, values: Sequence[object] | None) -> TwoTables:
     if values is not None and not pd.api.types.is_list_like(values):
         raise InputError(f"values must be two values, not {values!r}.")
     if b is ...:  # not None, which a failed load may have left
-        given = [_table("a", a)]
+        given = [as_table("a", a)]
         tables = (
             split_columns(given[0], values)
             if group is None
             else split_table(given[0], group, values)
         )
     elif group is None and values is None:
-        given = [_table("a", a), _table("b", b)]
+        given = [as_table("a", a), as_table("b", b)]
         tables = two_tables_of(*given)
     else:
         raise InputError("Give two tables, or one table with group and values; not both.")
     return tables if all(table.name for table in given) else replace(tables, origin=None)
 
 
-def _table(name: str, given: Any) -> Table:
+def as_table(name: str, given: Any) -> Table:
     given = as_pandas(given)
     if isinstance(given, Table):
         return given

@@ -13,6 +13,10 @@ from lstt_core.base.wording import count, printable
 from lstt_core.comparison.outcome import Outcome
 from lstt_core.comparison.report.plots.figures import finding_figure, map_figure
 from lstt_core.comparison.report.story import Story
+from lstt_core.groups.outcome import GroupsOutcome
+from lstt_core.groups.plots import groups_figure
+from lstt_core.groups.story import GroupsStory
+from lstt_core.notebook.group_sketch import group_sketch
 from lstt_core.notebook.sketches import Sketch, column_sketch, null_sketch, ratio_sketch
 from lstt_core.permutation.result import TwoSampleResult
 from lstt_core.permutation.verdict import format_pvalue
@@ -126,6 +130,27 @@ def _(result: Outcome) -> str:
         ],
         notes=[note for _, note in story.notes],
     )
+
+
+@to_html.register
+def _(result: GroupsOutcome) -> str:
+    story = GroupsStory(result)
+    listed = story.marked[:LISTED_COLUMNS]
+    more = len(story.marked) - len(listed)
+    return card(
+        story.headline,
+        [" ".join(story.summary)],
+        marked=result.differs,
+        cautions=story.cautions,
+        sketches=[group_sketch(story)],
+        table=[story.heads, *map(story.cells, listed)] if listed else (),
+        footer=(f"And {more:,} more, in .comparisons. " if more else "") + f"{story.about}.",
+        notes=story.notes,
+    )
+
+
+def plot_groups(result: GroupsOutcome) -> go.Figure:
+    return on_paper(groups_figure(result))
 
 
 def plot_result(result: TwoSampleResult, level: float) -> go.Figure:

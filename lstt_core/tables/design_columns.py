@@ -18,6 +18,8 @@ from lstt_core.reading import limits
 from lstt_core.tables.joint_column import JointColumn
 from lstt_core.tables.two_tables import TwoTables
 
+# The memory from day to day cannot be judged from fewer in a table.
+FEWEST_DAYS = 20
 # Why such a column is not compared.
 ROLES = {
     "paired": "it names the pairs",
@@ -167,7 +169,8 @@ def arrange(tables: TwoTables, design: DesignColumns) -> Arranged:
             f"for {len(rows):,}."
         )
     codes = {key: values[rows] for key, values in codes.items()}
-    collection = Collection(int((rows < m).sum()), codes, names, design.settings)
+    days = _days(cells(design.time)) if isinstance(design.time, str) else None
+    collection = Collection(int((rows < m).sum()), codes, names, design.settings, days=days)
     if codes:
         kept, collection = collection.informative()
         rows = rows[kept]
@@ -193,6 +196,13 @@ def _time_codes(name: str, cells: JointColumn) -> IntArray:
         f"{quoted(name)} {found}, so it cannot put the rows in order of time. Choose a column of "
         "dates or numbers."
     )
+
+
+def _days(cells: JointColumn) -> IntArray | None:
+    if cells.is_numeric or np.isnat(cells.dates).any():
+        return None
+    days = cells.dates.astype("datetime64[D]").astype(np.intp)
+    return days if min(len(np.unique(side)) for side in cells.split(days)) >= FEWEST_DAYS else None
 
 
 def _counts(name: str, cells: JointColumn, tables: TwoTables) -> IntArray:

@@ -8,6 +8,7 @@ from lstt_core.base.notes import Note, kind_of
 from lstt_core.base.wording import printable
 from lstt_core.reading.read import Table
 from lstt_core.tables.groups import cells_of_group, split_by_group
+from lstt_core.tables.periods import calendar_columns, periods_of
 from lstt_core.tables.side_by_side import are_single, one_against_the_other, split_by_column
 from lstt_core.tables.two_tables import Origin, TwoTables
 
@@ -35,6 +36,14 @@ def split_table(table: Table, group: str, values: Sequence[object] | None) -> Tw
     cells = tuple(cells_of_group(table.frame, group, value) for value in tables.names)
     origin = Origin(((table.name, table.trace.given),), group, tables.names, cells)
     return replace(tables, notes=(*table.notes, *tables.notes), origin=origin)
+
+
+def split_periods(table: Table, group: str, every: str, values: tuple[str, str]) -> TwoTables:
+    """Two periods, by their names. The dates stay, since they put the rows in order of time."""
+    periods = periods_of(table.frame[group], every)
+    a, b = (table.frame[periods == name] for name in values)
+    origin = Origin(((table.name, table.trace.given),), group, values, every=every)
+    return TwoTables(a, b, values, table.notes, origin, aside=calendar_columns(table.frame, group))
 
 
 def split_columns(table: Table, values: Sequence[object] | None = None) -> TwoTables:

@@ -17,7 +17,7 @@ MAX_SUGGESTED_GROUPS = 20
 
 def group_sizes(frame: pd.DataFrame, column: str) -> dict[str, int]:
     """The rows of each group, in the order of the groups' names."""
-    return _groups(frame, column).value_counts().to_dict()
+    return groups_of(frame, column).value_counts().to_dict()
 
 
 def group_candidates(frame: pd.DataFrame) -> list[str]:
@@ -42,7 +42,7 @@ def split_by_group(
     """
     position = find_name(column, frame.columns)
     name = quoted(frame.columns[position])
-    groups = _groups(frame, column)
+    groups = groups_of(frame, column)
     sizes = groups.value_counts().to_dict()
     choices = listing((f"{quoted(g)} ({count(n, 'row')})" for g, n in sizes.items()), 12)
     if len(sizes) < 2:
@@ -52,7 +52,7 @@ def split_by_group(
         )
     if values is None and len(sizes) > 2:
         raise InputError(f"{name} has {len(sizes):,} values. Say which two to compare: {choices}.")
-    chosen = list(sizes) if values is None else [_find(value, sizes, name) for value in values]
+    chosen = list(sizes) if values is None else [find_group(value, sizes, name) for value in values]
     if len(chosen) != 2 or chosen[0] == chosen[1]:
         raise InputError(f"Give two different values of {name} to compare: {choices}.")
     if frame.shape[1] == 1:
@@ -72,14 +72,14 @@ def split_by_group(
 def cells_of_group(frame: pd.DataFrame, column: str, group: str) -> tuple[object, ...]:
     """The distinct cells that stand for a group, such as "Male" and "male"."""
     cells = frame.iloc[:, find_name(column, frame.columns)]
-    return tuple(cells[_groups(frame, column) == group].drop_duplicates().tolist())
+    return tuple(cells[groups_of(frame, column) == group].drop_duplicates().tolist())
 
 
-def _groups(frame: pd.DataFrame, column: str) -> pd.Categorical:
+def groups_of(frame: pd.DataFrame, column: str) -> pd.Categorical:
     return JointColumn([frame.iloc[:, find_name(column, frame.columns)]]).levels
 
 
-def _find(value: object, sizes: dict[str, int], name: str) -> str:
+def find_group(value: object, sizes: dict[str, int], name: str) -> str:
     text = label(value)
     for spelling in (text, text.removeprefix("+").removesuffix(".0")):
         if matched := match_names([spelling], list(sizes)):

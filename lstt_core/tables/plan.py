@@ -156,12 +156,17 @@ def plan_columns(
             column = plan_column(name, cells, tables.names, wanted=False)
             planned.append(replace(column, reason=reason, shared=False))
             continue
-        if name in roles:
+        if name in roles or (name in tables.aside and not wanted.get(name)):
             column = plan_column(name, cells, tables.names, wanted=False)
-            planned.append(replace(column, reason=ROLES[roles[name]]))
+            reason = ROLES[roles[name]] if name in roles else tables.aside[name]
+            planned.append(replace(column, reason=reason))
             continue
         column = plan_column(name, cells, tables.names, wanted.get(name), told.get(name))
-        if len(shared) - len(roles) == 1 and column.kind == "id" and not (wanted or told):
+        if (
+            len(shared) - len({*roles, *tables.aside}) == 1
+            and column.kind == "id"
+            and not (wanted or told)
+        ):
             # A table's only column is what its user means to compare, even if it counts 1, 2, 3.
             if column.reason == NESTED_ID.objection:
                 column = plan_column(name, cells, tables.names, kind="category")

@@ -25,6 +25,7 @@ class Origin:
     values: tuple[str, str] | None = None
     cells: tuple[tuple[Any, ...], ...] = ()  # each way that the file writes each of the values
     columns: tuple[tuple[str, int], ...] = ()  # each side's own column, and its length
+    every: str | None = None  # the periods into which `group` was cut
 
     def code(self) -> list[str]:
         """Lines that leave the DataFrames in `a` and `b`."""
@@ -36,7 +37,13 @@ class Origin:
         read = ["a", "b"] if len(files) == 2 else ["table"]
         lines = ["from lstt_core import read_table", f"# Run this in a folder that holds {where}."]
         lines += [f"{to} = {read_call(*file)}" for to, file in zip(read, self.files, strict=True)]
-        if self.group is not None:
+        if self.every and self.values:
+            lines.append("from lstt_core.tables.periods import periods_of")
+            lines.append(f"period = periods_of(table[{self.group!r}], {self.every!r})")
+            lines += [
+                f"{s} = table[period == {v!r}]" for s, v in zip("ab", self.values, strict=True)
+            ]
+        elif self.group is not None:
             lines += group_lines(self.group, self.cells)
         for side, (column, rows) in zip("ab", self.columns, strict=False):
             source = side if side in read else "table"
@@ -54,6 +61,7 @@ class TwoTables:
     notes: tuple[str, ...] = ()
     origin: Origin | None = None
     group: str | None = None  # the column whose values the names are
+    aside: dict[str, str] = field(default_factory=dict)  # columns to leave out by default, and why
 
     def __post_init__(self) -> None:
         for name, frame in zip(self.names, (self.a, self.b), strict=True):

@@ -65,11 +65,12 @@ class Choices:
         names: list[str],
         design: dict[str, Any],
     ) -> ColumnPlan:
-        return plan_columns(
-            tables,
-            columns,
-            include=[name for name in names if self.wanted.get(name)],
-            exclude=[name for name in names if self.wanted.get(name) is False],
-            kinds={name: self.kinds[name] for name in names if name in self.kinds},
-            **design,
-        )
+        return plan_columns(tables, columns, **self.keywords(names), **design)
+
+    def keywords(self, names: Sequence[str]) -> dict[str, Any]:
+        """The choices for these columns, as keywords of `plan_columns`."""
+        return {
+            "include": [name for name in names if self.wanted.get(name)],
+            "exclude": [name for name in names if self.wanted.get(name) is False],
+            "kinds": {name: self.kinds[name] for name in names if name in self.kinds},
+        }

@@ -103,6 +103,8 @@ class CompareView:
     settings: Settings
     choices: Choices
     answer: Answer | None = None
+    overview: bool = False  # all groups, and not P against Q
+    reference: str | None = None
 
 
 def log_grid(low: float, high: float, count: int) -> tuple[float, ...]:

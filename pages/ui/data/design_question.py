@@ -31,6 +31,8 @@ def ask(source: Source, tables: TwoTables) -> Answer:
     """Draw the question, if the source leaves it open. The answer outlasts a change of tables."""
     if (own := own_answer(source)) is None:
         return Answer()
+    if tables.origin and tables.origin.every:
+        own = Answer.of({"time": tables.origin.group})
     state, answer = st.session_state, given_answer(source) or own
     # A column stays picked while other answers are tried.
     picked = state.setdefault(f"{_key(source)}-picked", {})

@@ -7,8 +7,9 @@ import streamlit as st
 
 from lstt_core.base.wording import printable
 from lstt_core.reading.read import Table
-from lstt_core.tables.from_files import split_columns, split_table
+from lstt_core.tables.from_files import split_columns, split_periods, split_table
 from lstt_core.tables.groups import group_candidates, group_sizes
+from lstt_core.tables.periods import PERIODS, period_counts, periods_of
 from lstt_core.tables.side_by_side import are_groups
 from lstt_core.tables.two_tables import TwoTables
 from pages.ui.common.state import remember
@@ -16,6 +17,8 @@ from pages.ui.common.text import plain
 
 GROUP_KEY = "upload-group"
 SIDE_BY_SIDE = "None: a column for each group"
+EACH_DATE = "nothing: each value is a group"
+FEW_PERIODS = 24
 MAX_OFFERED_GROUPS = 1000
 SUGGESTED_COLUMNS = 5
 
@@ -42,11 +45,49 @@ def choose_groups(table: Table) -> TwoTables | None:
     if group == SIDE_BY_SIDE:
         values = _choose_sides(frame.count().to_dict(), group)
         return remember("upload-tables", (table, values), lambda: split_columns(table, values))
-    sizes = remember("upload-sizes", (table, group), lambda: group_sizes(frame, group))
+    if every := _choose_period(table, group):
+        first, second = _choose_sides(sizes_of(table, group, every), f"{group}-{every}")
+        return remember(
+            "upload-tables",
+            (table, group, every, first, second),
+            lambda: split_periods(table, group, every, (first, second)),
+        )
+    sizes = sizes_of(table, group, None)
     values = _choose_sides(sizes, group) if len(sizes) > 1 else None
     return remember(
         "upload-tables", (table, group, values), lambda: split_table(table, group, values)
     )
+
+
+def sizes_of(table: Table, group: str, every: str | None) -> dict[str, int]:
+    def sizes() -> dict[str, int]:
+        if every:
+            return periods_of(table.frame[group], every).value_counts().to_dict()
+        return group_sizes(table.frame, group)
+
+    return remember("upload-sizes", (table, group, every), sizes)
+
+
+def choose_pair(group: str, every: str | None, pair: tuple[str, str]) -> None:
+    """Set P and Q. Call this before their controls are drawn."""
+    for key, name in zip(_side_keys(f"{group}-{every}" if every else group), pair, strict=True):
+        _wish(key, name)
+
+
+def _side_keys(group: str) -> list[str]:
+    return [f"upload-{side}-of-{group}" for side in "PQ"]
+
+
+def _choose_period(table: Table, group: str) -> str | None:
+    """Among those that give two periods or more, at first the shortest that gives few."""
+    spans = remember("upload-periods", (table, group), lambda: period_counts(table.frame[group]))
+    if not (offered := [every for every in PERIODS if spans.get(every, 0) > 1]):
+        return None
+    fitting = next((every for every in offered if spans[every] <= FEW_PERIODS), offered[-1])
+    # A few dates, each on many rows, are groups like any others.
+    fallback = EACH_DATE if spans["stamp"] <= FEW_PERIODS else fitting
+    every = _pick("Cut by", [*offered, EACH_DATE], f"upload-every-{group}", fallback)
+    return None if every == EACH_DATE else every
 
 
 def offer_groups(table: Table) -> None:
@@ -54,7 +95,7 @@ def offer_groups(table: Table) -> None:
     name, likely = printable(table.name), _candidates(table)[:SUGGESTED_COLUMNS]
     wide = table.frame.shape[1] > 1
     if likely and wide:
-        lack = "Which of its columns names the two groups? Or add a second table in the sidebar."
+        lack = "Which of its columns names the groups? Or add a second table in the sidebar."
     elif wide:
         lack = (
             "None of its columns looks as if it names groups. In the sidebar, add a second table, "
@@ -78,7 +119,7 @@ def _choose_sides(sizes: dict[Any, int], group: str) -> tuple[str, ...]:
     """The two largest groups at first. Choosing one side's group for the other swaps them."""
     largest = sorted(sizes, key=lambda name: -sizes[name])[:MAX_OFFERED_GROUPS]
     offered = list(filter(set(largest).__contains__, sizes))
-    keys = [f"upload-{side}-of-{group}" for side in "PQ"]
+    keys = _side_keys(group)
     wishes: list[Any] = [st.session_state.get(f"{key}-wish") for key in keys]
     spare = (name for name in offered if name in largest[:2] and name not in wishes)
     shown = [wish if wish in offered else next(spare) for wish in wishes]

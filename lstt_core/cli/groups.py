@@ -1,0 +1,51 @@
+"""`lstt groups`."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+import click
+
+from lstt_core.base.errors import InputError
+from lstt_core.base.files import write_file
+from lstt_core.cli.flags import design_flags, load_table, plan_flags, reading_flags
+from lstt_core.cli.progress import progress_bar
+from lstt_core.cli.results import EXIT_DIFFERENCE, check_report, run_flags
+from lstt_core.cli.terminal import say
+from lstt_core.groups.compare import compare_groups
+from lstt_core.tables.periods import PERIODS
+
+
+@click.command("groups", context_settings={"show_default": True})
+@click.argument("path", metavar="TABLE")
+@click.option("--group", required=True, metavar="COLUMN", help="The column of groups, or of dates.")
+@click.option("--reference", metavar="VALUE", help="Compare every group with this one only.")
+@click.option("--every", type=click.Choice(PERIODS), help="Cut a column of dates into periods.")
+@run_flags(None, "The most shuffles for a comparison. By default enough for them all.")
+@design_flags
+@plan_flags
+@reading_flags
+def command(path: str, report: Path | None, **flags: Any) -> None:
+    """Test whether any groups or periods of one table differ, and which differ from which."""
+    if report:
+        check_report(report, [path])
+    table = load_table(path, flags["reading"])
+    with progress_bar("Comparing", "step") as progress:
+        result = compare_groups(
+            table,
+            **{key: flags[key] for key in ("group", "reference", "every", "method", "level")},
+            **flags["planning"],
+            n_resamples=flags["permutations"],
+            rng=flags["seed"],
+            workers=flags["workers"],
+            progress=progress,
+        )
+    if report:
+        write_file(report, result.to_html().encode(errors="replace"))
+    say(json.dumps(result.to_dict(), indent=2, allow_nan=False) if flags["json"] else result)
+    if report:
+        say(f"Wrote {report}", err=True)
+    if flags["fail_on_difference"] and not result.decided:
+        raise InputError(f"The gate cannot judge. {result.contrasts[0].obstacle}")
+    if flags["fail_on_difference"] and result.differs:
+        raise SystemExit(EXIT_DIFFERENCE)

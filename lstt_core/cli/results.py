@@ -1,0 +1,38 @@
+"""The flags for a run and its outputs, which `compare` and `groups` share."""
+
+from collections.abc import Callable, Iterable
+from pathlib import Path
+
+import click
+
+from lstt_core.base.files import check_output
+from lstt_core.cli.flags import Command, together
+from lstt_core.permutation.run import MAX_RESAMPLES
+from lstt_core.stats.methods import COMPARE_METHOD, METHODS
+
+EXIT_DIFFERENCE = 3
+OUTPUT = click.Path(dir_okay=False, readable=False, writable=True, path_type=Path)
+
+
+def run_flags(shuffles: int | None, shuffles_help: str) -> Callable[[Command], Command]:
+    counts = click.IntRange(1, MAX_RESAMPLES)
+    return together(
+        click.option(
+            "--method", type=click.Choice(METHODS), default=COMPARE_METHOD, help="The joint test."
+        ),
+        click.option("--level", default=0.05, help="The chance of a false alarm."),
+        click.option("--permutations", type=counts, default=shuffles, help=shuffles_help),
+        click.option("--seed", type=click.IntRange(0), metavar="N", help="Repeats an earlier run."),
+        click.option(
+            "--workers", default=1, metavar="N", help="Processes to use; -1 for all cores."
+        ),
+        click.option("--json", is_flag=True, help="Print JSON in place of text."),
+        click.option("--report", type=OUTPUT, metavar="FILE.html", help="Write a report."),
+        click.option("--fail-on-difference", is_flag=True, help="Exit with 3 on a difference."),
+    )
+
+
+def check_report(report: Path, inputs: Iterable[str]) -> None:
+    """A page may be replaced, whoever wrote it. Any other file could be a table."""
+    is_page = report.suffix.lower() in (".html", ".htm")
+    check_output(report, inputs, b"" if is_page else b"<!doctype html>")

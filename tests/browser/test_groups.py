@@ -1,0 +1,71 @@
+import numpy as np
+import pandas as pd
+from playwright.sync_api import expect
+
+from lstt_core import compare_groups, read_table
+from tests.browser.driver import settle
+from tests.browser.workbench import Workbench
+from tests.comparison.frames import HOSTILE
+
+
+def upload(page, frame, path, group):
+    frame.to_csv(path, index=False)
+    page.locator(".st-key-upload-card-A input[type=file]").set_input_files(path)
+    Workbench(page).choose("Group column", group)
+
+
+def click_point(page, number):
+    settle(page)
+    point = page.locator(".st-key-groups-picture .scatterlayer .point").nth(number)
+    point.scroll_into_view_if_needed()
+    box = point.bounding_box()
+    page.mouse.move(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2, steps=3)
+    expect(page.locator(".hovertext")).to_be_visible()
+    page.mouse.down()
+    page.mouse.up()
+
+
+def test_all_groups_then_a_pair_then_its_shuffles(visit, tmp_path):
+    values = np.random.default_rng(0).normal(np.repeat([0, 0, 3], 25)).round(2)
+    frame = pd.DataFrame({"site": np.repeat(HOSTILE[:3], 25), "<i>y": values})
+    page = visit("/compare")
+    upload(page, frame, tmp_path / "sites.csv", "site")
+    verdict = page.locator(".verdict")
+    expect(verdict).to_contain_text("Some of the 3 groups of 'site' differ")
+    expect(verdict).to_contain_text("strongest in '<i>y'")
+    expected = compare_groups(read_table(tmp_path / "sites.csv"), "site", rng=0)
+    assert float(verdict.get_attribute("data-pvalue")) == expected.pvalue
+    expect(page.locator(".st-key-groups-picture .yaxislayer-above")).to_contain_text(HOSTILE[0])
+
+    click_point(page, 1)
+    first, second = expected.comparisons.loc[1, ["first", "second"]]
+    expect(verdict.locator("h1")).to_have_text(f"{first} and {second} differ")
+    page.get_by_role("button", name="Watch the shuffles").click()
+    expect(Workbench(page).player).to_be_visible()
+
+
+def test_periods_and_a_pair_of_them(visit, tmp_path):
+    days = pd.date_range("2023-01-01", "2023-12-31")
+    level = np.random.default_rng(0).normal(2.0 * (days.quarter == 4)).round(2)
+    page = visit("/compare")
+    upload(
+        page,
+        pd.DataFrame({"day": days, "quarter": days.quarter, "level": level}),
+        tmp_path / "t.csv",
+        "day",
+    )
+    Workbench(page).choose("Cut by", "quarter")
+    expect(page.locator(".verdict h1")).to_have_text("1 of 3 quarters differs from 2023-Q1")
+    expect(page.locator(".notes")).to_contain_text("'quarter' (it only restates the calendar)")
+
+    click_point(page, 2)
+    expect(page.locator(".verdict h1")).to_have_text("2023-Q1 and 2023-Q4 differ")
+    expect(page.locator(".finding h3")).to_have_text(["level"])
+    expect(page.get_by_test_id("stMain")).to_contain_text("blocks")
+
+
+def test_the_address_restores_all_groups_of_an_example(visit):
+    page = visit("/compare?data=example&example=penguins&groups=all&against=Gentoo&v=1")
+    expect(page.locator(".verdict h1")).to_have_text("2 of 2 groups differ from Gentoo")
+    settle(page)
+    assert "against=Gentoo" in page.url
