@@ -12,8 +12,9 @@ from pages.ui.common.text import show_error
 from pages.ui.compare import results as show
 from pages.ui.compare.balance import how_much
 from pages.ui.compare.door import door, introduce
-from pages.ui.compare.groups import choose_overview, show_groups
+from pages.ui.compare.groups import show_groups
 from pages.ui.compare.link import follow_view, open_link
+from pages.ui.compare.overview import choose_overview
 from pages.ui.compare.run import choose_test, run_comparison
 from pages.ui.compare.where import where
 from pages.ui.data.chooser import Data, choose_data

@@ -13,7 +13,7 @@ def render_verdict(story: GroupsStory) -> str:
 
 
 def render_notes(story: GroupsStory) -> str:
-    return render("groups/notes.html", story=story, part=render_part)
+    return render("groups/notes.html", story=story)
 
 
 def render_report(result: GroupsOutcome, code: str | None = None) -> str:

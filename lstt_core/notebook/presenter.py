@@ -25,6 +25,7 @@ from lstt_core.plots.null import null_figure
 from lstt_core.plots.offline import render
 from lstt_core.plots.plane import Plane, column_plane, principal_plane
 from lstt_core.plots.ratio import ratio_figure
+from lstt_core.plots.scale import Scale
 from lstt_core.plots.style import escape
 from lstt_core.ratio.density_ratio import DensityRatio
 from lstt_core.reading.read import Table
@@ -183,7 +184,8 @@ def on_paper(figure: go.Figure) -> go.Figure:
 
 
 def _field(ratio: DensityRatio) -> Field:
-    return ratio_field(ratio, ratio._shown, _plane(ratio._shown), reverse=ratio._reverse)
+    scale = Scale(reverse=ratio._reverse)
+    return ratio_field(ratio, ratio._shown, _plane(ratio._shown), scale=scale)
 
 
 def _plane(rows: Samples) -> Plane:

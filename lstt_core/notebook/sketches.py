@@ -141,7 +141,7 @@ def ratio_sketch(ratio: Field, caption: str) -> Sketch:
         sketch = Sketch("The ratio", caption, (low, high), up, 420, 260)
         (x, y), (right, bottom) = sketch.place([low, high], up[::-1])
         frame = {"x": x, "y": y, "width": right - x, "height": bottom - y}
-        image = image_uri(ratio.values, ratio.support, ratio.reverse)
+        image = image_uri(ratio.values, ratio.support, ratio.scale)
         sketch.parts.append(("image", {**frame, "href": image, "preserveAspectRatio": "none"}, ""))
     else:
         top = max(float(np.nanmax(ratio.seen)), 2.0)

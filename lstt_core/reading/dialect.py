@@ -12,7 +12,7 @@ import clevercsv
 from lstt_core.base.wording import quoted
 from lstt_core.reading.options import BLANKS, ReadOptions
 from lstt_core.reading.trace import Trace
-from lstt_core.reading.values.cells import COMMENT, is_value, shape
+from lstt_core.reading.values.cells import COMMENT, is_prose, is_value, shape
 from lstt_core.reading.values.numbers import is_unit
 
 _USUAL, _RARE = "\t;|,", "~^¦:"
@@ -45,7 +45,10 @@ def detect_dialect(sample: list[str], options: ReadOptions, found: Trace) -> Dia
     if separator is None:
         marks = [mark for mark in _USUAL if any(mark in line for line in lines)]
         marks += [*BLANKS, *(mark for mark in _RARE if all(mark in line for line in lines[-20:]))]
-        fits = {mark: _fit(Dialect(mark, quote), lines) for mark in marks}
+        # A long preamble must not outvote a short table.
+        rest = [line for line in lines if not is_prose(line)]
+        voters = [lines, rest] if 3 < len(rest) < len(lines) else [lines]
+        fits = {mark: max(_fit(Dialect(mark, quote), some) for some in voters) for mark in marks}
         separator = max(fits, key=fits.__getitem__)
         if not fits[separator] or _is_one_column(lines, separator, options, found):
             return Dialect("none", quote)
@@ -85,7 +88,7 @@ def _fit(dialect: Dialect, lines: list[str]) -> float:
 
 def _is_one_column(lines: list[str], separator: str, options: ReadOptions, found: Trace) -> bool:
     """Whether the separator only cuts single values in two: 164,8 or 1 234 or 5 Jan 2024."""
-    whole = [line.strip() for line in lines if shape(line.strip()) != "missing"]
+    whole = [line.strip(" \r\n") for line in lines if shape(line.strip()) != "missing"]
     values = [line for line in whole if is_value(line)]
     start = whole.index(values[0]) if values else 0
     if len(values) < max(0.8 * (len(whole) - start), len(whole) / 3, 1):

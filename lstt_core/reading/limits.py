@@ -1,5 +1,6 @@
 """How large a table may be. Each limit is checked before the memory for it is taken."""
 
+import math
 import os
 
 from lstt_core.base.errors import InputError
@@ -54,8 +55,8 @@ def check_bytes(size: int, packed: int | None = None) -> None:
         raise InputError(f"The file {what} than its limit of {limit // MEGABYTE:,} MB. {REMEDY}")
 
 
-def check_shape(rows: int, columns: int, file_size: int, *, sheet: bool = False) -> None:
-    in_proportion = (GROWTH_BASE + MAX_GROWTH * file_size) // _CELL_BYTES
+def check_shape(rows: int, columns: int, file_size: float = math.inf, sheet: bool = False) -> None:
+    in_proportion = (GROWTH_BASE + MAX_GROWTH * file_size) / _CELL_BYTES
     for size, limit, what in (
         (rows, MAX_ROWS, "rows; the limit"),
         (columns, MAX_COLUMNS, "columns; the limit"),
@@ -64,4 +65,4 @@ def check_shape(rows: int, columns: int, file_size: int, *, sheet: bool = False)
     ):
         if size > limit:
             remedy = SHEET_REMEDY if sheet else REMEDY
-            raise InputError(f"The table spans {size:,} {what} is {limit:,}. {remedy}")
+            raise InputError(f"The table spans {size:,} {what} is {limit:,.0f}. {remedy}")

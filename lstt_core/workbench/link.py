@@ -2,6 +2,7 @@
 
 import base64
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from typing import Any, NamedTuple, TypeVar
 from urllib.parse import urlencode
 
@@ -90,11 +91,14 @@ def write_link(view: View) -> str:
 
 def write_compare_link(view: CompareView) -> str:
     """As `write_link`. The names of an upload's columns stay out of it."""
-    choices = Choices() if isinstance(view.source, Uploaded) else view.choices
+    private = isinstance(view.source, Uploaded)
+    choices = Choices() if private else view.choices
     pairs: Pairs = [
         *(("include" if used else "exclude", name) for name, used in choices.wanted.items()),
         *(("kind", f"{kind},{name}") for name, kind in choices.kinds.items()),
     ]
+    if view.overview and not private:
+        pairs += [("groups", "all"), *([("against", view.reference)] if view.reference else [])]
     return _write(view, pairs)
 
 
@@ -161,9 +165,12 @@ def _read_compare_view(query: Query, source: Source) -> CompareView:
         for key in ("include", "exclude")
         for name in query.get(key, lambda *names: names, ())
     }
-    return CompareView(
-        source, settings, Choices(wanted, query.get("kind", kinds, {})), _read_answer(query, source)
-    )
+    choices = Choices(wanted, query.get("kind", kinds, {}))
+    view = CompareView(source, settings, choices, _read_answer(query, source))
+    if not isinstance(source, FromExample) or not query.get("groups", among(["all"]), ""):
+        return view
+    groups = example_groups(source.example)[source.group]
+    return replace(view, overview=True, reference=query.get("against", among(groups), None))
 
 
 def _text(value: Any) -> str:

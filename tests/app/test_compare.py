@@ -104,7 +104,7 @@ def test_a_lone_table_says_what_it_lacks(open_screen):
     screen.session_state["upload-A"] = slot(
         "A", table.assign(arm=np.resize(["x", "y"], len(table)))
     )
-    assert "Which of its columns names the two groups?" in screen.run().info[0].value
+    assert "Which of its columns names the groups?" in screen.run().info[0].value
     assert shown_pvalue(button(screen, "Split by arm").click().run()) is not None
 
 

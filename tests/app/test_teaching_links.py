@@ -30,5 +30,5 @@ def test_a_link_opens_cleanly_with_its_p(open_screen, link):
     if "step" in query:
         assert screen.header[0].value == find_card(query["step"][0]).title
     if link in PRINTED:
-        _, live = screen.session_state["remembered"]["workbench"]
+        live = screen.session_state["remembered"]["workbench"][1]
         assert live.run.result(int(query["shuffles"][0])).pvalue == float(PRINTED[link])

@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 
 from tests.browser.driver import chromium, find_chromium, serve
 
-TIMEOUT_MS = 90_000
+TIMEOUT_MS = 1000 * int(os.environ.get("LSTT_BROWSER_SECONDS", "90"))
 expect.set_options(timeout=TIMEOUT_MS)
 
 

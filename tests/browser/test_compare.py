@@ -18,7 +18,9 @@ def upload(page, side, path):
 
 def split(page, column, groups):
     Workbench(page).choose("Group column", column)
-    expect(page.locator(".verdict")).to_contain_text(groups[0])
+    expect(page.locator(".verdict h1")).to_contain_text(f"groups of '{column}'")
+    page.get_by_role("radio", name="P against Q").click()
+    expect(page.locator(".verdict h1")).to_contain_text(groups[0])
     Workbench(page).choose_sides(*groups)
 
 

@@ -28,6 +28,7 @@ def open_trial(visit):
     page = visit(FEW)
     upload(page, "A", "trial.csv", trial())
     page.get_by_role("button", name="Split by arm").click()
+    page.get_by_role("radio", name="P against Q").click()
     expect(page.locator(".verdict h1")).to_have_text("arm = a and arm = b differ")
     settle(page)
     return page
@@ -157,6 +158,7 @@ def test_the_code_gives_the_p_of_namesakes_copies_and_pastes(visit, tmp_path, mo
 
     card(page, "B").get_by_role("button", name="Remove").click()
     page.get_by_role("button", name="Split by arm").click()
+    page.get_by_role("radio", name="P against Q").click()
     expect(page.locator(".sides")).to_contain_text("arm = a")
     upload(page, "A", "copy.csv", files[0].rename(tmp_path / "copy.csv").read_bytes())
     expect(card(page, "A")).to_contain_text("copy.csv")

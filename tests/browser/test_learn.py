@@ -59,7 +59,7 @@ def divergence(page):
 def shuffle(page):
     press(page, "+1 shuffle")
     value = shuffling.start().result(1).null_distribution[0]
-    see(page, f"PE = {value:.3g}")
+    expect(page.locator(".second .value").first).to_have_text(f"PE = {value:.3g}")
     press(page, "+10 shuffles")
     see(page, "Shuffle 11")
     page.locator(".hit:visible").first.click()

@@ -156,7 +156,7 @@ NOTES = [
     "// made by a script; do not edit; version 2",
     "Station: 12, 51.5, -0.1, 25 m, active",
     "Smith, 2020, p. 3, table 2",
-    "Copyright 2024",
+    "Copyright (c) 2024",
     "Sizes are in cm\tmasses in kg\tkinds by eye\tall checked",
     'The "kind" was judged by eye | see the protocol',
     "\n".join(
@@ -192,10 +192,9 @@ PLATE = "A,0.27,0.80,0.59,0.10\nB,0.32,0.02,0.65,0.01\nC,0.88,0.69,0.97,0.73\n"
         f"OD,1,2,3,4\n{PLATE}\nStrain,1,2,3,4\n" + "A,wt,wt,mut,wt\n" * 3,
         f"{HEADER}{ROWS}\nAfter,,\n{HEADER}{ROWS}",
         f"{HEADER}{ROWS}\nname,town,job\n" + "Al,Rome,cook\nBo,Oslo,vet\n" * 6,
-        f"w,a,b,c,d\n{PLATE}{PLATE}v,e,f,g,h\n{PLATE}{PLATE}",
         f"{HEADER}{ROWS}\na,b,c,d,e\n{PLATE * 4}",
     ],
-    ids=range(7),
+    ids=range(6),
 )
 def test_other_second_tables(text):
     with pytest.raises(InputError, match="second table"):

@@ -79,7 +79,7 @@ BOMBS = {
     "new-keys.jsonl": lambda: "".join(f'{{"{i}": 1}}\n' for i in range(30_000)).encode(),
     "repeats.csv.gz": lambda: gzip.compress(b"1,2,3,4,5,6,7,8\n" * 2**20) * 60,
     "one-line.csv.gz": lambda: gzip.compress(b"," * 2**24) * 7,
-    "one-wide-row.csv": lambda: b"a\n" * 10_000 + b"1," * 9000,
+    "one-wide-row.csv": lambda: b"a,b\n" * 10_000 + b"1," * 9000,
 }
 
 

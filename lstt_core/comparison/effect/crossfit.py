@@ -73,7 +73,7 @@ class CrossFit:
         if offsets is not None:
             points[:, is_own] -= offsets[np.ix_(self._strata.codes[rows], own)]
             points[:, ~is_own] = self._strata.flags(rows)[:, columns[~is_own] - self.samples.d]
-        return points
+        return np.asarray(points)
 
     @cached_property
     def _strata(self) -> Strata:

@@ -31,7 +31,8 @@ class Strata:
     @property
     def variables(self) -> list[Variable]:
         levels = tuple(map(str, range(self.count)))
-        return [Variable("stratum", self.codes * 1.0, self._m, levels)] if self.count else []
+        codes = self.codes.astype(np.float64)
+        return [Variable("stratum", codes, self._m, levels)] if self.count else []
 
     @property
     def n_flags(self) -> int:

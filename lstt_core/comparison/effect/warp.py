@@ -31,7 +31,7 @@ class Warp:
         points -= FLAG_SCORE
         for place in np.flatnonzero(~self.is_flag[columns]):
             points[:, place] = np.interp(values[:, place], *self._knots[columns[place]])
-        return points
+        return np.asarray(points)
 
 
 def _knots(column: FloatArray) -> tuple[FloatArray, FloatArray]:

@@ -8,7 +8,7 @@ import numpy as np
 
 from lstt_core.base.arrays import IntArray
 from lstt_core.reading.grid import Grid
-from lstt_core.reading.values.cells import Shape, is_bound, shape
+from lstt_core.reading.values.cells import Shape, is_bound, is_prose, shape
 from lstt_core.reading.values.strings import spread
 
 SAMPLE_ROWS, SAMPLE_CELLS = 200, 10_000
@@ -38,7 +38,7 @@ class Row:
 
 class Body:
     def __init__(self, grid: Grid, rows: IntArray) -> None:
-        self.grid = grid
+        self.grid, rows = grid, _without_prose(grid, rows)
         filled = np.sort(grid.filled[rows[spread(len(rows), 5000)]])
         # The median by cells, not by rows, so that a long preamble of short lines does not count.
         self.fill = int(filled[np.searchsorted(filled.cumsum(), filled.sum() / 2)])
@@ -50,11 +50,14 @@ class Body:
         size = int(np.clip(SAMPLE_CELLS // len(grid.columns), 8, SAMPLE_ROWS))
         self._sampled = full[spread(len(full), size)]
         self._counts = [Counter(grid.cells(j, self._sampled)) for j in range(len(grid.columns))]
-        self.shapes = [_usual_shape(counts) for counts in self._counts]
-        self.typed = [j for j, usual in enumerate(self.shapes) if usual not in ("text", "blank")]
-        self.words = [j for j, usual in enumerate(self.shapes) if usual == "text"]
         widths = None if grid.widths is None else np.sort(grid.widths[self._sampled])
         self.width = len(grid.columns) if widths is None else int(widths[len(widths) // 2])
+        # What one overlong line holds beyond the others makes no column.
+        reach = len(grid.columns) if widths is None else max(self.width, widths[-2:][0])
+        self.shapes: list[Shape] = [*map(_usual_shape, self._counts[:reach])]
+        self.shapes += ["blank"] * (len(grid.columns) - reach)
+        self.typed = [j for j, usual in enumerate(self.shapes) if usual not in ("text", "blank")]
+        self.words = [j for j, usual in enumerate(self.shapes) if usual == "text"]
         self.row = functools.lru_cache(SEARCH_ROWS)(self._row)
         self._levels = [j for j in self.words if 3 * len(self._counts[j]) <= len(self._sampled)]
 
@@ -77,6 +80,17 @@ class Body:
 
     def follows_gap(self, index: int) -> bool:
         return index > 0 and not self.grid.filled[index - 1]
+
+
+def _without_prose(grid: Grid, rows: IntArray) -> IntArray:
+    """Sentences that are not as wide as the other rows can outnumber those of a short table."""
+    if grid.widths is None or len(rows) * len(grid.columns) > SAMPLE_CELLS:
+        return rows
+    widths = grid.widths[rows]
+    prose = np.array([np.ptp(widths) > 0 and is_prose(" ".join(grid.row(i)).strip()) for i in rows])
+    if (~prose).sum() < 3:
+        return rows
+    return rows[~prose | (widths == np.bincount(widths[~prose]).argmax())]
 
 
 def _usual_shape(counts: Counter[str]) -> Shape:

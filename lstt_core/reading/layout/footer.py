@@ -46,11 +46,11 @@ def _count_notes(body: Body, rows: IntArray) -> int:
 
 
 def _disagrees(body: Body, row: Row) -> bool:
+    if row.wide and not row.known and row.fits <= row.clashes:
+        return True
     if shape(row.filled[0]) == "missing" or (row.fits and any(map(_SUMMARY, row.filled))):
         return False
     if body.fill == 1 and _PROSE(row.filled[0]) and not row.fits:
-        return True
-    if row.wide and not row.known and row.fits <= row.clashes:
         return True
     short = len(row.filled) < body.fill
     labelled = row.filled[0].endswith(":") or (short and not row.fits)

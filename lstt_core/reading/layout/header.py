@@ -10,7 +10,7 @@ from lstt_core.base.arrays import IntArray
 from lstt_core.reading.layout.body import SEARCH_ROWS, Body, Row
 from lstt_core.reading.options import BLANKS, ReadOptions
 from lstt_core.reading.trace import Trace
-from lstt_core.reading.values.cells import COMMENT, is_value, shape
+from lstt_core.reading.values.cells import COMMENT, is_prose, is_value, shape
 from lstt_core.reading.values.numbers import is_unit
 
 
@@ -26,7 +26,7 @@ def find_header(
     start = (top or next((row for row in above if _has_gaps(body, row)), first)).index
     titles, rows = rows[rows < start], rows[rows >= start]
     names = top.cells if top and options.header is not False else []
-    if names and len(titles) and titles[-1] == start - 1:
+    if names and len(titles) and titles[-1] == start - 1 and not body.row(start - 1).wide:
         names = _two_levels(grid.row(titles[-1]), names)
     two_rows = bool(top and names and names != top.cells)
     grid.note_skipped(titles[: len(titles) - two_rows], "above the table", found)
@@ -61,6 +61,8 @@ def _above(body: Body, rows: IntArray) -> tuple[list[Row], Row]:
     earliest = 0
     for i in np.flatnonzero((wider | (np.diff(head, prepend=0) > 1))[:-1])[:20]:
         row = body.row(head[i])
+        if row.wide and is_prose(" ".join(row.filled)):
+            continue
         if row.is_heading or (i and row.full and row.clashes and not (row.fits or row.known)):
             clean = sum(up.fits > 0 and not up.clashes for up in map(body.row, head[:i]))
             if clean < max(2, i / 2) or (wider[i] and fills[:i].max() < body.fill):
@@ -126,7 +128,7 @@ def _is_subheading(body: Body, row: Row, first: Row) -> bool:
     if row.index < first.index and row.clashes and (len(typed) > 1 or is_unit(min(typed))):
         return row.clashes >= len(typed)
     # Where the other rows have their labels, a further row of the header has none.
-    return row.new + row.clashes > 1 and (not row.cells[0] or row.new > 2)
+    return row.new + row.clashes > (2 if row.cells[0] else 1) and (row.new > 1 or not row.cells[0])
 
 
 def _names_columns(body: Body, row: Row) -> bool:

@@ -31,7 +31,9 @@ def find_table(grid: Grid, options: ReadOptions, found: Trace) -> tuple[IntArray
     if not len(rows):
         raise InputError("The file is empty: all its cells are blank.")
     body = Body(grid, rows)
-    header, names, rows = find_header(body, rows, options, found)
+    filled, (header, names, rows) = rows, find_header(body, rows, options, found)
+    if len(rows):
+        _refuse_table_above(body, filled[filled < rows[0]], rows)
     if len(rows) and options.skip_footer is None:
         rows = without_footer(body, rows, found)
     if not len(rows) or not len(rows := _without_interruptions(body, rows, header, found)):
@@ -88,11 +90,24 @@ def _refuse_second_table(body: Body, rows: IntArray, header: Row | None) -> None
             changed = sum(one != other and "blank" not in (one, other) for one, other in pairs)
             starts += [block[0]] if 2 * changed > body.fill else []
         if starts:
-            raise InputError(
-                f"A second table seems to begin at {grid.cite(block[:1])}. To read the first, skip "
-                f"{count(grid.lines[-1] - grid.lines[block[0]] + 1, 'row')} at the bottom; "
-                f"to read the second, skip {grid.lines[starts[0]] - 1:,} at the top."
-            )
+            raise _second_table(grid, block[0], starts[0])
+
+
+def _refuse_table_above(body: Body, above: IntArray, rows: IntArray) -> None:
+    """Rows of several values are no title, if there are nearly as many as in the body."""
+    valued = [i for i in above[:-1] if sum(map(is_value, body.row(i).filled)) > 1]
+    if len(valued) <= max(3, len(rows) / 3):
+        return
+    for start in filter(body.follows_gap, above[above > valued[-1]]):
+        raise _second_table(body.grid, start, start)
+
+
+def _second_table(grid: Grid, start: int, header: int) -> InputError:
+    return InputError(
+        f"A second table seems to begin at {grid.cite([start])}. To read the first, skip "
+        f"{count(grid.lines[-1] - grid.lines[start] + 1, 'row')} at the bottom; "
+        f"to read the second, skip {grid.lines[header] - 1:,} at the top."
+    )
 
 
 def _echoes(row: Row, header: Row | None) -> bool:

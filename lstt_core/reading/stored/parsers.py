@@ -98,7 +98,8 @@ def parquet(data: bytes, memory: int, most_bytes: int, most_rows: int) -> dict[s
     )
     nested = [field.name for field in file.schema_arrow if pa.types.is_nested(field.type)]
     flat = [name for name in file.schema_arrow.names if name not in nested]
-    result = {"shape": (file.metadata.num_rows, len(flat)), "nested": nested, "bytes": 0}
+    shape = (file.metadata.num_rows, len(flat))
+    result: dict[str, Any] = {"shape": shape, "nested": nested, "bytes": 0}
     if file.metadata.num_rows > most_rows:
         return result
     # Repeated text is stored once, so the file's own sizes say little about its full size.

@@ -27,7 +27,7 @@ NO_VALUE = (
     r"\(?blank\)?|k\.\s?a\."
     r"|not available|no data|[$€£]\s*-)$"
 )
-COMMENT = r"^(#($|[ #!a-z]|[A-Z][a-z])|// |% )"
+COMMENT = r"^(#($|[ #!a-z]|[A-Z][a-z])|//($| )|% )"
 YES = frozenset({"yes", "y", "true", "t", "ja", "oui", "si", "sí", "wahr", "vrai"})
 NO = frozenset({"no", "n", "false", "f", "nein", "non", "falsch", "faux"})
 
@@ -56,6 +56,12 @@ def _shape(cell: str) -> Shape:
 
 def is_value(cell: str) -> bool:
     return shape(cell) in ("number", "quantity", "date")
+
+
+def is_prose(line: str) -> bool:
+    """Whether it reads as a sentence: several words with blanks between them, and little else."""
+    words = [word.strip(",.:;()'\"\n") for word in line[:500].split(" ")]
+    return len(words) > 5 and 4 * sum(map(str.isalpha, words)) > 3 * len(words)
 
 
 def missing_marks(cells: Strings) -> BoolArray:

@@ -3,7 +3,7 @@
 import contextlib
 import json
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any
 
 import pandas as pd
@@ -14,108 +14,28 @@ from lstt_core.base.matching import match_names
 from lstt_core.base.wording import count
 from lstt_core.comparison.report.page import render_part
 from lstt_core.groups.job import GroupsJob
-from lstt_core.groups.plan import MAX_AGAINST_REFERENCE, MAX_GROUPS, plan_groups
+from lstt_core.groups.plan import plan_groups
 from lstt_core.groups.plots import groups_figure
 from lstt_core.groups.record import python_code
 from lstt_core.groups.report import render_notes, render_report, render_verdict
 from lstt_core.groups.result import GroupComparison
-from lstt_core.groups.story import GroupsStory, short
-from lstt_core.reading.read import Table
-from lstt_core.workbench.sources import FromExample, Source, example_groups, example_table
+from lstt_core.groups.story import GroupsStory
+from lstt_core.workbench.sources import FromExample, Source
 from lstt_core.workbench.view import Settings
 from pages.ui.common.chart import chart
-from pages.ui.common.state import kept, remember
+from pages.ui.common.state import remember
 from pages.ui.common.text import plain, show_error
 from pages.ui.common.widgets import download, show_code
+from pages.ui.compare.overview import OVERVIEW_KEY, REFERENCE_KEY, Split
 from pages.ui.compare.run import Run
 from pages.ui.data import example_picker
 from pages.ui.data.chooser import Data
 from pages.ui.data.plan_editor import current_choices, plan_editor
-from pages.ui.data.upload_groups import choose_pair, sizes_of
-from pages.ui.data.upload_slot import slot
+from pages.ui.data.upload_groups import choose_pair
 
-OVERVIEW_KEY, REFERENCE_KEY = "compare-overview", "compare-reference"
-SHOWN_KEY = "compare-split"
 # Beyond this many cells in all comparisons together, or this many comparisons, a run waits for a
 # click.
 QUICK_CELLS, QUICK_COMPARISONS = 200_000, 28
-
-
-@dataclass(frozen=True)
-class Split:
-    table: Table
-    group: str
-    every: str | None
-    names: tuple[str, ...]
-
-
-def choose_overview(data: Data, test: Settings) -> Split | None:
-    """The switch between all groups and two of them. Returns the groups if all are chosen."""
-    state, split = st.session_state, _split(data)
-    if split is None or len(split.names) <= 2:
-        state[OVERVIEW_KEY] = False
-        return None
-    # An upload opens on all its groups, an example on its question. Picking P or Q means two.
-    before, now = (
-        state.get(SHOWN_KEY),
-        (data.spec.kind, split.group, split.every, data.tables.names),
-    )
-    if not isinstance(data.spec, FromExample) and (before is None or before[:3] != now[:3]):
-        state[OVERVIEW_KEY] = len(split.names) <= MAX_AGAINST_REFERENCE
-    elif before is not None and before[:3] == now[:3] and before != now:
-        state[OVERVIEW_KEY] = False
-    state[SHOWN_KEY] = now
-
-    # The labels must not change with the pair, or the widget would start anew.
-    labels = {True: f"All {split.every or 'group'}s", False: "P against Q"}
-    with st.container(horizontal=True, vertical_alignment="center"):
-        overview = st.segmented_control(
-            "Compare",
-            labels,
-            format_func=labels.__getitem__,
-            required=True,
-            label_visibility="collapsed",
-            **kept(OVERVIEW_KEY, False),
-        )
-        if overview:
-            _choose_reference(split)
-            return split
-        st.caption("This p is not adjusted for the other pairs.", width="content")
-        if st.button("Watch the shuffles", icon=":material/shuffle:", type="tertiary"):
-            state.update(method=test.method, seed=test.seed, level=test.level)
-            st.switch_page("pages/workbench.py")
-    return None
-
-
-def _split(data: Data) -> Split | None:
-    spec, origin = data.spec, data.tables.origin
-    if isinstance(spec, FromExample):
-        table = remember(
-            "groups-example", spec.example, lambda: Table(example_table(spec.example), (), "")
-        )
-        return Split(table, spec.group, None, example_groups(spec.example)[spec.group])
-    if origin is None or origin.group is None or (table := slot("A").table) is None:
-        return None
-    names = tuple(sizes_of(table, origin.group, origin.every))
-    return Split(table, origin.group, origin.every, names)
-
-
-def _choose_reference(split: Split) -> None:
-    """None is all pairs, or among periods the first full one."""
-    may_be_none = split.every or len(split.names) <= MAX_GROUPS
-    options = [*([None] if may_be_none else []), *split.names[:MAX_AGAINST_REFERENCE]]
-    if st.session_state.get(REFERENCE_KEY) not in options:
-        st.session_state[REFERENCE_KEY] = options[0]
-    default = f"Against the first {split.every}" if split.every else "Every pair"
-    st.selectbox(
-        "Reference",
-        options,
-        format_func=lambda name: default if name is None else f"Against {short(name)}",
-        placeholder=default,
-        label_visibility="collapsed",
-        width=240,
-        **kept(REFERENCE_KEY),
-    )
 
 
 def show_groups(split: Split, data: Data, test: Settings) -> None:
@@ -139,7 +59,9 @@ def show_groups(split: Split, data: Data, test: Settings) -> None:
         _actions(result, data.spec)
         _picture(story, data.spec)
         _ranking(story, data.spec)
-        st.html(render_notes(story))
+        if story.notes:
+            with st.expander(f"Notes ({len(story.notes)})", key="compare-notes"):
+                st.html(render_notes(story))
         example_picker.credit(data.spec)
 
 

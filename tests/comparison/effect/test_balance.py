@@ -10,6 +10,7 @@ import pytest
 
 from benchmarks import size as problems
 from lstt_core.base.notes import of_kind
+from lstt_core.comparison.report.text import to_text
 from tests.comparison.frames import HOSTILE, hostile, measurements, quick
 from tests.real_tables import real
 
@@ -113,7 +114,7 @@ def test_the_file_and_the_report_hold_text_as_text():
 def test_no_words_claim_an_upper_bound(shift):
     a, b = measurements(1, 100), measurements(2, 100)
     result = quick(a, b.assign(height=b["height"] + shift))
-    words = " ".join(str(result).split("How much")[1].split())
+    words = " ".join(to_text(result, details=True).split("How much")[1].split())
     assert "the true size may be larger" in words
     assert not any(claim in words for claim in ("at most", "interval", "does not grow"))
     assert ("at least" in words) == bool(shift)

@@ -158,7 +158,7 @@ def test_the_first_screen_says_what_changed_and_where():
     for text in (verdict, " ".join(str(result).split())):
         assert all(part in text for part in (rule, shares, result.columns["description"].iloc[0]))
     assert "typical" not in str(result) and "typical" in to_text(result, details=True)
-    assert "weight " not in str(result) and "weight " in to_text(result, details=True)
+    assert "  weight " not in str(result) and "  weight " in to_text(result, details=True)
 
 
 def test_a_rule_says_when_its_shares_are_flattered_or_adjusted():

@@ -48,7 +48,7 @@ def test_drawn_pairs_are_whole_and_swap():
     assert len(swap) <= 1500 and set(np.bincount(swap)) == {2}
     assert set(np.bincount(swap, shuffled)) == {1}
     assert 0.4 < (shuffled != sides(scene.setting["observed"])).mean() < 0.6
-    assert "partners" in scene.setting["about"]
+    assert "partners" in scene.setting["tieWords"]
 
 
 def test_drawn_clusters_are_whole_and_change_sides_together_inside_their_strata():
