@@ -29,7 +29,7 @@ _COMPRESSED: dict[bytes, Callable[[IO[bytes]], Any]] = {
 _FORMATS = {
     rb"PAR1[\x00-\x1f]|PAR1.*PAR1\Z": "parquet",
     rb"\x93NUMPY": "npy",
-    rb'(\xef\xbb\xbf)?\s*\{ *"[^"\n]*" *:[^\n]*\}[ \r]*\n\s*\{': "jsonl",
+    rb'(\xef\xbb\xbf)?([/#`][^\n]*\n)*\s*\{ *"[^"\n]*" *:[^\n]*\}[ \r]*\n\s*\{': "jsonl",
     rb"\xd0\xcf\x11\xe0|" + _ZIP: "workbook",
 }
 _REFUSED = {

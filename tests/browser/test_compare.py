@@ -20,7 +20,7 @@ def split(page, column, groups):
     Workbench(page).choose("Group column", column)
     expect(page.locator(".verdict h1")).to_contain_text(f"groups of '{column}'")
     page.get_by_role("radio", name="P against Q").click()
-    expect(page.locator(".verdict h1")).to_contain_text(groups[0])
+    expect(page.locator(".sides")).to_be_visible()
     Workbench(page).choose_sides(*groups)
 
 

@@ -27,7 +27,11 @@ class Workbench:
         self.page.get_by_role("button", name=re.compile(f"(^| ){ending}$")).click()
 
     def choose(self, label, option):
-        self.page.get_by_role("combobox", name=label).click()
+        box = self.page.get_by_role("combobox", name=label)
+        # A scroll that is reported after the click would close the list again.
+        box.scroll_into_view_if_needed()
+        self.page.evaluate("new Promise(requestAnimationFrame)")
+        box.click()
         self.page.get_by_role("option", name=option).first.click()
         settle(self.page)
 

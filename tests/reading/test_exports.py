@@ -231,6 +231,13 @@ def test_json_lines():
     assert noted(table, "'t'", "lists")
     with pytest.raises(InputError, match=r"JSON Lines.*from number to string"):
         read('{"a": 1}\n{"a": "x"}\n')
+    with pytest.raises(InputError, match="JSON Lines"):
+        read('// exported today\n{"a": 1, "b": 2}\n{"a": 2, "b": 3}\n')
+
+
+def test_a_row_of_dashes_under_the_header_is_no_data():
+    table = read(f"{HEADER}-,-,\n{ROWS}")
+    assert columns(table) == TABLE and noted(table, "line 2", "units")
 
 
 def test_arff_is_refused_by_name():

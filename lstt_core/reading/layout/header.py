@@ -124,6 +124,8 @@ def _is_subheading(body: Body, row: Row, first: Row) -> bool:
     """Nothing in the row is like the cells under it, and it is no row of "absent, absent"."""
     if row.fits or row.known:
         return False
+    if body.fill > 2 and not "".join(row.filled).strip("-–—"):
+        return True  # no column has a unit
     typed = {row.cells[j] for j in body.typed if shape(row.cells[j]) not in ("blank", "missing")}
     if row.index < first.index and row.clashes and (len(typed) > 1 or is_unit(min(typed))):
         return row.clashes >= len(typed)
