@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 from joblib.externals.loky import get_reusable_executor
 
-from lstt_core import compare, lstt
+from lstt_core import compare, compare_groups, lstt
 
 RNG = np.random.default_rng(0)
 A, B = (pd.DataFrame(RNG.normal(shift, 1, (40, 2)), columns=["x", "y"]) for shift in (0.5, 0))
@@ -20,9 +20,14 @@ def comparison(**workers):
     return compare(A, B, n_resamples=999, rng=1, **workers).to_dict()
 
 
+def groups(**workers):
+    table = pd.concat([A, B], ignore_index=True).assign(site=np.repeat(list("abcd"), 20))
+    return compare_groups(table, "site", rng=1, **workers).to_dict()
+
+
 @pytest.fixture(scope="module")
 def alone():
-    return {run: run() for run in (classic, comparison)}
+    return {run: run() for run in (classic, comparison, groups)}
 
 
 def test_two_processes_and_two_threads(alone):

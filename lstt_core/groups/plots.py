@@ -67,10 +67,12 @@ def _ticks(names: list[str], most: int | None = None) -> dict[str, Any]:
     return {"tickvals": places, "ticktext": labels, "showgrid": False, "fixedrange": True}
 
 
-def _label(contrast: Contrast) -> str:
+def _label(story: GroupsStory, contrast: Contrast) -> str:
     if contrast.obstacle:
         return "no verdict"
-    return escape(printable(contrast.column or "", 18)) + ("" if contrast.effect else " (no size)")
+    is_named = story.has_choice or story.plan.every
+    column = escape(printable(contrast.column or "", 18)) if is_named else ""
+    return column if contrast.effect else f"{column} (no size)"
 
 
 def color_of(contrast: Contrast) -> str:
@@ -84,12 +86,12 @@ def _map(story: GroupsStory) -> go.Figure:
     )
     sizes = np.full((len(names), len(names)), np.nan)
     sizes[first, second] = sizes[second, first] = [size_of(contrast) for contrast in contrasts]
-    texts = [story.mark(contrast) for contrast in contrasts]
+    texts = [f"<b>{story.mark(c)}</b>" if c.differs else story.mark(c) for c in contrasts]
     shades = go.Heatmap(
         z=np.sqrt(sizes),  # which gives room to the small sizes
         zmin=0,
         zmax=np.sqrt(reach_of(story)),
-        colorscale=[[0, translucent(NEUTRAL, 0.1)], [1, translucent(ACCENT, 0.75)]],
+        colorscale=[[0, translucent(NEUTRAL, 0.1)], [1, translucent(ACCENT, 0.45)]],
         showscale=False,
         hoverinfo="skip",
         xgap=3,
@@ -122,7 +124,7 @@ def _bars(story: GroupsStory) -> go.Figure:
         y=list(range(len(contrasts))),
         orientation="h",
         marker={"color": [color_of(contrast) for contrast in contrasts]},
-        text=[_label(contrast) for contrast in contrasts],
+        text=[_label(story, contrast) for contrast in contrasts],
         textposition="outside",
         cliponaxis=False,
         **_points(story, contrasts),
@@ -159,7 +161,7 @@ def _line(story: GroupsStory) -> go.Figure:
             ],
             "size": 12 if is_few else 7,
         },
-        text=[_label(contrast) for contrast in contrasts],
+        text=[_label(story, contrast) for contrast in contrasts],
         # Neighbours take turns, so that their labels do not run into each other.
         textposition=["top center" if place % 2 else "bottom center" for place in places],
         textfont={"color": [color_of(contrast) for contrast in contrasts]},

@@ -26,6 +26,7 @@ class GroupsStory:
     def __init__(self, result: GroupsOutcome) -> None:
         self.result, self.plan = result, result.plan
         self.noun = self.plan.every or "group"
+        self.has_choice = len(self.plan.settings["columns"]) > 1  # of the leading column
         self.marked = [contrast for contrast in result.contrasts if contrast.differs]
         self.cautions = [n for n in result.notes if kind_of(n) in DOUBTS][:MOST_CAUTIONS]
         self.notes = [note for note in result.notes if note not in (*self.cautions, SEASONS)]
@@ -36,6 +37,11 @@ class GroupsStory:
         groups = f"the {count(len(plan.sizes), self.noun)} of {quoted(plan.group)}"
         if not self.result.decided:
             return f"No verdict on {groups}"
+        if not marked and (undecided := total - len(self.result.decided)):
+            return (
+                f"No verdict in {undecided:,} of {count(total, 'comparison')}, and no difference "
+                "found in the rest"
+            )
         if plan.reference is None:
             if not marked:
                 return f"No difference found among {groups}"
@@ -47,7 +53,9 @@ class GroupsStory:
         if not marked:
             return f"No {self.noun} was found to differ from {short(plan.reference)}"
         verb = "differs" if marked == 1 else "differ"
-        return f"{marked:,} of {count(total, self.noun)} {verb} from {short(plan.reference)}"
+        headline = f"{marked:,} of {count(total, self.noun)} {verb} from {short(plan.reference)}"
+        undecided = total - len(self.result.decided)
+        return f"{headline}; no verdict on {undecided:,}" if undecided else headline
 
     @property
     def summary(self) -> list[str]:
@@ -70,8 +78,13 @@ class GroupsStory:
             sentences.append(f"Marked: {marked}.")
         elif 1 < times == len(self.marked) < total:
             sentences.append(f"{short(name)} is in all of them.")
-        leading = Counter(c.column for c in self.marked).most_common(3)
-        sentences.append(f"The evidence is strongest in {listing(quoted(c) for c, _ in leading)}.")
+        elif len(self.marked) < total:
+            pairs = (c for c in self.ranking if c.differs)
+            marked = listing((f"{short(c.first)} against {short(c.second)}" for c in pairs), 4)
+            sentences.append(f"Marked: {marked}.")
+        commonest = Counter(c.column for c in self.marked).most_common(3)
+        leading = listing(quoted(column) for column, _ in commonest)
+        sentences.append(f"The evidence is {'strongest ' * self.has_choice}in {leading}.")
         return [*sentences, SEASONS] if self.plan.every else sentences
 
     @property
@@ -97,9 +110,10 @@ class GroupsStory:
             opening = "The size of each difference, with like groups next to each other"
             key = "A star marks those that differ."
         else:
-            opening = f"How much each {self.noun} differs from {short(self.plan.reference)}"
-            key = "Those that differ are coloured, and each names its leading column."
-        return f"{opening}: 0 if they are alike, 1 if they do not overlap. {key}"
+            opening = f"The size of each {self.noun}'s difference from {short(self.plan.reference)}"
+            key = "Those that differ are coloured"
+            key += ", and each names its leading column." if self.has_choice else "."
+        return f"{opening}: 0 if a model finds none, 1 if they do not overlap. {key}"
 
     @property
     def which(self) -> str:

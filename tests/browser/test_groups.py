@@ -8,10 +8,11 @@ from tests.browser.workbench import Workbench
 from tests.comparison.frames import HOSTILE
 
 
-def upload(page, frame, path, group):
+def upload(page, frame, path, offer):
     frame.to_csv(path, index=False)
     page.locator(".st-key-upload-card-A input[type=file]").set_input_files(path)
-    Workbench(page).choose("Group column", group)
+    Workbench(page).press(offer)
+    expect(page.locator(".verdict")).to_be_visible()
 
 
 def click_point(page, number):
@@ -29,10 +30,10 @@ def test_all_groups_then_a_pair_then_its_shuffles(visit, tmp_path):
     values = np.random.default_rng(0).normal(np.repeat([0, 0, 3], 25)).round(2)
     frame = pd.DataFrame({"site": np.repeat(HOSTILE[:3], 25), "<i>y": values})
     page = visit("/compare")
-    upload(page, frame, tmp_path / "sites.csv", "site")
+    upload(page, frame, tmp_path / "sites.csv", "Split by site")
     verdict = page.locator(".verdict")
     expect(verdict).to_contain_text("Some of the 3 groups of 'site' differ")
-    expect(verdict).to_contain_text("strongest in '<i>y'")
+    expect(verdict).to_contain_text("is in '<i>y'")
     expected = compare_groups(read_table(tmp_path / "sites.csv"), "site", rng=0)
     assert float(verdict.get_attribute("data-pvalue")) == expected.pvalue
     expect(page.locator(".st-key-groups-picture .yaxislayer-above")).to_contain_text(HOSTILE[0])
@@ -48,12 +49,8 @@ def test_periods_and_a_pair_of_them(visit, tmp_path):
     days = pd.date_range("2023-01-01", "2023-12-31")
     level = np.random.default_rng(0).normal(2.0 * (days.quarter == 4)).round(2)
     page = visit("/compare")
-    upload(
-        page,
-        pd.DataFrame({"day": days, "quarter": days.quarter, "level": level}),
-        tmp_path / "t.csv",
-        "day",
-    )
+    frame = pd.DataFrame({"day": days, "quarter": days.quarter, "level": level})
+    upload(page, frame, tmp_path / "t.csv", "Cut day into periods")
     Workbench(page).choose("Cut by", "quarter")
     expect(page.locator(".verdict h1")).to_have_text("1 of 3 quarters differs from 2023-Q1")
     expect(page.locator(".notes")).to_contain_text("'quarter' (it only restates the calendar)")

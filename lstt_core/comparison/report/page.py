@@ -31,7 +31,7 @@ def render_report(result: Outcome, code: str | None = None) -> str:
     leading = story.pictured(MOST_OPEN)
     further = story.cards[len(leading) : MOST_PICTURED]
     figures = {
-        f"finding-{number}": finding_figure(card.finding, story.names)
+        f"finding-{number}": finding_figure(card.pictured, story.names)
         for number, card in enumerate(leading + further)
     }
     if surface is not None:

@@ -15,6 +15,7 @@ from lstt_core.permutation.verdict import format_pvalue
 from lstt_core.stats.methods import METHODS
 
 NAMED_FINDINGS = 3
+NAMED_COLUMNS = 4
 FEWEST_PICTURED = 3
 NEAREST_PAIRS = 5
 MOST_CAUTIONS = 3
@@ -33,11 +34,16 @@ FREE = (
 
 @dataclass(frozen=True, eq=False)
 class Card:
-    """One thing to say. Its `finding` gives the p and the picture."""
+    """One thing to say. Its `finding` gives the p, and the picture unless a `pair` does."""
 
     title: str
     words: str
     finding: Finding
+    pair: Finding | None = None
+
+    @property
+    def pictured(self) -> Finding:
+        return self.pair or self.finding
 
     @property
     def sentence(self) -> str:
@@ -174,8 +180,9 @@ class Story:
         """What differs, with the pairs of one story together, and then the other columns."""
         cards = []
         for theme in self.result.themes:
-            lead, title = theme.findings[0], " × ".join(printable(n, 120) for n in theme.columns)
-            cards.append(Card(title, theme.words + self._instance(theme), lead))
+            lead, names = theme.findings[0], [printable(name, 120) for name in theme.columns]
+            title = " × ".join(names) if lead.pair else listing(names, NAMED_COLUMNS)
+            cards.append(Card(title, theme.words + self._instance(theme), lead, self._tie(lead)))
         others = (finding for finding in self.result.column_findings if not finding.differs)
         return cards + [Card(self.title(f), f.change.words, f) for f in others]
 
@@ -186,6 +193,17 @@ class Story:
     def pictured(self, most: int) -> list[Card]:
         """What differs, filled up with the next columns so that there is something to see."""
         return self.cards[: min(max(len(self.changes), FEWEST_PICTURED), most)]
+
+    def _tie(self, finding: Finding) -> Finding | None:
+        """A column that only misfits looks the same alone, so it is drawn with its closest tie."""
+        if finding.change.aspects != ("fit",):
+            return None
+        ties = {
+            other: max(map(abs, other.pair.correlations))
+            for other in self.result.findings
+            if other.pair and finding.names[0] in other.names
+        }
+        return max(ties, key=lambda other: (other.differs, ties[other]), default=None)
 
     def _instance(self, theme: Theme) -> str:
         """The figures of the strongest pair, for a theme of several."""

@@ -24,7 +24,7 @@ SHAPE_HANDICAP = 1.4
 RANGES = 20
 FEW_VALUES = 12
 NAMED_LEVELS = 2
-# One value that holds this share of all rows, such as earnings of 0, is described by itself.
+# One value that holds this share of a table, such as earnings of 0, is described by itself.
 PILE = 0.1
 # The share of each tail that is pulled in, so that a stray code such as -999 picks no words.
 TAIL = 0.025
@@ -248,15 +248,19 @@ def _spread(variable: Variable, a: FloatArray, b: FloatArray, names: Names) -> _
 
 
 def _pile(variable: Variable, a: FloatArray, b: FloatArray, names: Names) -> _Aspect | None:
-    """The one value at which a column of many values piles up, if it has one."""
-    values, counts = np.unique(np.concatenate([a, b]), return_counts=True)
+    """Of the values at which a column of many values piles up, the one that changed most."""
+    values, codes = np.unique(np.concatenate([a, b]), return_inverse=True)
     if len(values) <= FEW_VALUES:
         return None
-    second, first = np.argsort(counts)[-2:]
-    if counts[first] < max(PILE * counts.sum(), 3 * counts[second]):
+    sizes = np.array([len(a), len(b)], dtype=float)
+    counts = np.array([np.bincount(side, None, len(values)) for side in np.split(codes, [len(a)])])
+    # There may be two, such as no earnings and the highest that a survey records.
+    towers = counts.sum(axis=0) >= 3 * np.sort(counts.sum(axis=0))[-3]
+    piles = np.flatnonzero(towers & (counts >= PILE * sizes[:, None]).any(axis=0))
+    if not len(piles):
         return None
-    value, sizes = values[first], np.array([len(a), len(b)], dtype=float)
-    held = np.array([(side == value).sum() for side in (a, b)], dtype=float)
+    pile = piles[np.abs(_share_z(1.0 * counts[:, piles], sizes)).argmax()]
+    value, held = values[pile], 1.0 * counts[:, pile]
     z, shown = float(_share_z(held, sizes)), two_values(variable, value, value)[0]
     figures = f"{shown} in {_versus(formats.two_shares(*held / sizes))}"
     return _Aspect(

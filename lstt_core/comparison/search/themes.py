@@ -1,4 +1,4 @@
-"""The findings that differ, with the pairs that tell one story put together."""
+"""The findings that differ, with those that tell one story put together."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -13,9 +13,10 @@ NAMED_PARTNERS = 4
 
 @dataclass(frozen=True, eq=False)
 class Theme:
-    """One finding, or all the changed pairs of one column, which is then the only `columns`."""
+    """One finding; or all the changed pairs of one column, which is then the only `columns`; or
+    all the columns that changed only in how they fit their rows."""
 
-    findings: tuple[Finding, ...]  # the strongest first: its p and picture stand for all
+    findings: tuple[Finding, ...]  # the strongest first: its p stands for all
     columns: tuple[str, ...]
     words: str
 
@@ -32,6 +33,14 @@ def themes(findings: Sequence[Finding], names: Names) -> list[Theme]:
         left = [pair for pair in left if hub not in pair.names]
         found.append(Theme(own, (hub,), _words(hub, own, names)))
     single = [finding for finding in flagged if not finding.pair] + left
+    misfits = tuple(finding for finding in single if finding.change.aspects == ("fit",))
+    if len(misfits) > 1:
+        single = [finding for finding in single if finding not in misfits]
+        words = (
+            f"their own values look alike, but they do not fit the rest of their rows in "
+            f"{names[1]} as they do in {names[0]}"
+        )
+        found.append(Theme(misfits, tuple(finding.names[0] for finding in misfits), words))
     found += [Theme((finding,), finding.names, finding.change.words) for finding in single]
     return sorted(found, key=lambda theme: flagged.index(theme.findings[0]))
 

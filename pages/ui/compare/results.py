@@ -61,7 +61,7 @@ def _cards(story: Story, cards: Sequence[Card], key: str) -> None:
         for number, card in enumerate(cards):
             with st.container(border=True, gap=None):
                 st.html(render_part("finding", story, card))
-                figure = finding_figure(card.finding, story.names)
+                figure = finding_figure(card.pictured, story.names)
                 chart(
                     figure,
                     f"finding-{key}-{number}",

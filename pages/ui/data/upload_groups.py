@@ -94,7 +94,8 @@ def offer_groups(table: Table) -> None:
     """Say what a lone table lacks, and offer the likely ways to split it."""
     name, likely = printable(table.name), _candidates(table)[:SUGGESTED_COLUMNS]
     wide = table.frame.shape[1] > 1
-    if likely and wide:
+    dates = list(table.frame.select_dtypes(["datetime", "datetimetz"]).columns[:2])
+    if (likely or dates) and wide:
         lack = "Which of its columns names the groups? Or add a second table in the sidebar."
     elif wide:
         lack = (
@@ -105,6 +106,8 @@ def offer_groups(table: Table) -> None:
         lack = "It has only one column, so it needs a second table. Add that in the sidebar."
     st.info(plain(f"{name} is loaded. {lack}"), icon=":material/table:")
     offers = {column: f"Split by {plain(printable(column))}" for column in likely}
+    for column in dates:
+        offers.setdefault(column, f"Cut {plain(printable(column))} into periods")
     offers[SIDE_BY_SIDE] = "Each group has its own column"
     with st.container(horizontal=True):
         for number, (option, label) in enumerate(offers.items() if wide else ()):

@@ -3,6 +3,7 @@ import pandas as pd
 import pytest
 
 from lstt_core import compare
+from lstt_core.comparison.report.story import Story
 from lstt_core.comparison.search.copies import copy_notes
 from lstt_core.comparison.variables import Variable
 
@@ -82,3 +83,20 @@ def test_exact_copies_are_counted_unless_chance_explains_them():
     for seed in range(30):
         ratings = pd.DataFrame(np.random.default_rng(seed).integers(0, 5, (300, 2 + seed % 6)))
         assert copies(ratings[:100], ratings[100:]) == []
+
+
+def test_columns_that_only_misfit_are_one_card_with_a_picture_of_their_tie():
+    a, b = table(0, 600), table(1, 600)
+    b.loc[:299, "span"] = b.loc[:299, "span"].to_numpy()[::-1]
+    story = Story(compare(a, b, n_resamples=99, rng=0))
+    (card,) = (card for card in story.changes if not card.finding.pair)
+    assert set(card.title.split(" and ")) == set(card.pictured.names) == {"height", "span"}
+    assert card.words.startswith("their own values look alike")
+
+
+def test_a_pile_is_named_beside_a_second_one():
+    rng = np.random.default_rng(0)
+    a = np.where(np.arange(200) < 140, 0, rng.uniform(1, 20_000, 200))
+    b = np.clip(rng.normal(15_000, 12_000, 4000), 0, 25_000)
+    words = compare(pd.Series(a), pd.Series(b), n_resamples=19, rng=0).columns["description"]
+    assert f"less often 0 in B (0 in {(b == 0).mean():.0%} against 70%)" in words.iloc[0]
