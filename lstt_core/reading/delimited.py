@@ -92,7 +92,9 @@ def _rectangle(
     try:
         table = pyarrow.csv.read_csv(
             pa.BufferReader(data),
-            pyarrow.csv.ReadOptions(column_names=list(types), skip_rows=1),
+            pyarrow.csv.ReadOptions(
+                column_names=list(types), skip_rows=1, block_size=MAX_LINE_BYTES
+            ),
             pyarrow.csv.ParseOptions(delimiter=mark, quote_char=quote, ignore_empty_lines=False),
             pyarrow.csv.ConvertOptions(
                 check_utf8=False, null_values=[""], strings_can_be_null=True, column_types=types

@@ -42,7 +42,7 @@ class Body:
         filled = np.sort(grid.filled[rows[spread(len(rows), 5000)]])
         # The median by cells, not by rows, so that a long preamble of short lines does not count.
         self.fill = int(filled[np.searchsorted(filled.cumsum(), filled.sum() / 2)])
-        full = rows[2 * grid.filled[rows] > self.fill]
+        full = rows[(grid.filled > self.fill // 2)[rows]]
         # Above the first gap, a few rows may be settings; otherwise the first may be a header.
         gaps = np.flatnonzero(np.diff(full[:20]) > 1) + 1
         full = full[gaps[0] :] if len(gaps) == 1 and 2 * gaps[0] <= len(full) else full

@@ -79,7 +79,8 @@ def _without_interruptions(
 def _refuse_second_table(body: Body, rows: IntArray, header: Row | None) -> None:
     """After an empty row comes a heading, or a block whose columns have other types."""
     grid = body.grid
-    blocks = np.split(rows, np.flatnonzero(grid.filled[rows[1:] - 1] == 0)[:20] + 1)
+    after_gaps = np.flatnonzero(grid.filled == 0) + 1
+    blocks = np.split(rows, np.flatnonzero(np.isin(rows[1:], after_gaps))[:20] + 1)
     for before, block in itertools.pairwise(blocks):
         top = [body.row(index) for index in block[:2]]
         if header and top[0].cells == header.cells:
