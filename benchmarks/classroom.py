@@ -4,8 +4,8 @@ python -m benchmarks.classroom [--root CHECKOUT]
 
 The visitors speak the browser's protocol without drawing anything, because thirty browsers on
 the server's own cores would measure the browsers. They ask for pictures as often as a browser
-may. One real browser then shows that work stops
-when a visitor leaves. Any error, or any p other than the library's, ends the run with a failure.
+may. One real browser then shows that work stops when a visitor leaves. Any error, or any p other
+than the library's, ends the run with a failure.
 """
 
 import json
@@ -33,8 +33,8 @@ from tests.browser.driver import ROOT, Server, chromium, serve
 # The later waves are there to show the memory, and need no long runs.
 SHORT_RUN = 99
 LONG_RUN = "m=1000&n=1000&d=10&shuffles=9999&v=1"
-# As SURFACE_GAP_MS in the stage's script.
-PICTURE_SECONDS = 0.35
+# As SURFACE_GAP_MS and DELIVERIES_PER_PICTURE in the stage's script.
+PICTURE_SECONDS, DELIVERIES_PER_PICTURE = 0.35, 2
 _direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
 
 
@@ -95,18 +95,20 @@ def visit(server: Server, seed: int, shuffles: int) -> Visit:
         player = load_page(socket, view)
         seconds["page drawn after a change"] = time.perf_counter() - started
         pvalues: list[float] = []
-        pictured = 0.0
+        pictured, deliveries = 0.0, DELIVERIES_PER_PICTURE
         while len(pvalues) < shuffles:
             url = f"{server.url}/{player['address']}?start={len(pvalues)}&stop={shuffles}"
             with _direct.open(url, timeout=600) as response:
                 pvalues += json.load(response).get("pvalue", [])
             if pvalues:
                 seconds.setdefault("first bars", time.perf_counter() - started)
-            if pvalues and "pictures" in player and time.monotonic() > pictured + PICTURE_SECONDS:
+            deliveries += 1
+            due = deliveries >= DELIVERIES_PER_PICTURE or len(pvalues) == shuffles
+            if pvalues and "pictures" in player and due and time.monotonic() > pictured:
                 url = f"{server.url}/{player['pictures']}?shuffle={len(pvalues)}"
                 with _direct.open(url, timeout=600) as response:
                     response.read()
-                pictured = time.monotonic()
+                pictured, deliveries = time.monotonic() + PICTURE_SECONDS, 0
         seconds[f"verdict after {shuffles} shuffles"] = time.perf_counter() - started
     return Visit(view, player["config"]["observed"], pvalues[-1], seconds)
 

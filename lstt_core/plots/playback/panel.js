@@ -1,8 +1,8 @@
 // One picture: axes, a surface, the rows, and a sentence on the place under the pointer.
 
-// One step, in milliseconds: the labels turn over, and the new surface follows closely.
+// One step, in milliseconds: the labels turn over, and the new surface settles after them.
 const RELABEL_MS = 280;
-const REFIT = { delay: 60, duration: 440, easing: "ease-out" };
+const REFIT = { duration: 440, easing: "cubic-bezier(0.1, 0.5, 0.3, 1)" };
 const CROSS_FADE = { duration: 330 };
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowDown: [0, -1], ArrowUp: [0, 1] };
 

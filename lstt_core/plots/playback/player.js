@@ -213,6 +213,7 @@ class Player {
     this.axes = chunk.axes;
     for (const name in this.frames) this.frames[name].push(...chunk[name]);
     this.ending = chunk.ending;
+    this.deliveries = (this.deliveries ?? 0) + 1;
   }
 
   // Shuffles to show in the next `seconds`. Near the end of what has arrived it eases off, so

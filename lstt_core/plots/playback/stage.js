@@ -4,6 +4,8 @@
 const SURFACE_GAP_MS = 350;
 // While values are being computed, pictures get about this share of the processor.
 const PICTURE_SHARE = 0.08;
+// A busy server delivers values seldom, and is asked for one picture in this many deliveries.
+const DELIVERIES_PER_PICTURE = 2;
 const KEPT_PICTURES = 12;
 const MAP_WORDS =
   "The discs count the shuffles that chose each cell. They disagree, so each must be tuned " +
@@ -122,15 +124,14 @@ class Stage {
       return this.caption();
     }
     if (wanted === this.shown) return this.prepareNext();
-    // A busy server sends values seldom, and is asked for no more than one picture each time.
     const thrifty = this.hurried && player.computing;
-    if (thrifty && this.arrived === player.arrived) return;
+    if (thrifty && player.deliveries < this.due) return;
     const gap = Math.max(SURFACE_GAP_MS, thrifty ? (1000 * this.shuffle.seconds) / PICTURE_SHARE || 0 : 0);
     const wait = this.shown ? this.shownAt + gap - performance.now() : 0;
     clearTimeout(this.timer);
     if (wanted && wait > 0) return void (this.timer = setTimeout(() => this.advance(), wait));
     this.busy = true;
-    this.arrived = player.arrived;
+    this.due = player.deliveries + DELIVERIES_PER_PICTURE;
     const frame = wanted ? await this.picture({ shuffle: wanted }) : { sides: this.setting.observed.sides };
     if (!frame) await pause(RETRY_MS);
     this.busy = false;
