@@ -34,7 +34,7 @@ from tests.browser.driver import ROOT, Server, chromium, serve
 SHORT_RUN = 99
 LONG_RUN = "m=1000&n=1000&d=10&shuffles=9999&v=1"
 # As SURFACE_GAP_MS and DELIVERIES_PER_PICTURE in the stage's script.
-PICTURE_SECONDS, DELIVERIES_PER_PICTURE = 0.35, 2
+PICTURE_SECONDS, DELIVERIES_PER_PICTURE = 0.35, 3
 _direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
 
 

@@ -5,7 +5,7 @@ const SURFACE_GAP_MS = 350;
 // While values are being computed, pictures get about this share of the processor.
 const PICTURE_SHARE = 0.08;
 // A busy server delivers values seldom, and is asked for one picture in this many deliveries.
-const DELIVERIES_PER_PICTURE = 2;
+const DELIVERIES_PER_PICTURE = 3;
 const KEPT_PICTURES = 12;
 const MAP_WORDS =
   "The discs count the shuffles that chose each cell. They disagree, so each must be tuned " +
