@@ -1,4 +1,4 @@
-"""Record the README's animation, and the workbench's screenshot, from the real app.
+"""Record the README's animation, and the manual's screenshots, from the real app.
 
 python -m scripts.record_demo
 
@@ -25,7 +25,14 @@ FPS = 12.5
 PATIENCE_SECONDS = 120
 MAX_MEGABYTES = 2.0
 OPENING = "/?scenario=shift&shuffles=499&v=1"
-SCREENSHOT = "/?scenario=banana&v=1"
+# Each file's address, and what the page shows once it is complete.
+SCREENSHOTS = {
+    "workbench.png": ("/?scenario=banana&v=1", '[data-state="finished"][data-shuffle="999"]'),
+    "compare.png": (
+        "/compare?data=example&example=penguins&p=Adelie&q=Chinstrap&v=1",
+        ".js-plotly-plot",
+    ),
+}
 
 # Screenshots leave out the mouse pointer.
 POINTER = """() => {
@@ -149,7 +156,7 @@ def perform(camera: Camera) -> None:
 def encode(folder: Path, out: Path) -> None:
     # One palette and no dithering let the still parts of each frame cost nothing.
     filters = (
-        "split[a][b];[a]palettegen=stats_mode=diff[p];"
+        "scale=1024:-1:flags=lanczos,split[a][b];[a]palettegen=128:stats_mode=diff[p];"
         "[b][p]paletteuse=dither=none:diff_mode=rectangle"
     )
     frames = ["-framerate", str(FPS), "-i", str(folder / "%04d.png")]
@@ -165,15 +172,18 @@ def main(out: Path) -> None:
         with serve() as server, chromium() as browser:
             page = browser.new_page(viewport={"width": WINDOW[0], "height": WINDOW[1]})
             page.set_default_timeout(1000 * PATIENCE_SECONDS)
-            page.goto(server.url + SCREENSHOT)
-            page.locator('.player[data-state="finished"][data-shuffle="999"]').wait_for()
-            page.screenshot(path=out.with_name("workbench.png"), animations="disabled")
+            for name, (address, complete) in SCREENSHOTS.items():
+                page.goto(server.url + address)
+                page.locator(complete).first.wait_for()
+                settle(page)
+                page.screenshot(path=out.with_name(name), animations="disabled")
             page.clock.install()
             # A rehearsal: the server keeps the shuffles, so that they play at the player's pace.
             page.goto(server.url + OPENING)
             page.locator('.player[data-state="finished"]').wait_for()
             page.get_by_role("button", name="Reset").click()
             settle(page)
+            page.wait_for_timeout(1500)  # the last surface fades out
             page.evaluate(POINTER)
             page.evaluate(ANIMATIONS)
             page.clock.pause_at(page.evaluate("Date.now() / 1000") + 10)
