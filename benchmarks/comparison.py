@@ -132,22 +132,28 @@ def _wording(runs: Runs, trials: int) -> None:
 
 
 # Each part, and its number of trials.
-PARTS = {
+Parts = dict[str, tuple[Callable[[Runs, int], None], int]]
+PARTS: Parts = {
     "flags": (_flags, 1000),
     "ranking": (_ranking, 1000),
     "wording": (_wording, 400),
 }
 
 
-@click.command(help=__doc__)
-@click.option("--part", "parts", type=click.Choice(PARTS), multiple=True, default=list(PARTS))
-@click.option("--trials", type=int, help="In place of each part's own number.")
-@click.option("--seed", default=0, show_default=True)
-@click.option("--workers", default=-1)
-def main(parts: list[str], trials: int | None, seed: int, workers: int) -> None:
-    for measure, usual in (PARTS[part] for part in parts):
-        measure(Runs(seed, workers), trials or usual)
+def command(about: str | None, known: Parts) -> click.Command:
+    """The command that runs any of a benchmark's parts."""
+
+    @click.command(help=about)
+    @click.option("--part", "parts", type=click.Choice(known), multiple=True, default=list(known))
+    @click.option("--trials", type=int, help="In place of each part's own number.")
+    @click.option("--seed", default=0, show_default=True)
+    @click.option("--workers", default=-1)
+    def main(parts: list[str], trials: int | None, seed: int, workers: int) -> None:
+        for measure, usual in (known[part] for part in parts):
+            measure(Runs(seed, workers), trials or usual)
+
+    return main
 
 
 if __name__ == "__main__":
-    main()
+    command(__doc__, PARTS)()

@@ -6,9 +6,7 @@ from dataclasses import dataclass
 import streamlit as st
 
 from lstt_core.base.samples import Samples, as_samples
-from lstt_core.ratio.density_ratio import DensityRatio
 from lstt_core.ratio.settings import ClassicSettings
-from lstt_core.stats.classic import ClassicStatistic
 from lstt_core.tables.encode import encode
 from lstt_core.tables.plan import ColumnPlan, plan_columns
 from lstt_core.workbench.sources import FromExample, Generated, Uploaded
@@ -44,13 +42,6 @@ class Bench:
     def model(self) -> ClassicSettings:
         """The other tests show the true ratio as the classic test's defaults would."""
         return self.settings.model or DEFAULT_MODEL
-
-    @property
-    def tuned_ratio(self) -> DensityRatio | None:
-        """The observed ratio, if cross-validation chose it."""
-        test = self.live.run.statistic
-        tuned = isinstance(test, ClassicStatistic) and test.observed_ratio
-        return tuned if tuned and tuned.cv_scores is not None else None
 
 
 def choose_columns(data: Data) -> ColumnPlan | None:
