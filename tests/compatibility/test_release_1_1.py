@@ -5,14 +5,14 @@ import pytest
 from lstt_core import compare, compare_groups, read_table
 from tests.compatibility.release import STORED, assert_same_form, close, stored
 
-TRIAL = STORED / "1.1" / "trial.csv"
+TRIAL = STORED.with_name("stored-1.1") / "trial.csv"
 
 
 def fields(record, part, *keys):
     return [[entry[key] for key in keys] for entry in record[part]]
 
 
-@pytest.mark.parametrize("old", stored("1.1/comparisons"))
+@pytest.mark.parametrize("old", stored("../stored-1.1/comparisons"))
 def test_a_comparisons_settings_give_its_pvalues(old):
     now = compare(read_table(TRIAL), group="arm", **old["settings"]).to_dict()
     assert_same_form(now, old)
@@ -20,7 +20,7 @@ def test_a_comparisons_settings_give_its_pvalues(old):
     assert fields(now, "columns", "name", "pvalue") == fields(old, "columns", "name", "pvalue")
 
 
-@pytest.mark.parametrize("old", stored("1.1/groups"))
+@pytest.mark.parametrize("old", stored("../stored-1.1/groups"))
 def test_the_settings_of_groups_give_their_pvalues(old):
     now = compare_groups(read_table(TRIAL), **old["settings"]).to_dict()
     keys = "first", "second", "pvalue", "unadjusted_pvalue", "differs"

@@ -123,9 +123,9 @@ def test_an_ambiguous_date_has_a_note_and_an_override():
     [
         ("cp1252", ["durée", "Crème", "señor"]),
         ("cp1252", ["Größe", "5 µm", "20 °C ± 1"]),
-        ("cp1252", ["m³", "O’Neil", "Århus"]),
+        ("cp1252", ["owner’s note", "It’s 20 m³ – “full”", "O’Neil’s café"]),
         ("cp1250", ["miasto", "Białystok", "Wrocław"]),
-        ("mac_roman", ["ville", "Orléans", "Zürich"]),
+        ("mac_roman", ["région", "Orléans près de la forêt", "Genève et Besançon"]),
         ("cp1251", ["город", "Москва", "Новосибирск"]),
         ("cp932", ["都市", "とうきょう", "大阪の南"]),
     ],
@@ -134,3 +134,14 @@ def test_legacy_encodings(encoding, words):
     table = read_table(f"{words[0]},n\n{words[1]},1\n{words[2]},2\n".encode(encoding))
     assert columns(table)[words[0]] == words[1:]
     assert noted(table, encoding)
+
+
+@pytest.mark.parametrize(
+    ("encoding", "words"), [("cp1252", ["m³", "Århus"]), ("mac_roman", ["Orléans", "Zürich"])]
+)
+def test_too_few_accents_to_tell_keep_their_numbers_and_can_be_set_right(encoding, words):
+    data = f"name,n\n{words[0]},1\n{words[1]},2\n".encode(encoding)
+    guessed = read_table(data)
+    assert columns(guessed)["n"] == [1, 2]
+    assert noted(guessed, "set the encoding")
+    assert columns(read_table(data, encoding=encoding))["name"] == words
