@@ -184,11 +184,13 @@ class Collection:
             notes.append(
                 Note(f"{text}. The blocks are then not alike, and p cannot be trusted.", "caution")
             )
+        fewer, more = sorted(len(np.unique(own)) for own in np.split(blocks.block, [self.m]))
         design.account = replace(
             account,
             shuffled=f"The shuffles {moved} {what} in time{self._by('time')}, so p is approximate.",
             notes=tuple(notes),
             block_length=blocks.length,
+            stub=blocks.too_short and FEWEST_BLOCKS * fewer < more,
         )
         return design
 

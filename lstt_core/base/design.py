@@ -28,6 +28,7 @@ class Account:
     notes: tuple[str, ...] = ()
     settings: tuple[tuple[str, Any], ...] = ()  # the keywords that ask for this design
     block_length: int | None = None
+    stub: bool = False  # one series is so short that it forced tiny blocks on the other
 
     def to_dict(self) -> dict[str, Any]:
         return {

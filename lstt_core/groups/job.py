@@ -30,7 +30,7 @@ from lstt_core.tables.plan import ColumnPlan
 
 # A pair's share of the progress. The last fifth of it is the size.
 STEPS, TEST_STEPS = 100, 80
-LONGER = "too few time stamps for how long the series remembers. Choose a longer period."
+LONGER = "There are too few time stamps for how long the series remembers. Choose a longer period."
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,7 +45,7 @@ class Tester:
 
     def __call__(self, pair: tuple[str, str], progress: Progress | None = None) -> Contrast:
         if self.plan.short.intersection(pair):
-            return Contrast(*pair, Tested(), obstacle=f"There are {LONGER}")
+            return Contrast(*pair, Tested(), obstacle=LONGER)
         try:
             plan = self.plan.of_pair(*pair)
             if not plan.used:
@@ -53,6 +53,8 @@ class Tester:
             samples = encode(plan)
         except InputError as error:
             return Contrast(*pair, Tested(), obstacle=str(error))
+        if self.plan.every and samples.design.account.stub:
+            return Contrast(*pair, Tested(), obstacle=LONGER)
         run = start_run(self.method, samples, self.seed, **self.options)
         test = sequential_test(run, self.n_resamples, progress)
         notes = of_kind([*plan.notes, *run.statistic.notes], "dependence", "caution")
@@ -152,7 +154,7 @@ class GroupsJob:
                 f"{int(np.ceil(comparisons / self.level)) - 1:,} shuffles, not {shuffles:,}."
             )
         if self.plan.every and self.plan.design.time is not None:
-            return f"There are {LONGER}"
+            return LONGER
         return (
             f"So few data cannot reach the level {self.level:g} among "
             f"{count(comparisons, 'comparison')}, however much they differ."

@@ -20,7 +20,7 @@ PERIODS = {
     "quarter": ("Q", "%Y-Q{}"),
     "year": ("Y", "%Y"),
 }
-CALENDAR = "it only restates the calendar"
+CALENDAR = "only a restatement of the calendar"
 SAMPLED_ROWS = 2000
 # A column restates the calendar in this share of rows. Summer time moves a few across midnight.
 AGREEMENT = 0.95

@@ -53,7 +53,7 @@ def test_periods_and_a_pair_of_them(visit, tmp_path):
     upload(page, frame, tmp_path / "t.csv", "Cut day into periods")
     Workbench(page).choose("Cut by", "quarter")
     expect(page.locator(".verdict h1")).to_have_text("1 of 3 quarters differs from 2023-Q1")
-    expect(page.locator(".notes")).to_contain_text("'quarter' (it only restates the calendar)")
+    expect(page.locator(".notes")).to_contain_text("'quarter' (only a restatement of the calendar)")
 
     click_point(page, 2)
     expect(page.locator(".verdict h1")).to_have_text("2023-Q1 and 2023-Q4 differ")

@@ -102,3 +102,9 @@ def test_a_stub_of_a_period_is_not_the_reference():
     result = quick(frame)
     assert result.settings["reference"] == "2023-07"
     assert result.comparisons["decided"].tolist() == [False, True]
+
+
+@pytest.mark.parametrize(("end", "decided"), [("08-01 05:00", False), ("08-06 23:00", True)])
+def test_an_unfinished_period_gets_a_verdict_only_if_it_outlasts_the_memory(end, decided):
+    frame = SERIES[(HOURS.month > 6) & (HOURS <= f"2023-{end}")]
+    assert quick(frame).comparisons["decided"].tolist() == [decided]
