@@ -106,5 +106,5 @@ def test_a_stub_of_a_period_is_not_the_reference():
 
 @pytest.mark.parametrize(("end", "decided"), [("08-01 05:00", False), ("08-06 23:00", True)])
 def test_an_unfinished_period_gets_a_verdict_only_if_it_outlasts_the_memory(end, decided):
-    frame = SERIES[(HOURS.month > 6) & (HOURS <= f"2023-{end}")]
+    frame = SERIES[SERIES["at"].between("2023-07-01", f"2023-{end}")]
     assert quick(frame).comparisons["decided"].tolist() == [decided]
