@@ -148,21 +148,24 @@ class RatioModel:
         return Ulsif(self.points, design, self.sigmas, self.settings, always_validate, reverse)
 
     def ratio(self, solver: Ulsif, index: int, cell: tuple[int, int] | None = None) -> DensityRatio:
-        """The fit to one split, at the cell that cross-validation picks or at a given one."""
+        """The fit to one split. Cross-validation picks the cell, unless one is given."""
         split = self.samples.design.splits(self.seed, [index])
-        fits, dealt = solver.fit(split), solver.deal(split, 1)
-        row, column = map(int, fits.cells[0] if cell is None else cell)
+        fits, dealt = None, solver.deal(split, 1)
+        if cell is None:
+            fits = solver.fit(split)
+            cell = tuple(fits.cells[0].tolist())
+        row, column = cell
         sigma, lam = float(self.sigmas[row]), float(solver.lams[column])
         features = KernelFeatures(self.points, sigma, solver.n_centers)
         moments = fold_sums(features, dealt, solver.relative).whole()
         coef = moments.coef(lam)
-        divergence = float((fits.divergence if cell is None else moments.divergence(coef))[0])
+        divergence = float((fits.divergence if fits else moments.divergence(coef))[0])
         return DensityRatio(
             sigma=Tuned(sigma) if len(self.sigmas) > 1 else sigma,
             lam=Tuned(lam) if len(solver.lams) > 1 else lam,
             sigma_grid=self.sigmas.copy(),
             lam_grid=solver.lams.copy(),
-            cv_scores=None if fits.cv_scores is None else fits.cv_scores[0],
+            cv_scores=None if fits is None or fits.cv_scores is None else fits.cv_scores[0],
             cell=(row, column),
             divergence=divergence,
             median_distance=self.median_distance,

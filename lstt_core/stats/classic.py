@@ -80,6 +80,9 @@ class ClassicStatistic(Statistic):
         return np.array([self._choices[index] for index in indices], np.intp).reshape(-1, 2)
 
     def picture(self, index: int, cell: tuple[int, int] | None = None) -> Picture:
+        if index and not cell:
+            # Tuning is most of a fit's work, and a scored split has had it.
+            cell = self._choices.get(index)
         ratio = self.ratio(index, cell) if index or cell else self.observed_ratio
         direction = self.settings["direction"]
         reverse = direction == "q/p"

@@ -4,6 +4,7 @@ from scipy.special import logsumexp
 
 from lstt_core.base.collection import collection_of
 from lstt_core.base.samples import as_samples
+from lstt_core.ratio.ulsif import Ulsif
 from lstt_core.scenarios import SCENARIOS
 from lstt_core.stats.methods import METHODS, start_run
 
@@ -74,3 +75,13 @@ def test_the_choices_are_those_of_each_shuffles_fit_whoever_computed_it():
     assert list(map(tuple, run.statistic.choices(range(1, 11)))) == cells[:10]
     assert list(map(tuple, run.statistic.choices(range(1, 21)))) == cells
     assert len(set(cells)) > 1
+
+
+def test_a_scored_shuffle_is_pictured_without_being_tuned_again(monkeypatch):
+    samples = drawn("none", 30)
+    run = start_run("classic", samples, 1)
+    run.extend_to(10)
+    tuned = [run.statistic.ratio(index)(samples.pooled) for index in range(1, 11)]
+    monkeypatch.delattr(Ulsif, "fit")
+    shown = [run.statistic.picture(index).function(samples.pooled) for index in range(1, 11)]
+    np.testing.assert_array_equal(shown, tuned)
