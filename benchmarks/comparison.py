@@ -15,10 +15,9 @@ from numpy.typing import ArrayLike
 
 from benchmarks.problems import Sampler, correlated, mapped, normal
 from benchmarks.rates import print_header, print_row
-from lstt_core.base.samples import Samples
 from lstt_core.comparison.search.findings import Finding, Search
-from lstt_core.comparison.variables import Variable
-from lstt_core.tables.encode import encode
+from lstt_core.samples.samples import Samples
+from lstt_core.samples.variables import Variable
 from lstt_core.tables.plan import plan_columns
 from lstt_core.tables.two_tables import TwoTables
 
@@ -29,7 +28,7 @@ Draw = Callable[[Generator], tuple[ArrayLike, ArrayLike]]
 def prepared(tables: tuple[ArrayLike, ArrayLike]) -> tuple[Samples, list[Variable]]:
     a, b = (pd.DataFrame(table).rename(columns=str) for table in tables)
     plan = plan_columns(TwoTables(a, b))
-    return encode(plan), [Variable.of(column, plan.m) for column in plan.used]
+    return plan.samples(), [column.typed(plan.m).parts[0] for column in plan.used]
 
 
 def findings(draw: Draw, rng: Generator) -> tuple[Finding, ...]:

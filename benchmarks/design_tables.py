@@ -13,8 +13,6 @@ from numpy.random import Generator
 from benchmarks.designs import TESTS, decisions
 from benchmarks.rates import LEVEL, Trials, print_header, print_row
 from lstt_core import compare
-from lstt_core.comparison.variables import Variable
-from lstt_core.tables.encode import encode
 from lstt_core.tables.plan import plan_columns
 from lstt_core.tables.two_tables import TwoTables
 
@@ -82,8 +80,8 @@ REAL: dict[str, tuple[Draw, dict[str, Any]]] = {
 
 def _each_test(draw: Draw, design: dict[str, Any], rng: Generator) -> Sequence[float]:
     plan = plan_columns(TwoTables(*draw(rng)), **design)
-    variables = [Variable.of(column, plan.m) for column in plan.used]
-    return decisions(encode(plan), variables, TESTS, int(rng.integers(2**32)))
+    variables = [column.typed(plan.m).parts[0] for column in plan.used]
+    return decisions(plan.samples(), variables, TESTS, int(rng.integers(2**32)))
 
 
 def _whole(draw: Draw, design: dict[str, Any], rng: Generator) -> Sequence[float]:

@@ -13,10 +13,10 @@ from benchmarks.design_problems import Drawn, correlated, wider
 from benchmarks.rates import LEVEL, Trials, print_header, print_row
 from benchmarks.timing import seconds_in_turns
 from lstt_core import aggregated_lstt
-from lstt_core.base.collection import collection_of
-from lstt_core.base.samples import Samples, as_samples
 from lstt_core.comparison.search.findings import Search
-from lstt_core.comparison.variables import Variable
+from lstt_core.design.of_arrays import collection_of
+from lstt_core.samples.samples import Samples, as_samples
+from lstt_core.samples.variables import Variable
 from lstt_core.stats.methods import start_run
 
 Problem = Callable[[Generator], Drawn]
@@ -49,7 +49,7 @@ CHANGES: dict[str, Problem] = {
 
 def samples_of(drawn: Drawn) -> Samples:
     keywords = {"paired": False, "cluster": None, "within": None, "time": False} | drawn.design
-    return collection_of(len(drawn.x), len(drawn.y), **keywords).apply(as_samples(drawn.x, drawn.y))
+    return as_samples(drawn.x, drawn.y).under(collection_of(len(drawn.x), len(drawn.y), **keywords))
 
 
 def decisions(

@@ -9,7 +9,7 @@ import numpy as np
 import psutil
 from threadpoolctl import threadpool_limits
 
-from lstt_core.base.samples import as_samples
+from lstt_core.samples.samples import as_samples
 from lstt_core.stats.methods import start_run
 
 

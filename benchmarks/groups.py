@@ -13,13 +13,12 @@ from scipy.signal import lfilter
 from benchmarks.rates import LEVEL, print_header, print_row
 from lstt_core import compare_groups
 from lstt_core.base.arrays import BoolArray
-from lstt_core.base.samples import Samples, as_samples
 from lstt_core.cli.progress import progress_bar
 from lstt_core.groups.adjustment import default_resamples, holm, sequential_test
 from lstt_core.groups.plan import plan_groups
 from lstt_core.reading.read import Table
+from lstt_core.samples.samples import Samples, as_samples
 from lstt_core.stats.methods import METHODS, start_run
-from lstt_core.tables.encode import encode
 
 # A problem gives each comparison's samples, and whether they truly differ.
 Problem = list[tuple[Samples, bool]]
@@ -37,7 +36,7 @@ def hourly_year(rng: np.random.Generator) -> Problem:
     series = lfilter([np.sqrt(1 - 0.7**2)], [1, -0.7], rng.normal(size=len(hours) + 100))[100:]
     frame = pd.DataFrame({"hour": hours, "value": series + (hours.month >= 8)})
     plan = plan_groups(Table(frame, (), ""), "hour", every="month")
-    return [(encode(plan.of_pair(*pair)), pair[1] >= "2023-08") for pair in plan.pairs]
+    return [(plan.of_pair(*pair).samples(), pair[1] >= "2023-08") for pair in plan.pairs]
 
 
 PROBLEMS: dict[str, Callable[[np.random.Generator], Problem]] = {

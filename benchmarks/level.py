@@ -11,9 +11,8 @@ from numpy.random import Generator
 
 from benchmarks.rates import Draw, Test, Trials, print_header, print_row
 from lstt_core import fit_ratio
-from lstt_core.base.samples import Samples, as_samples
+from lstt_core.samples.samples import Samples, as_samples
 from lstt_core.stats.methods import METHODS
-from lstt_core.tables.encode import encode
 from lstt_core.tables.plan import plan_columns
 from lstt_core.tables.two_tables import TwoTables
 
@@ -44,7 +43,7 @@ def _table(rng: Generator) -> Samples:
             "member": rng.choice(["yes", "no"], rows),
         }
     )
-    return encode(plan_columns(TwoTables(frame[:40], frame[40:], ("A", "B"), ())))
+    return plan_columns(TwoTables(frame[:40], frame[40:], ("A", "B"), ())).samples()
 
 
 def _from_rows(rows: np.ndarray, rng: Generator) -> Samples:

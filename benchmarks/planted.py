@@ -13,13 +13,12 @@ from sklearn.ensemble import HistGradientBoostingRegressor
 
 from benchmarks import planted_problems as problems
 from benchmarks.rates import LEVEL, Trials, print_header, print_row
-from lstt_core.base.samples import Samples
 from lstt_core.comparison.search.findings import Search
-from lstt_core.comparison.variables import Variable
 from lstt_core.permutation.pvalue import pvalue
 from lstt_core.permutation.run import PermutationRun
+from lstt_core.samples.samples import Samples
+from lstt_core.samples.variables import Variable
 from lstt_core.stats.methods import start_run
-from lstt_core.tables.encode import encode
 from lstt_core.tables.plan import ColumnPlan, plan_columns
 from lstt_core.tables.two_tables import TwoTables
 
@@ -48,8 +47,8 @@ def _prepared(name: str, tables: problems.Two) -> tuple[Samples, list[Variable]]
         replace(column, values=both[column.name].astype(column.values.dtype.name))
         for column in plan.used
     ]
-    variables = [Variable.of(column, plan.m) for column in columns]
-    return encode(replace(plan, columns=tuple(columns))), variables
+    variables = [column.typed(plan.m).parts[0] for column in columns]
+    return replace(plan, columns=tuple(columns)).samples(), variables
 
 
 def _searched(run: PermutationRun, variables: list[Variable], shuffles: int) -> Search:

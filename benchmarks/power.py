@@ -7,7 +7,7 @@ import numpy as np
 
 from benchmarks.problems import FRESH, MAIN, PUBLISHED, Problem
 from benchmarks.rates import Test, Trials, print_header, print_row
-from lstt_core.base.samples import Samples, as_samples
+from lstt_core.samples.samples import Samples, as_samples
 from lstt_core.stats.methods import METHODS
 
 SUITES = {"main": MAIN, "published": PUBLISHED, "fresh": FRESH}

@@ -10,7 +10,7 @@ import joblib
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from lstt_core.base.samples import Samples
+from lstt_core.samples.samples import Samples
 from lstt_core.stats.methods import start_run
 
 LEVEL = 0.05

@@ -14,9 +14,9 @@ from scipy import special, stats
 from benchmarks.comparison import Parts, Runs, command, messy, prepared, two
 from benchmarks.problems import normal
 from benchmarks.rates import print_header, print_row
-from lstt_core.base.collection import Collection
 from lstt_core.comparison.effect.crossfit import FOLDS, CrossFit
 from lstt_core.comparison.effect.size import Effect, measure_effect
+from lstt_core.design.collection import Collection
 from lstt_core.scenarios import SCENARIOS
 
 # Two tables, and under a design the codes of its parts.
@@ -35,7 +35,7 @@ COPULA_ROWS = 2000
 def cross_fit(a: Any, b: Any, codes: dict[str, Any] | None = None, *, seed: int = 0) -> CrossFit:
     """What `compare` fits, without the time that its other stages take. No row may be left out."""
     samples, variables = prepared((a, b))
-    samples = Collection(samples.m, codes or {}).apply(samples)
+    samples = samples.under(Collection(samples.m, codes or {}))
     fit = CrossFit(samples, variables, samples.design.rows(seed))
     for _ in range(FOLDS):
         fit.step()

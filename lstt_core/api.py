@@ -4,14 +4,14 @@ from typing import cast
 
 from numpy.typing import ArrayLike
 
-from lstt_core.base.collection import collection_of
-from lstt_core.base.samples import Samples, as_samples
-from lstt_core.base.seeds import RandomSource
-from lstt_core.base.slices import Progress
+from lstt_core.base.work import Progress
 from lstt_core.base.workers import Workers
+from lstt_core.design.of_arrays import collection_of
+from lstt_core.numerics.seeds import RandomSource
 from lstt_core.permutation.result import TwoSampleResult
 from lstt_core.ratio.density_ratio import DensityRatio, fit_samples
 from lstt_core.ratio.settings import Grid, warn_if_tuned
+from lstt_core.samples.samples import Samples, as_samples
 from lstt_core.stats.classic import LsttResult
 from lstt_core.stats.methods import run_test
 
@@ -217,4 +217,5 @@ def _samples(
     x: ArrayLike, y: ArrayLike, paired: bool, cluster: RowLabels, within: RowLabels, time: bool
 ) -> Samples:
     samples = as_samples(x, y)
-    return collection_of(samples.m, samples.n, paired, cluster, within, time).apply(samples)
+    design = {"paired": paired, "cluster": cluster, "within": within, "time": time}
+    return samples.under(collection_of(samples.m, samples.n, **design))

@@ -19,7 +19,7 @@ from lstt_core.comparison.effect.summary import SUMMARY_MARK
 from lstt_core.comparison.job import Job
 from lstt_core.comparison.report.text import to_text
 from lstt_core.permutation.pvalue import rejection_rank
-from lstt_core.permutation.verdict import too_few_shuffles, too_few_units
+from lstt_core.phrasebook.verdict import too_few_shuffles, too_few_units
 from lstt_core.tables.plan import plan_columns
 
 

@@ -3,13 +3,14 @@
 import csv
 import functools
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
 import click
 
 from lstt_core.base.wording import names
+from lstt_core.design.roles import ROLES
 from lstt_core.reading.options import DATE_ORDERS, QUOTES, SEPARATORS, ReadOptions
 from lstt_core.reading.read import Table, read_named
 from lstt_core.tables.from_files import split_columns, split_table, two_tables_of
@@ -80,7 +81,7 @@ plan_flags = together(
     _choose("--columns", "Use only these columns."),
     _choose("--include", "Also use these columns, such as a date."),
     _choose("--exclude", "Leave these columns out."),
-    _set_kind("--kind kinds", f"Set a column's kind: {', '.join(KINDS[:-1])}."),
+    _set_kind("--kind kinds", f"Set a column's kind: {', '.join(list(KINDS)[:-1])}."),
 )
 
 
@@ -98,20 +99,16 @@ def _design_flag(name: str, text: str, **more: Any) -> Command:
     return click.option(name, help=text, expose_value=False, callback=keep, **more)
 
 
+def _design_flags() -> Iterator[Command]:
+    for key, role in ROLES.items():
+        text = f"The column that {role.does}.{' Repeatable.' * role.several}"
+        yield _design_flag(f"--{key}", text, multiple=role.several)
+        if role.by_order:
+            yield _design_flag(f"--{key}-rows", role.by_order, is_flag=True)
+
+
 # These go into `planning` too.
-design_flags = together(
-    _design_flag("--paired", "The column that names the subjects, who are in both tables."),
-    _design_flag("--paired-rows", "Pair the rows by their order.", is_flag=True),
-    _design_flag("--cluster", "Rows with equal values in this column belong together."),
-    _design_flag(
-        "--within", "Compare only rows with equal values here. Repeatable.", multiple=True
-    ),
-    _design_flag("--time", "The column that puts the rows in order of time."),
-    _design_flag(
-        "--time-rows", "The rows of A, and then of B, are in order of time.", is_flag=True
-    ),
-    _design_flag("--count", "The column that says how many cases each row stands for."),
-)
+design_flags = together(*_design_flags())
 
 
 def load_table(path: str, reading: dict[str, Any], side: int = 0, files: int = 1) -> Table:

@@ -22,7 +22,6 @@ from lstt_core.experiments.study import PVALUE_LEVELS, Study
 from lstt_core.experiments.study_file import finish, resume
 from lstt_core.experiments.wording import how_made, summary
 from lstt_core.scenarios import SCENARIOS
-from lstt_core.tables.encode import encode
 from lstt_core.tables.plan import plan_columns
 
 SCENARIO_FLAGS = {"sizes", "effects", "dimension", "size_ratio", "target_power"}
@@ -155,4 +154,4 @@ def _sampler(flags: dict[str, Any]) -> Sampler:
     left_out = [f"Left out '{one.name}': {one.reason}" for one in plan.columns if not one.used]
     for note in (*left_out, *plan.notes):
         say(note)
-    return TableSampler(Path(flags["paths"][0]).stem, encode(plan), flags["eta"])
+    return TableSampler(Path(flags["paths"][0]).stem, plan.samples(), flags["eta"])

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 
 from tqdm import tqdm
 
-from lstt_core.base.slices import Progress
+from lstt_core.base.work import Progress
 
 # A run that ends sooner than this shows no bar.
 DELAY_SECONDS = 0.5

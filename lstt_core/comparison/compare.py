@@ -11,15 +11,15 @@ import pandas as pd
 
 from lstt_core.base.checks import check_level
 from lstt_core.base.errors import InputError
-from lstt_core.base.intake import as_pandas
-from lstt_core.base.seeds import RandomSource
-from lstt_core.base.slices import Progress
 from lstt_core.base.wording import listing
+from lstt_core.base.work import Progress
 from lstt_core.base.workers import Workers
 from lstt_core.comparison.job import Job
 from lstt_core.comparison.result import Comparison
+from lstt_core.numerics.seeds import RandomSource
 from lstt_core.ratio.settings import ClassicSettings
 from lstt_core.reading.read import Table
+from lstt_core.samples.intake import as_pandas
 from lstt_core.stats.methods import COMPARE_METHOD
 from lstt_core.tables.from_files import split_columns, split_table, two_tables_of
 from lstt_core.tables.plan import plan_columns

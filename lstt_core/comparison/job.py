@@ -5,20 +5,18 @@ from typing import Any
 from lstt_core.base.checks import check_level
 from lstt_core.base.lazy import cached_property
 from lstt_core.base.notes import kind_of
-from lstt_core.base.seeds import RandomSource, resolve_seed
-from lstt_core.base.slices import Progress
+from lstt_core.base.work import Progress
 from lstt_core.comparison.effect import summary
 from lstt_core.comparison.effect.balance import Balance, measure_balance
 from lstt_core.comparison.effect.size import measure_effect
 from lstt_core.comparison.effect.surface import fit_surface
-from lstt_core.comparison.formats import short_names
 from lstt_core.comparison.result import Comparison
 from lstt_core.comparison.search.copies import copy_notes
 from lstt_core.comparison.stages import Stages, forecast, pilot_size
-from lstt_core.comparison.variables import Variable
+from lstt_core.numerics.seeds import RandomSource, resolve_seed
 from lstt_core.permutation.run import check_resamples
+from lstt_core.phrasebook.formats import short_names
 from lstt_core.stats.methods import COMPARE_METHOD
-from lstt_core.tables.encode import encode
 from lstt_core.tables.plan import ColumnPlan
 
 
@@ -35,9 +33,9 @@ class Job:
     ) -> None:
         self.plan, self.n_resamples = plan, check_resamples(n_resamples)
         self._seed, self._options = resolve_seed(rng), options
-        self._samples = encode(plan)
+        self._samples = plan.samples()
         self.design = self._samples.design
-        variables = [Variable.of(column, plan.m) for column in plan.used]
+        variables = self._samples.variables
         self._arguments = self._samples, variables, method, self.n_resamples
         self._stages: Stages | None = None
 
@@ -54,7 +52,9 @@ class Job:
         self.finish()
         stages = self._started()
         test, search, ratio = stages.run.result(self.n_resamples), stages.search, stages.ratio
-        findings = search.findings(level, short_names(self.plan.tables), self.plan.arranged.strata)
+        findings = search.findings(
+            level, short_names(self.plan.tables), self.design.account.subgroups
+        )
         size_notes = ratio.notes if ratio else [str(stages.no_size)]
         notes = *self.plan.notes, *test.notes, *search.notes, *size_notes
         if not self.plan.design:

@@ -11,11 +11,11 @@ from lstt_core.comparison.effect.balance import Balance
 from lstt_core.comparison.effect.rows import typical_table
 from lstt_core.comparison.effect.size import Effect
 from lstt_core.comparison.effect.surface import Surface
-from lstt_core.comparison.formats import short_names
 from lstt_core.comparison.search.findings import Finding
 from lstt_core.comparison.search.regions import Region
 from lstt_core.comparison.search.themes import Theme, themes
 from lstt_core.permutation.result import TwoSampleResult
+from lstt_core.phrasebook.formats import short_names
 from lstt_core.tables.plan import ColumnPlan
 
 

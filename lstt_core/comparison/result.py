@@ -12,11 +12,11 @@ from lstt_core.base.errors import InputError
 from lstt_core.base.lazy import cached_property
 from lstt_core.comparison.effect.rows import weight_table
 from lstt_core.comparison.effect.summary import by_column, summary_csv
-from lstt_core.comparison.formats import short_names
 from lstt_core.comparison.outcome import Outcome
 from lstt_core.comparison.report.record import to_record
 from lstt_core.comparison.report.text import to_text
 from lstt_core.comparison.search.findings import Finding
+from lstt_core.phrasebook.formats import short_names
 
 
 class Comparison(Outcome, Displayed):

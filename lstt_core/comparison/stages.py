@@ -5,15 +5,14 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any
 
-from lstt_core.base.pace import Pace
-from lstt_core.base.samples import Samples
-from lstt_core.base.seeds import RandomSource
-from lstt_core.base.slices import Progress
+from lstt_core.base.work import Pace, Progress
 from lstt_core.base.workers import Workers
 from lstt_core.comparison.effect.crossfit import FOLDS, CrossFit, why_no_size
 from lstt_core.comparison.search.findings import Search
-from lstt_core.comparison.variables import Variable
+from lstt_core.numerics.seeds import RandomSource
 from lstt_core.permutation.run import PermutationRun
+from lstt_core.samples.samples import Samples
+from lstt_core.samples.variables import Variable
 from lstt_core.stats.methods import start_run
 from lstt_core.stats.pairwise import PairwiseStatistic
 

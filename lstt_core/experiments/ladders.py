@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from lstt_core.base.errors import InputError
-from lstt_core.base.samples import MIN_ROWS
+from lstt_core.design.free import MIN_ROWS
 from lstt_core.experiments.samplers import share_of
 from lstt_core.scenarios import Effect
 

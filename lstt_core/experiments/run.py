@@ -7,7 +7,7 @@ from functools import cache
 import pandas as pd
 from threadpoolctl import ThreadpoolController
 
-from lstt_core.base.slices import Work
+from lstt_core.base.work import Work
 from lstt_core.base.workers import Workers, pieces
 from lstt_core.experiments.counts import Count
 from lstt_core.experiments.rows_needed import RowsNeeded, rows_needed, search_trials

@@ -2,7 +2,7 @@
 
 import hashlib
 import math
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
 
@@ -11,8 +11,9 @@ import numpy as np
 from lstt_core.base.checks import whole_number
 from lstt_core.base.errors import InputError
 from lstt_core.base.lazy import cached_property
-from lstt_core.base.samples import MIN_ROWS, Samples, as_samples
-from lstt_core.base.seeds import random_rows
+from lstt_core.design.free import MIN_ROWS
+from lstt_core.numerics.seeds import random_rows
+from lstt_core.samples.samples import Samples, as_samples
 from lstt_core.scenarios import find_scenario
 
 SAME = "same"
@@ -134,7 +135,7 @@ class TableSampler:
         else:
             in_x = order < table.m
             rows = np.concatenate([order[in_x][: point.m], order[~in_x][: point.n]])
-        return replace(table, pooled=table.pooled[rows], m=point.m)
+        return table.at(rows, point.m)
 
     def _rows(self, eta: float) -> tuple[int, int]:
         if not 0 < eta <= 1:

@@ -10,8 +10,8 @@ import pandas as pd
 
 from lstt_core.base.errors import InputError
 from lstt_core.base.files import write_file
-from lstt_core.base.slices import Progress
 from lstt_core.base.spreadsheet import to_csv
+from lstt_core.base.work import Progress
 from lstt_core.base.workers import Workers, WorkersFailed
 from lstt_core.experiments.counts import Count
 from lstt_core.experiments.run import StudyRun

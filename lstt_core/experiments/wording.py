@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from lstt_core.base.pace import duration
+from lstt_core.base.work import duration
 from lstt_core.experiments.contenders import CONTENDERS
 from lstt_core.experiments.run import StudyRun
 from lstt_core.experiments.study import PVALUE_LEVELS

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from lstt_core.base.arrays import FloatArray
-from lstt_core.base.slices import Progress
+from lstt_core.base.work import Progress
 from lstt_core.permutation.pvalue import is_extreme, pvalue
 from lstt_core.permutation.run import MAX_RESAMPLES, PermutationRun
 

@@ -3,12 +3,12 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from lstt_core.base.seeds import RandomSource
-from lstt_core.base.slices import Progress
+from lstt_core.base.work import Progress
 from lstt_core.comparison.compare import as_table, check_keywords
 from lstt_core.groups.job import GroupsJob
 from lstt_core.groups.plan import plan_groups
 from lstt_core.groups.result import GroupComparison
+from lstt_core.numerics.seeds import RandomSource
 from lstt_core.stats.methods import COMPARE_METHOD
 
 

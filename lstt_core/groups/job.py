@@ -9,23 +9,20 @@ import numpy as np
 from lstt_core.base.checks import check_level
 from lstt_core.base.errors import InputError
 from lstt_core.base.notes import Note, kind_of, of_kind
-from lstt_core.base.samples import Samples
-from lstt_core.base.seeds import RandomSource, resolve_seed
-from lstt_core.base.slices import Progress
 from lstt_core.base.wording import count, listing, names, printable
+from lstt_core.base.work import Progress
 from lstt_core.base.workers import Workers
 from lstt_core.comparison.effect.crossfit import FOLDS, CrossFit, why_no_size
 from lstt_core.comparison.effect.size import Effect, measure_effect
-from lstt_core.comparison.variables import Variable
 from lstt_core.groups.adjustment import Tested, default_resamples, holm, sequential_test
 from lstt_core.groups.outcome import Contrast
 from lstt_core.groups.plan import SEASONS, GroupsPlan
 from lstt_core.groups.result import GroupComparison
+from lstt_core.numerics.seeds import RandomSource, resolve_seed
 from lstt_core.permutation.run import PermutationRun, check_resamples
-from lstt_core.stats.aggregated.by_column import ColumnEvidence
-from lstt_core.stats.aggregated.statistic import AggregatedStatistic
+from lstt_core.samples.samples import Samples
+from lstt_core.stats.aggregated.statistic import with_cells
 from lstt_core.stats.methods import start_run
-from lstt_core.tables.encode import encode
 from lstt_core.tables.plan import ColumnPlan
 
 # A pair's share of the progress. The last fifth of it is the size.
@@ -50,7 +47,7 @@ class Tester:
             plan = self.plan.of_pair(*pair)
             if not plan.used:
                 return Contrast(*pair, Tested(1.0, 0, 0.0))  # every row is the same
-            samples = encode(plan)
+            samples = plan.samples()
         except InputError as error:
             return Contrast(*pair, Tested(), obstacle=str(error))
         if self.plan.every and samples.design.account.stub:
@@ -70,7 +67,7 @@ class Tester:
 
 
 def _effect(plan: ColumnPlan, samples: Samples, seed: int) -> Effect:
-    variables = [Variable.of(column, plan.m) for column in plan.used]
+    variables = samples.variables
     fit = CrossFit(samples, variables, samples.design.rows(seed))
     for _ in range(FOLDS):
         fit.step()
@@ -78,13 +75,8 @@ def _effect(plan: ColumnPlan, samples: Samples, seed: int) -> Effect:
 
 
 def _leading(run: PermutationRun) -> int:
-    joint = run.statistic
-    columns = (
-        joint.columns
-        if isinstance(joint, AggregatedStatistic)
-        else ColumnEvidence.alone(joint.samples, run.seed)
-    )
-    return int(columns(columns.scorer(joint.splits([0]).labels()), 1).argmax())
+    cells = with_cells(run.statistic)
+    return int(cells.columns(cells.scorer(cells.splits([0]).labels()), 1).argmax())
 
 
 class GroupsJob:
@@ -153,7 +145,7 @@ class GroupsJob:
                 f"With {count(comparisons, 'comparison')}, the level {self.level:g} takes at least "
                 f"{int(np.ceil(comparisons / self.level)) - 1:,} shuffles, not {shuffles:,}."
             )
-        if self.plan.every and self.plan.design.time is not None:
+        if self.plan.every and self.plan.design.is_timed:
             return LONGER
         return (
             f"So few data cannot reach the level {self.level:g} among "

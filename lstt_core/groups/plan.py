@@ -10,12 +10,13 @@ import pandas as pd
 from lstt_core.base.errors import InputError
 from lstt_core.base.matching import find_name
 from lstt_core.base.notes import Note, of_kind
-from lstt_core.base.samples import MIN_ROWS
 from lstt_core.base.wording import count, names, quoted
+from lstt_core.design.free import MIN_ROWS
+from lstt_core.design.roles import ROLES, DesignColumns
 from lstt_core.reading.frames import distinct_names
 from lstt_core.reading.read import Table
+from lstt_core.tables.arrange import resolved
 from lstt_core.tables.column import Column
-from lstt_core.tables.design_columns import ROLES, DesignColumns
 from lstt_core.tables.from_files import split_periods, split_table
 from lstt_core.tables.groups import find_group, groups_of
 from lstt_core.tables.joint_column import JointColumn
@@ -32,7 +33,6 @@ SEASONS = (
     "A period that differs may show a season as well as a lasting change. This comparison cannot "
     "tell which; the same period of another year can."
 )
-DESIGN_KEYS = ("paired", "cluster", "within", "time", "count")
 
 
 @dataclass(frozen=True, eq=False)
@@ -90,15 +90,15 @@ def plan_groups(
     labels = periods_of(frame[group], every) if every else groups_of(frame, group)
     sizes = _sizes(frame[group], labels, every, reference is not None, notes)
 
-    design = DesignColumns.of(**{key: choices.pop(key, None) for key in DESIGN_KEYS})
+    design = DesignColumns.of(**{key: choices.pop(key, None) for key in ROLES})
     stamps = stamps_of(frame[group]) if every else None
     if every and not design:
-        design = DesignColumns(time=group)
-    elif every and design.time is None:
+        design = DesignColumns.in_time(group)
+    elif every and not design.is_timed:
         text = "Under this design the rows do not count as a time series, so p may be too small"
         notes.append(Note(f"{text} if neighbouring times resemble each other.", "caution"))
     short: frozenset[str] = frozenset()
-    if stamps is not None and design.time == group:
+    if stamps is not None and design == DesignColumns.in_time(group):
         distinct = pd.Series(stamps).groupby(labels, observed=True).nunique()
         short = frozenset(distinct.index[distinct < FEWEST_STAMPS])
     if reference is not None:
@@ -111,11 +111,11 @@ def plan_groups(
     sides = labels == first, labels.isin(list(sizes)) & (labels != first)
     kept = frame if every else frame.drop(columns=group)
     tables = TwoTables(kept[sides[0]], kept[sides[1]], (first, "the others"))
-    if group in map(str, design.roles) and not every:
+    if group in map(str, design.reasons) and not every:
         raise InputError(f"{quoted(group)} names the groups. A column can play only one part.")
-    design = design.resolved(tables)
+    design = resolved(design, tables)
     aside = calendar_columns(frame, group) if every else {}
-    aside |= {name: ROLES[key] for name, key in design.roles.items()}
+    aside |= design.reasons
     whole = plan_columns(replace(tables, aside=aside), **choices)
     if not whole.used:
         left_out = names((column.name for column in whole.columns), 12)

@@ -5,10 +5,11 @@ from collections import Counter
 
 from lstt_core.base.notes import DOUBTS, kind_of
 from lstt_core.base.wording import count, listing, printable, quoted
-from lstt_core.comparison import formats
+from lstt_core.design.roles import DesignColumns
 from lstt_core.groups.outcome import Contrast, GroupsOutcome
 from lstt_core.groups.plan import SEASONS
-from lstt_core.permutation.verdict import format_pvalue
+from lstt_core.phrasebook import formats
+from lstt_core.phrasebook.verdict import format_pvalue
 from lstt_core.stats.methods import METHODS
 
 NAME_WIDTH = 30
@@ -91,7 +92,7 @@ class GroupsStory:
     def about(self) -> str:
         result, plan = self.result, self.plan
         design = [f"{key}={value!r}" for key, value in plan.design.settings.items()]
-        if plan.every and plan.design.time == plan.group:
+        if plan.every and plan.design == DesignColumns.in_time(plan.group):
             design = ["rows shuffled in blocks of time, so p is approximate"]
         return ", ".join(
             [

@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from functools import lru_cache
 
-from lstt_core.base.samples import Samples
 from lstt_core.lesson.example import HILL, draw
 from lstt_core.ratio.density_ratio import DensityRatio, fit_samples
+from lstt_core.samples.samples import Samples
 
 ROWS = 200
 EFFECTS = tuple(tenths / 10 for tenths in range(round(10 * HILL.effect.maximum) + 1))

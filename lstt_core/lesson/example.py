@@ -3,7 +3,7 @@
 import numpy as np
 
 from lstt_core.base.arrays import FloatArray
-from lstt_core.base.samples import Samples, as_samples
+from lstt_core.samples.samples import Samples, as_samples
 from lstt_core.scenarios import Effect, Scenario
 from lstt_core.scenarios.shapes import Gaussians, Shape
 

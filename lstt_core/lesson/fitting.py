@@ -6,9 +6,9 @@ from functools import lru_cache
 import numpy as np
 
 from lstt_core.base.arrays import FloatArray
-from lstt_core.base.samples import Samples
 from lstt_core.lesson.example import AXIS, HILL, draw, quadrature
 from lstt_core.ratio.density_ratio import DensityRatio, fit_samples
+from lstt_core.samples.samples import Samples
 
 ROWS = 100
 BUMPS = 25

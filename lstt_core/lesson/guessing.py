@@ -5,7 +5,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from lstt_core.base.samples import Samples, as_samples
+from lstt_core.samples.samples import Samples, as_samples
 from lstt_core.scenarios import SCENARIOS, Scenario
 from lstt_core.stats.methods import start_run
 

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from lstt_core.base.arrays import FloatArray
-from lstt_core.base.slices import Work
+from lstt_core.base.work import Work
 
 # All simulations take turns, so that they never hold more than one core between them.
 _core = threading.Lock()

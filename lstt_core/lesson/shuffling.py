@@ -2,9 +2,9 @@
 
 from functools import cache
 
-from lstt_core.base.samples import as_samples
 from lstt_core.permutation.result import TwoSampleResult
 from lstt_core.permutation.run import PermutationRun
+from lstt_core.samples.samples import as_samples
 from lstt_core.scenarios import SCENARIOS
 from lstt_core.stats.methods import start_run
 

@@ -7,11 +7,11 @@ from typing import Any, cast
 import numpy as np
 
 from lstt_core.base.arrays import FloatArray
-from lstt_core.base.collection import collection_of
-from lstt_core.base.samples import Samples, as_samples
+from lstt_core.design.of_arrays import collection_of
 from lstt_core.lesson.example import AXIS
 from lstt_core.lesson.repeats import Simulation
 from lstt_core.permutation.result import TwoSampleResult
+from lstt_core.samples.samples import Samples, as_samples
 from lstt_core.scenarios import SCENARIOS
 from lstt_core.stats.classic import LsttResult
 from lstt_core.stats.methods import start_run

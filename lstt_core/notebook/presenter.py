@@ -8,7 +8,6 @@ import plotly.graph_objects as go
 from lstt_core.base.errors import InputError
 from lstt_core.base.matching import find_name
 from lstt_core.base.notes import DOUBTS, kind_of
-from lstt_core.base.samples import Samples
 from lstt_core.base.wording import count, printable
 from lstt_core.comparison.outcome import Outcome
 from lstt_core.comparison.report.plots.figures import finding_figure, map_figure
@@ -19,7 +18,7 @@ from lstt_core.groups.story import GroupsStory
 from lstt_core.notebook.group_sketch import group_sketch
 from lstt_core.notebook.sketches import Sketch, column_sketch, null_sketch, ratio_sketch
 from lstt_core.permutation.result import TwoSampleResult
-from lstt_core.permutation.verdict import format_pvalue
+from lstt_core.phrasebook.verdict import format_pvalue
 from lstt_core.plots.field import Field, ratio_field
 from lstt_core.plots.null import null_figure
 from lstt_core.plots.offline import render
@@ -29,6 +28,7 @@ from lstt_core.plots.scale import Scale
 from lstt_core.plots.style import escape
 from lstt_core.ratio.density_ratio import DensityRatio
 from lstt_core.reading.read import Table
+from lstt_core.samples.samples import Samples
 from lstt_core.stats.methods import METHODS
 from lstt_core.tables.summary import how_read, size
 from lstt_core.tables.survey import COLUMN_HEADS, column_row, survey

@@ -9,14 +9,14 @@ from numpy.typing import ArrayLike
 
 from lstt_core.base.arrays import FloatArray
 from lstt_core.base.wording import printable
-from lstt_core.comparison import formats
 from lstt_core.comparison.report.plots.axes import COLORS, bin_count, bin_edges, is_long_tailed
-from lstt_core.comparison.variables import Variable
 from lstt_core.permutation.pvalue import is_extreme
+from lstt_core.phrasebook import formats
 from lstt_core.plots.field import Field, image_uri
 from lstt_core.plots.null import null_axes
 from lstt_core.plots.plane import some_rows
 from lstt_core.plots.style import ACCENT, NEUTRAL
+from lstt_core.samples.variables import Variable
 
 # Pixels for a line of text.
 LINE = 16

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from lstt_core.base.arrays import FloatArray
-from lstt_core.base.design import Rows
-from lstt_core.base.kernels import gaussian, kernel, squared_distances
-from lstt_core.base.samples import Samples
-from lstt_core.base.scaling import median_distance, pooled_scaling
+from lstt_core.design.free import Rows
+from lstt_core.numerics.kernels import gaussian, kernel, squared_distances
+from lstt_core.numerics.scaling import median_distance
+from lstt_core.samples.samples import Samples
 
 # Several pictures are made each second, so they take no more rows than this.
 PICTURE_ROWS = 2000
@@ -52,7 +52,7 @@ class RatioSketch:
     """
 
     def __init__(self, samples: Samples, seed: int) -> None:
-        self.samples, self.seed, self.scaling = samples, seed, pooled_scaling(samples)
+        self.samples, self.seed, self.scaling = samples, seed, samples.scaling()
         points = self.scaling(samples.pooled[samples.design.unlabelled(seed, PICTURE_ROWS)])
         self.centres, self.median = points[:CENTRES], median_distance(points, seed)
         self.whiteners = {width: self._whitener(width * self.median) for width in WIDTHS}

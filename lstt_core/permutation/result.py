@@ -6,10 +6,10 @@ from typing import Any
 
 from lstt_core.base.arrays import FloatArray
 from lstt_core.base.checks import check_level
-from lstt_core.base.design import Account
 from lstt_core.base.display import Displayed
+from lstt_core.design.free import Account
 from lstt_core.permutation import pvalue as pvalues
-from lstt_core.permutation.verdict import verdict
+from lstt_core.phrasebook.verdict import verdict
 from lstt_core.version import __version__
 
 FORMAT_VERSION = 1

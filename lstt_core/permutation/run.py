@@ -6,15 +6,15 @@ import numpy as np
 
 from lstt_core.base.arrays import FloatArray
 from lstt_core.base.checks import whole_number
-from lstt_core.base.design import Rows
 from lstt_core.base.errors import InputError
 from lstt_core.base.lazy import cached_property
-from lstt_core.base.slices import Progress, Work
+from lstt_core.base.work import Progress, Work
 from lstt_core.base.workers import Workers, pieces
+from lstt_core.design.free import Rows
 from lstt_core.permutation.pvalue import is_extreme, pvalue, rejection_rank
 from lstt_core.permutation.result import TwoSampleResult
 from lstt_core.permutation.statistic import Statistic
-from lstt_core.permutation.verdict import resolution_notes
+from lstt_core.phrasebook.verdict import resolution_notes
 
 MAX_RESAMPLES = 10_000_000
 # For each worker: enough for an even load and a moving bar. Each one sends the statistic anew.

@@ -5,10 +5,10 @@ from typing import Any, ClassVar
 
 from lstt_core.base.arrays import FloatArray
 from lstt_core.base.lazy import cached_property
-from lstt_core.base.samples import Samples
-from lstt_core.base.splits import Splits
+from lstt_core.design.splits import Splits
 from lstt_core.permutation.picture import Picture, RatioSketch
 from lstt_core.permutation.result import TwoSampleResult
+from lstt_core.samples.samples import Samples
 
 
 class Statistic(ABC):
@@ -49,9 +49,9 @@ class Statistic(ABC):
         """What to draw behind the rows of split `index`."""
         return self._sketch(index)
 
-    def reason(self) -> str:
-        """What kind of difference the observed value rests on, if this statistic can tell."""
-        return ""
+    def evidence_by_kind(self) -> dict[str, float]:
+        """If it can tell, each kind of difference's part in the observed value: log Σ exp."""
+        return {}
 
     @cached_property
     def _sketch(self) -> RatioSketch:

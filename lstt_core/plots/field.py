@@ -8,10 +8,10 @@ from plotly.utils import image_array_to_data_uri
 from scipy import ndimage
 
 from lstt_core.base.arrays import FloatArray
-from lstt_core.base.design import Rows
-from lstt_core.base.samples import Samples
+from lstt_core.design.free import Rows
 from lstt_core.plots.plane import FITTED_ROWS, Plane, column_plane, some_rows
 from lstt_core.plots.scale import RATIO_SCALE, Scale
+from lstt_core.samples.samples import Samples
 
 Ratio = Callable[[FloatArray], FloatArray]
 Extent = tuple[tuple[float, float], ...]

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from lstt_core.base.arrays import BoolArray, FloatArray, IntArray
-from lstt_core.base.samples import Samples
-from lstt_core.base.scaling import scaling_of
+from lstt_core.numerics.scaling import scaling_of
+from lstt_core.samples.samples import Samples
 
 FITTED_ROWS = 5000
 
@@ -38,14 +38,8 @@ class Plane:
 
 
 def missing_flags(samples: Samples) -> dict[int, int]:
-    """For each number with blank cells, the array column that marks them.
-
-    Only such a number is encoded in two columns: a category takes one, or at least three.
-    """
-    _, first, widths = np.unique(
-        samples.sources or range(samples.d), return_index=True, return_counts=True
-    )
-    return {j: j + 1 for j in first[widths == 2].tolist()}
+    """For each number with blank cells, the array column that marks them."""
+    return {j: j + 1 for j, feature in enumerate(samples.features) if feature.has_gaps}
 
 
 def measured_columns(samples: Samples) -> list[int]:

@@ -1,31 +1,29 @@
 """The fitted density ratio, and the model that fits one to any split of the pooled rows."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from lstt_core.base.arrays import FloatArray
-from lstt_core.base.design import Rows
 from lstt_core.base.display import Displayed
 from lstt_core.base.errors import InputError
-from lstt_core.base.intake import as_rows
-from lstt_core.base.kernels import kernel
 from lstt_core.base.lazy import cached_property
-from lstt_core.base.samples import Samples
-from lstt_core.base.scaling import (
+from lstt_core.numerics.kernels import kernel
+from lstt_core.numerics.scaling import (
     MEDIAN_NOTE,
     MEDIAN_ROWS,
     Scaling,
     median_distance,
-    pooled_scaling,
 )
-from lstt_core.base.seeds import RandomSource, random_rows, resolve_seed
+from lstt_core.numerics.seeds import RandomSource, random_rows, resolve_seed
 from lstt_core.ratio.features import BLOCK_NUMBERS, KernelFeatures
 from lstt_core.ratio.moments import fold_sums
 from lstt_core.ratio.settings import FitSettings, Tuned
 from lstt_core.ratio.ulsif import Ulsif
+from lstt_core.samples.intake import as_rows
+from lstt_core.samples.samples import Samples
 
 # Of each sample, for the picture.
 SHOWN_ROWS = 750
@@ -132,7 +130,7 @@ class RatioModel:
 
     def __init__(self, samples: Samples, seed: int, settings: FitSettings) -> None:
         self.samples, self.seed, self.settings = samples, seed, settings
-        self.scaling = pooled_scaling(samples, settings.standardize)
+        self.scaling = samples.scaling(settings.standardize)
         self.points = self.scaling(samples.pooled)
         self.median_distance = median_distance(self.points, seed)
         self.sigmas = (
@@ -185,7 +183,7 @@ class RatioModel:
         """Only some rows, so that a ratio stays small."""
         samples = self.samples
         x, y = (random_rows(self.seed, rows, SHOWN_ROWS) for rows in (samples.m, samples.n))
-        return replace(samples, units=None).take(Rows(x, samples.m + y))
+        return samples.at(np.concatenate([x, samples.m + y]), len(x))
 
     def _notes(self, solver: Ulsif, row: int) -> list[str]:
         notes = []

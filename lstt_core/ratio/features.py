@@ -11,7 +11,7 @@ import numpy as np
 from scipy.linalg import blas, lapack
 
 from lstt_core.base.arrays import FloatArray, IntArray
-from lstt_core.base.kernels import kernel, low_rank_factor
+from lstt_core.numerics.kernels import kernel, low_rank_factor
 
 # The most numbers held at once for a block of features, and for a table over all pooled rows.
 BLOCK_NUMBERS = 2**18

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from lstt_core.base.arrays import BoolArray, FloatArray, IntArray
-from lstt_core.base.splits import Dealt
+from lstt_core.design.splits import Dealt
 from lstt_core.ratio.features import Features
 
 

@@ -8,9 +8,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from lstt_core.base.arrays import FloatArray, IntArray
-from lstt_core.base.design import Design
 from lstt_core.base.errors import InputError
-from lstt_core.base.splits import Dealt, Splits
+from lstt_core.design.free import Design
+from lstt_core.design.splits import Dealt, Splits
 from lstt_core.ratio.features import choose_features
 from lstt_core.ratio.lanczos import solve_ridge
 from lstt_core.ratio.moments import FoldSums, Moments, fold_sums

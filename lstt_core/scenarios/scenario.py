@@ -10,8 +10,8 @@ from numpy.typing import ArrayLike
 from lstt_core.base.arrays import FloatArray
 from lstt_core.base.checks import check_relative, whole_number
 from lstt_core.base.errors import InputError
-from lstt_core.base.intake import as_rows
-from lstt_core.base.samples import MIN_ROWS
+from lstt_core.design.free import MIN_ROWS
+from lstt_core.samples.intake import as_rows
 from lstt_core.scenarios.shapes import Shape, log_normal
 
 # P and Q differ in these leading columns only. Any others are standard normal noise.

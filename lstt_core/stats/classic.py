@@ -7,14 +7,14 @@ import numpy as np
 
 from lstt_core.base.arrays import FloatArray, IntArray
 from lstt_core.base.lazy import cached_property
-from lstt_core.base.samples import Samples
-from lstt_core.base.splits import Splits
 from lstt_core.base.workers import pieces
+from lstt_core.design.splits import Splits
 from lstt_core.permutation.picture import Picture
 from lstt_core.permutation.result import TwoSampleResult
 from lstt_core.permutation.statistic import Statistic
 from lstt_core.ratio.density_ratio import DensityRatio, RatioModel
 from lstt_core.ratio.settings import ClassicSettings
+from lstt_core.samples.samples import Samples
 
 # The chosen cells of this many splits are kept, for the cross-validation map.
 KEPT_CHOICES = 10_000

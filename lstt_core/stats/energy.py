@@ -4,7 +4,7 @@ import numpy as np
 from scipy.spatial.distance import cdist
 
 from lstt_core.base.arrays import FloatArray
-from lstt_core.base.splits import Splits
+from lstt_core.design.splits import Splits
 from lstt_core.stats.pairwise import PairwiseStatistic
 
 

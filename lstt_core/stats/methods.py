@@ -6,18 +6,17 @@ import numpy as np
 
 from lstt_core.base.checks import one_of
 from lstt_core.base.errors import InputError
-from lstt_core.base.samples import Samples
-from lstt_core.base.seeds import RandomSource, resolve_seed
-from lstt_core.base.slices import Progress
+from lstt_core.base.work import Progress
+from lstt_core.numerics.seeds import RandomSource, resolve_seed
 from lstt_core.permutation.result import TwoSampleResult
 from lstt_core.permutation.run import PermutationRun, check_resamples
 from lstt_core.permutation.statistic import Statistic
-from lstt_core.stats.aggregated.statistic import AggregatedStatistic
+from lstt_core.samples.samples import Samples
+from lstt_core.stats.aggregated.statistic import AggregatedStatistic, TabularStatistic
 from lstt_core.stats.classic import ClassicStatistic
 from lstt_core.stats.energy import EnergyStatistic
 from lstt_core.stats.mmd import MmdStatistic
 from lstt_core.stats.serial import serial_notes
-from lstt_core.stats.tabular.statistic import TabularStatistic
 
 STATISTICS = (
     ClassicStatistic,

@@ -3,10 +3,10 @@
 import numpy as np
 
 from lstt_core.base.arrays import FloatArray
-from lstt_core.base.kernels import kernel
-from lstt_core.base.samples import Samples
-from lstt_core.base.scaling import MEDIAN_NOTE, MEDIAN_ROWS, median_distance
-from lstt_core.base.splits import Splits
+from lstt_core.design.splits import Splits
+from lstt_core.numerics.kernels import kernel
+from lstt_core.numerics.scaling import MEDIAN_NOTE, MEDIAN_ROWS, median_distance
+from lstt_core.samples.samples import Samples
 from lstt_core.stats.pairwise import BLOCK_ROWS, PairwiseStatistic
 
 

@@ -7,12 +7,11 @@ import numpy as np
 
 from lstt_core.base.arrays import FloatArray
 from lstt_core.base.errors import InputError
-from lstt_core.base.pace import Pace
-from lstt_core.base.samples import Samples
-from lstt_core.base.scaling import pooled_scaling
-from lstt_core.base.splits import Splits
+from lstt_core.base.work import Pace
+from lstt_core.design.splits import Splits
 from lstt_core.permutation.picture import PICTURE_ROWS, Picture, rows_remark, signed_weights
 from lstt_core.permutation.statistic import Statistic
+from lstt_core.samples.samples import Samples
 
 # Time grows with the square of the rows: at this many, 999 shuffles take some minutes.
 MAX_ROWS = 100_000
@@ -38,7 +37,7 @@ class PairwiseStatistic(Statistic):
                 f"{MAX_ROWS:,} rows in all; these samples have {rows:,}. Use the aggregated "
                 "test, whose time grows in step with the rows."
             )
-        self.scaling = pooled_scaling(samples)
+        self.scaling = samples.scaling()
         self.points = self.scaling(samples.pooled)
         self._keeps_strips = rows**2 // 2 <= KEPT_PAIRS
         self.batch_size = min(LABEL_NUMBERS // rows, 250 if self._keeps_strips else 500)

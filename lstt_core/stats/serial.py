@@ -5,8 +5,8 @@ from scipy import special
 
 from lstt_core.base.arrays import FloatArray
 from lstt_core.base.notes import Note
-from lstt_core.base.samples import Samples
-from lstt_core.base.scaling import midranks
+from lstt_core.numerics.scaling import midranks
+from lstt_core.samples.samples import Samples
 
 FALSE_ALARM_RATE = 0.002
 # A weaker correlation barely moves the test's level, however many rows make it significant.
@@ -22,7 +22,7 @@ def serial_notes(samples: Samples) -> list[str]:
     # The levels of one category are named once, by the strongest.
     strongest: dict[int, int] = {}
     for j in np.argsort(-found, kind="stable")[: np.count_nonzero(found)]:
-        strongest.setdefault(samples.sources[j] if samples.sources else j, j)
+        strongest.setdefault(samples.features[j].source, j)
     flagged = list(strongest.values())
     if not flagged:
         return []

@@ -9,16 +9,16 @@ import pandas as pd
 from scipy import special
 
 from lstt_core.base.arrays import FloatArray, IntArray
-from lstt_core.base.collection import Collection
 from lstt_core.base.errors import InputError
 from lstt_core.base.notes import Note, of_kind
-from lstt_core.base.samples import Samples
-from lstt_core.base.scaling import midranks, standardized
-from lstt_core.base.seeds import random_rows
 from lstt_core.base.wording import count, match_key, quoted
+from lstt_core.design.collection import Collection
+from lstt_core.design.roles import DesignColumns
+from lstt_core.numerics.scaling import midranks, standardized
+from lstt_core.numerics.seeds import random_rows
+from lstt_core.samples.samples import Samples
 from lstt_core.stats.serial import serial_correlation
 from lstt_core.tables.column import Column
-from lstt_core.tables.design_columns import DesignColumns
 from lstt_core.tables.identifiers import are_codes
 from lstt_core.tables.two_tables import TwoTables
 
@@ -64,7 +64,7 @@ def _same_rows(tables: TwoTables) -> Advice | None:
         sign = doubts[0]
     else:
         return None
-    return Advice(sign, "pair the rows by their order", DesignColumns(paired=True))
+    return Advice(sign, "pair the rows by their order", DesignColumns.of(paired=True))
 
 
 class _Signs:
@@ -122,7 +122,7 @@ class _Signs:
                 yield Advice(
                     sign,
                     f"repeat each row as often as {name} says",
-                    DesignColumns(count=column.name),
+                    DesignColumns.of(count=column.name),
                 )
 
     def identifiers(self) -> Iterator[Advice]:
@@ -172,7 +172,7 @@ class _Signs:
                     f"{found.max():.2f}), so they may be a time series."
                 )
                 yield Advice(
-                    sign, f"shuffle blocks of time along {name}", DesignColumns(time=column.name)
+                    sign, f"shuffle blocks of time along {name}", DesignColumns.of(time=column.name)
                 )
 
     def _names_subjects(
@@ -210,7 +210,7 @@ class _Signs:
         if key == "time":
             values[self.rows, 0] = next(iter(self.scores.values()))
         try:
-            Collection(self.m, {key: codes}).apply(Samples(values, self.m, ("",)))
+            Samples(values, self.m, ("",)).under(Collection(self.m, {key: codes}))
         except InputError:
             return False
         return True

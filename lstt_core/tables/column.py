@@ -1,11 +1,12 @@
 """One column of both tables, as it was planned."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import pandas as pd
 
+from lstt_core.samples.variables import TypedColumn
 from lstt_core.tables.identifiers import Ids
-from lstt_core.tables.kinds import Kind
+from lstt_core.tables.kinds import KINDS
 
 
 @dataclass(frozen=True, eq=False)
@@ -14,7 +15,7 @@ class Column:
     datetimes for a date, and categorical otherwise."""
 
     name: str
-    kind: Kind
+    kind: str
     used: bool
     reason: str  # why it is left out; blank if it is used
     missing: tuple[float, ...]  # the share on each side
@@ -23,3 +24,9 @@ class Column:
     notes: tuple[str, ...] = ()
     ids: Ids | None = None  # if it is an ID or may be one, whether it is used or not
     unit: str = ""  # "s" for durations
+
+    def typed(self, m: int) -> TypedColumn:
+        parts = KINDS[self.kind].parts(self.name, self.values, m)
+        if self.unit:
+            parts = [replace(part, unit=self.unit) for part in parts]
+        return TypedColumn(self.name, self.kind, tuple(parts))

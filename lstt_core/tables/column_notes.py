@@ -9,13 +9,12 @@ from lstt_core.base.notes import Note
 from lstt_core.base.wording import count, listing, names, printable, quoted
 from lstt_core.reading.values.strings import spread
 from lstt_core.tables.joint_column import JointColumn
-from lstt_core.tables.kinds import Kind
 
 _SENTINELS = (-99999, -9999, -999, -999.9, -99, -99.9, -99.99, 999, 9999, 99999)
 
 
 def describe_cells(
-    name: str, kind: Kind, values: pd.Series, cells: JointColumn, sides: tuple[str, ...]
+    name: str, kind: str, values: pd.Series, cells: JointColumn, sides: tuple[str, ...]
 ) -> Iterator[str]:
     """Notes on a column that is used. `sides` names the tables."""
     name = quoted(name)

@@ -9,12 +9,12 @@ import pyarrow as pa
 
 from lstt_core.base.arrays import BoolArray, FloatArray, IntArray
 from lstt_core.base.lazy import cached_property
-from lstt_core.base.samples import MAX_MAGNITUDE
 from lstt_core.base.wording import match_key
 from lstt_core.reading.values.cells import NO, NO_VALUE, YES, missing_marks
 from lstt_core.reading.values.dates import DateArray, parse_dates, parse_times
 from lstt_core.reading.values.numbers import parse_numbers
 from lstt_core.reading.values.strings import blank_out, floats, mask, matches
+from lstt_core.samples.samples import MAX_MAGNITUDE
 from lstt_core.tables import precision
 from lstt_core.tables.serial_dates import (
     NOT_A_DATE,

@@ -1,7 +1,7 @@
-"""What kind of column this is, judged from both tables together."""
+"""The kinds of column: how each is recognised in both tables together, and what it becomes."""
 
 import re
-from typing import Literal, NamedTuple, get_args
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -10,12 +10,12 @@ from lstt_core.base.errors import InputError
 from lstt_core.base.wording import quoted
 from lstt_core.reading.values.cells import is_bound
 from lstt_core.reading.values.strings import spread
+from lstt_core.samples.variables import Variable
 from lstt_core.tables import identifiers
 from lstt_core.tables.joint_column import JointColumn
 from lstt_core.tables.precision import MAX_EXACT
+from lstt_core.tables.serial_dates import as_seconds
 
-Kind = Literal["number", "category", "yes/no", "date", "id", "text", "constant"]
-KINDS: tuple[Kind, ...] = get_args(Kind)
 MAX_LEVELS = 100
 
 # These match a name's words, in lower case with one blank between them.
@@ -32,12 +32,13 @@ _ID_NAME = re.compile(
 _PERSON_NAME = re.compile(rf"id|({_PEOPLE}) ?(id|number|num|no|nr|code)?")
 _DATE_NAME = re.compile(r"(.* )?(date|datum|fecha|datetime|timestamp|birthdate|dob)( .*)?|.* at")
 _CLOCK_NAME = re.compile(r"(.* )?(time|epoch|created|updated)( .*)?|ts|day")
+_SPAN = re.compile("to date|since|until")
 _LIST = re.compile(r"\[.*\]|\{.*\}|\(.*,.*\)", re.DOTALL)
 _TEXT_NAME = re.compile(r"(.* )?(comments?|notes?|remarks?|description)")
 
 
 class Judgement(NamedTuple):
-    kind: Kind
+    kind: str
     objection: str = ""  # why the column is left out unless the user asks for it
     id_like: bool = False  # kept in, though it may be an ID
     doubt: str = ""  # why, if that could decide the verdict
@@ -50,27 +51,88 @@ _LISTS = Judgement(
 )
 
 
+class Kind:
+    """A kind of column, here with its cells as levels. A new one is a subclass, named in KINDS."""
+
+    def recognise(self, words: str, cells: JointColumn) -> Judgement | None:
+        """None leaves it to the kinds before this one. `words` are those of the column's name."""
+        return None
+
+    def values(self, name: str, cells: JointColumn) -> pd.Series:
+        """The pooled cells, with NaN where one is missing."""
+        return pd.Series(cells.levels)
+
+    def parts(self, name: str, values: pd.Series, m: int) -> list[Variable]:
+        """What is compared of those values, of which the first m are A's."""
+        codes, levels = values.cat.codes.to_numpy(), tuple(map(str, values.cat.categories))
+        return [Variable(name, np.where(codes < 0, np.nan, codes), m, levels)]
+
+
+class Number(Kind):
+    def recognise(self, words: str, cells: JointColumn) -> Judgement | None:
+        if not _mostly_numbers(cells, int(cells.has_value.sum())):
+            return None
+        return constant(pd.Series(cells.numbers)) or _judge_numbers(words, cells)
+
+    def values(self, name: str, cells: JointColumn) -> pd.Series:
+        return _some(pd.Series(cells.measured), "number", name, cells)
+
+    def parts(self, name: str, values: pd.Series, m: int) -> list[Variable]:
+        return [Variable(name, values.to_numpy(float), m)]
+
+
+class YesNo(Kind):
+    def values(self, name: str, cells: JointColumn) -> pd.Series:
+        if cells.answers is None and len(cells.levels.categories) > 2:
+            raise InputError(f"{quoted(name)} has more than two values. Make it a category.")
+        return pd.Series(cells.levels if cells.answers is None else cells.answers)
+
+
+class Date(Kind):
+    def recognise(self, words: str, cells: JointColumn) -> Judgement | None:
+        filled = int(cells.has_value.sum())
+        if cells.is_numeric:
+            # A time of 45,000 may be milliseconds, but one of 1,700,000,000 is read off a clock.
+            clock = _CLOCK_NAME.fullmatch(words) and cells.numbers[0] > 1e9
+            named = (_DATE_NAME.fullmatch(words) or clock) and not _SPAN.search(words)
+            is_date = named and pd.notna(cells.dates).sum() == filled > 0
+        else:
+            is_date = 2 * pd.notna(cells.dates).sum() > filled
+        reason = "a date or time: tables from different periods always differ in it"
+        return Judgement("date", reason) if is_date else None
+
+    def values(self, name: str, cells: JointColumn) -> pd.Series:
+        return _some(pd.Series(cells.dates), "date", name, cells)
+
+    def parts(self, name: str, values: pd.Series, m: int) -> list[Variable]:
+        return [Variable(name, as_seconds(values.to_numpy()), m, is_date=True)]
+
+
+class Id(Kind):
+    def values(self, name: str, cells: JointColumn) -> pd.Series:
+        is_exact = cells.is_numeric and not (np.abs(cells.numbers + cells.offset) > MAX_EXACT).any()
+        return pd.Series(cells.numbers if is_exact else cells.levels)
+
+
+KINDS: dict[str, Kind] = {
+    "number": Number(),
+    "category": Kind(),
+    "yes/no": YesNo(),
+    "date": Date(),
+    "id": Id(),
+    "text": Kind(),
+    "constant": Kind(),
+}
+
+
 def infer_kind(name: str, cells: JointColumn) -> Judgement:
     words = " ".join(re.findall(r"[^\W_]+", re.sub("(?<=[a-z])(?=[A-Z])", " ", name).lower()))
-    filled = int(cells.has_value.sum())
-    if _mostly_dates(words, cells, filled):
-        return Judgement(
-            "date", "a date or time: tables from different periods always differ in it"
-        )
-    if _mostly_numbers(cells, filled):
-        return constant(pd.Series(cells.numbers)) or _judge_numbers(words, cells)
+    for kind in reversed(KINDS.values()):
+        if judged := kind.recognise(words, cells):
+            return judged
     judged = constant(pd.Series(cells.levels)) or _judge_levels(words, cells)
     is_left_out = judged.objection and judged.kind != "constant" and not _ID_NAME.fullmatch(words)
     return _LISTS if is_left_out and all(map(_LIST.fullmatch, cells.levels.categories)) else judged
-
-
-def _mostly_dates(words: str, cells: JointColumn, filled: int) -> bool:
-    if not cells.is_numeric:
-        return bool(2 * pd.notna(cells.dates).sum() > filled)
-    # A time of 45,000 may be milliseconds, but one of 1,700,000,000 is read off a clock.
-    named = _DATE_NAME.fullmatch(words) or (_CLOCK_NAME.fullmatch(words) and cells.numbers[0] > 1e9)
-    span = re.search("to date|since|until", words)
-    return bool(named and not span and pd.notna(cells.dates).sum() == filled > 0)
 
 
 def constant(values: pd.Series) -> Judgement | None:
@@ -83,24 +145,7 @@ def constant(values: pd.Series) -> Judgement | None:
     return None
 
 
-def values_as(kind: Kind, name: str, cells: JointColumn) -> pd.Series:
-    """The pooled values in the form of their kind: float, datetime, or else categorical."""
-    if kind == "number":
-        values = pd.Series(cells.measured)
-    elif kind == "date":
-        values = pd.Series(cells.dates)
-    elif kind == "yes/no":
-        if cells.answers is None and len(cells.levels.categories) > 2:
-            raise InputError(f"{quoted(name)} has more than two values. Make it a category.")
-        return pd.Series(cells.levels if cells.answers is None else cells.answers)
-    elif (
-        kind == "id"
-        and cells.is_numeric
-        and not (np.abs(cells.numbers + cells.offset) > MAX_EXACT).any()
-    ):
-        return pd.Series(cells.numbers)
-    else:
-        return pd.Series(cells.levels)
+def _some(values: pd.Series, kind: str, name: str, cells: JointColumn) -> pd.Series:
     if values.isna().all() and cells.has_value.any():
         raise InputError(f"No cell of {quoted(name)} is a {kind}. Choose another kind for it.")
     return values

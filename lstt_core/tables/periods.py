@@ -10,7 +10,7 @@ from lstt_core.base.errors import InputError
 from lstt_core.base.wording import quoted
 from lstt_core.reading.values.strings import spread
 from lstt_core.tables.joint_column import JointColumn
-from lstt_core.tables.kinds import infer_kind, values_as
+from lstt_core.tables.kinds import KINDS, infer_kind
 
 # Each period's code in pandas, and how it is written. Weeks begin on Monday.
 PERIODS = {
@@ -82,7 +82,7 @@ def calendar_columns(frame: pd.DataFrame, group: str) -> dict[str, str]:
         kind = infer_kind(name, cells).kind
         if kind not in ("number", "category"):
             continue
-        values = values_as(kind, name, cells)
+        values = KINDS[kind].values(name, cells)
         codes, levels = pd.factorize(values)
         if kind == "number":
             if _follows(values, stamps, parts):

@@ -3,7 +3,7 @@
 import hashlib
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Any, cast
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -14,26 +14,27 @@ from lstt_core.base.errors import InputError
 from lstt_core.base.matching import find_name, match_names
 from lstt_core.base.notes import Note, kind_of
 from lstt_core.base.wording import count, listing, match_key, names, printable, quoted
+from lstt_core.design.roles import DesignColumns
+from lstt_core.reading import limits
 from lstt_core.reading.frames import distinct_names
+from lstt_core.samples.samples import Samples
+from lstt_core.samples.variables import MAX_ENCODED_LEVELS
 from lstt_core.tables.advice import Advice, advise, shared_row_names
+from lstt_core.tables.arrange import Arranged, arrange, resolved
 from lstt_core.tables.column import Column
 from lstt_core.tables.column_notes import describe_cells
-from lstt_core.tables.design_columns import ROLES, Arranged, DesignColumns, arrange
 from lstt_core.tables.identifiers import Ids
 from lstt_core.tables.joint_column import JointColumn
 from lstt_core.tables.kinds import (
     KINDS,
     NESTED_ID,
     Judgement,
-    Kind,
     constant,
     infer_kind,
-    values_as,
 )
 from lstt_core.tables.separation import separates
 from lstt_core.tables.two_tables import TwoTables
 
-MAX_ENCODED_LEVELS = 50
 NOT_CHOSEN = "not chosen"
 
 
@@ -94,6 +95,14 @@ class ColumnPlan:
         """Changes whenever the data or the choice of columns does."""
         return hashlib.sha256(f"{self.given.fingerprint}{self.settings!a}".encode()).hexdigest()
 
+    def samples(self) -> Samples:
+        """The used columns as one array, under the design."""
+        if not self.used:
+            reasons = listing(f"{quoted(one.name)} is {one.reason}" for one in self.columns)
+            raise InputError(f"No column is left to compare: {reasons}. Include one that varies.")
+        typed = [column.typed(self.m) for column in self.used]
+        return Samples.of_columns(typed, limits.MAX_ENCODED_CELLS).under(self.arranged.collection)
+
     def to_records(self) -> list[dict[str, Any]]:
         return [
             {
@@ -126,9 +135,9 @@ def plan_columns(
     notes = list(tables.notes)
     a, b = _with_common_names(tables, notes)
     given, tables = tables, replace(tables, a=a, b=b, notes=tuple(notes))
-    design = DesignColumns.of(**design_keywords).resolved(tables)
+    design = resolved(DesignColumns.of(**design_keywords), tables)
     arranged = arrange(tables, design)
-    tables, roles = arranged.tables, design.roles
+    tables, roles = arranged.tables, design.reasons
     a, b = tables.a, tables.b
     shared = [name for name in a.columns if name in b.columns]
     only_in = {
@@ -158,8 +167,7 @@ def plan_columns(
             continue
         if name in roles or (name in tables.aside and not wanted.get(name)):
             column = plan_column(name, cells, tables.names, wanted=False)
-            reason = ROLES[roles[name]] if name in roles else tables.aside[name]
-            planned.append(replace(column, reason=reason))
+            planned.append(replace(column, reason=(tables.aside | roles)[name]))
             continue
         column = plan_column(name, cells, tables.names, wanted.get(name), told.get(name))
         if (
@@ -174,7 +182,7 @@ def plan_columns(
                 column = plan_column(name, cells, tables.names, kind="number")
         planned.append(column)
 
-    separating = _separating(planned, len(a), design.cluster is not None)
+    separating = _separating(planned, len(a), design.moves_clusters)
     advice = () if design else advise(tables, planned)
     notes = [
         *(one.note for one in advice),
@@ -195,14 +203,14 @@ def plan_column(
 ) -> Column:
     """`wanted` and `kind` are the user's word; None leaves the matter to the cells."""
     judged = infer_kind(name, cells) if kind is None else _as_told(kind)
-    values = values_as(judged.kind, name, cells)
+    values = KINDS[judged.kind].values(name, cells)
     ids = Ids.of(values, cells) if judged.kind == "id" or judged.id_like else None
     notes: list[str] = []
     if wanted and judged.kind in ("id", "text"):
         judged = Judgement(
             "category" if np.isnan(cells.numbers[cells.has_value]).any() else "number"
         )
-        values = values_as(judged.kind, name, cells)
+        values = KINDS[judged.kind].values(name, cells)
     judged = constant(values) or judged
     if judged.kind == "constant" and kind is None and cells.is_numeric and cells.rounding:
         judged = Judgement("constant", "the same in every row, but for rounding error")
@@ -224,7 +232,7 @@ def plan_column(
 
 
 def _as_told(given: str) -> Judgement:
-    kind = cast(Kind, one_of("A column's kind", match_key(given), KINDS))
+    kind = one_of("A column's kind", match_key(given), KINDS)
     return Judgement(kind, f"marked as {kind}" if kind in ("id", "text", "constant") else "")
 
 

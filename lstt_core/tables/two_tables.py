@@ -8,9 +8,9 @@ import pandas as pd
 
 from lstt_core.base.errors import InputError
 from lstt_core.base.lazy import cached_property
-from lstt_core.base.samples import MIN_ROWS
 from lstt_core.base.snippets import group_lines, read_call
 from lstt_core.base.wording import count, quoted
+from lstt_core.design.free import MIN_ROWS
 
 # The one column of two groups that each had a column of their own.
 VALUE = "value"

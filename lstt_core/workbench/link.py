@@ -8,7 +8,8 @@ from urllib.parse import urlencode
 
 import numpy as np
 
-from lstt_core.base.samples import MIN_ROWS
+from lstt_core.design.free import MIN_ROWS
+from lstt_core.design.roles import ROLES, DesignColumns, answers
 from lstt_core.ratio.settings import DIRECTIONS, ESTIMATORS, GRID_RANGE, MIN_LAM, ClassicSettings
 from lstt_core.scenarios.dependent import ALL_SCENARIOS
 from lstt_core.scenarios.examples import EXAMPLES
@@ -16,7 +17,6 @@ from lstt_core.stats.classic import ClassicStatistic
 from lstt_core.stats.methods import COMPARE_METHOD, METHODS
 from lstt_core.tables.kinds import KINDS
 from lstt_core.workbench import view as views
-from lstt_core.workbench.answer import ANSWERS, BY_ORDER, PARTS, Answer
 from lstt_core.workbench.choices import Choices
 from lstt_core.workbench.query import Query, among, between
 from lstt_core.workbench.sources import (
@@ -194,7 +194,7 @@ def _source_pairs(source: Source) -> Pairs:
     return []
 
 
-def _answer_texts(answer: Answer | None, source: Source) -> list[str]:
+def _answer_texts(answer: DesignColumns | None, source: Source) -> list[str]:
     if answer is None:
         return []
     texts = []
@@ -205,21 +205,23 @@ def _answer_texts(answer: Answer | None, source: Source) -> list[str]:
     return texts or ["free"]
 
 
-def _read_answer(query: Query, source: Source) -> Answer | None:
-    def parse(*texts: str) -> Answer:
+def _read_answer(query: Query, source: Source) -> DesignColumns | None:
+    def parse(*texts: str) -> DesignColumns:
         columns: dict[str, tuple[str | bool, ...]] = {}
         for text in texts if texts != ("free",) else ():
             part, *names = text.split(",", 1)
             if part.endswith("-rows") and not names:
-                columns[among(BY_ORDER)(part.removesuffix("-rows"))] = (True,)
+                columns[
+                    among([key for key in ROLES if ROLES[key].by_order])(part.removesuffix("-rows"))
+                ] = (True,)
             else:
-                earlier = columns.get(part, ()) if part == "within" else ()
-                columns[among(PARTS)(part)] = (*earlier, *names)
-        if (answer := Answer(columns)).parts not in ANSWERS:
+                earlier = columns.get(part, ()) if ROLES[among(ROLES)(part)].several else ()
+                columns[part] = (*earlier, *names)
+        if (answer := DesignColumns(columns)).roles not in answers():
             raise ValueError(texts)
         return answer
 
-    return query.get("design", parse, None) if own_answer(source) else None
+    return query.get("design", parse, None) if own_answer(source) is not None else None
 
 
 def _read_source(query: Query) -> Source:

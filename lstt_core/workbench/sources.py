@@ -9,14 +9,14 @@ import pandas as pd
 
 from lstt_core.base.arrays import FloatArray
 from lstt_core.base.errors import InputError
-from lstt_core.base.samples import MIN_ROWS
 from lstt_core.base.snippets import assignment, group_lines
+from lstt_core.design.free import MIN_ROWS
+from lstt_core.design.roles import DesignColumns
 from lstt_core.scenarios import Scenario
 from lstt_core.scenarios.dependent import ALL_SCENARIOS, DependentScenario
 from lstt_core.scenarios.examples import EXAMPLES
 from lstt_core.tables.groups import cells_of_group, group_sizes, split_by_group
 from lstt_core.tables.two_tables import TwoTables
-from lstt_core.workbench.answer import Answer
 
 MAX_ROWS = 2000
 MAX_DIMENSION = 20
@@ -141,13 +141,13 @@ class Uploaded:
 Source = Generated | FromExample | Drawn | Uploaded
 
 
-def own_answer(source: Source) -> Answer | None:
+def own_answer(source: Source) -> DesignColumns | None:
     """How a source's rows were collected, as far as we know. None if that is not open to doubt."""
     if isinstance(source, FromExample):
-        return Answer.of(EXAMPLES[source.example].design)
+        return DesignColumns.of(**EXAMPLES[source.example].design)
     if isinstance(source, Generated) and isinstance(source.recipe, DependentScenario):
-        return Answer.of({source.recipe.design: source.recipe.unit})
-    return Answer() if isinstance(source, Uploaded) else None
+        return DesignColumns.of(**{source.recipe.design: source.recipe.unit})
+    return DesignColumns() if isinstance(source, Uploaded) else None
 
 
 def own_columns(source: Source) -> tuple[str, ...] | None:

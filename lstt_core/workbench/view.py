@@ -7,15 +7,15 @@ from typing import Any
 import numpy as np
 
 from lstt_core.base.errors import InputError
-from lstt_core.base.samples import Samples
 from lstt_core.base.snippets import script
+from lstt_core.design.roles import DesignColumns
 from lstt_core.permutation.run import PermutationRun
 from lstt_core.ratio.settings import ClassicSettings
+from lstt_core.samples.samples import Samples
 from lstt_core.scenarios import SCENARIOS
 from lstt_core.stats.classic import ClassicStatistic
 from lstt_core.stats.methods import METHODS, start_run
 from lstt_core.tables.plan import ColumnPlan
-from lstt_core.workbench.answer import Answer
 from lstt_core.workbench.choices import Choices
 from lstt_core.workbench.sources import Generated, Source
 
@@ -75,7 +75,7 @@ class View:
     source: Source = OPENING_SOURCE
     settings: Settings = Settings()
     display: Display = Display()
-    answer: Answer | None = None  # None stands for the source's own
+    answer: DesignColumns | None = None  # None stands for the source's own
 
     def code(self, plan: ColumnPlan | None = None) -> str:
         """The Python lines that give this view's p. Tables need their `plan`."""
@@ -102,7 +102,7 @@ class CompareView:
     source: Source
     settings: Settings
     choices: Choices
-    answer: Answer | None = None
+    answer: DesignColumns | None = None
     overview: bool = False  # all groups, and not P against Q
     reference: str | None = None
 

@@ -3,12 +3,12 @@
 from urllib.parse import parse_qs, urlsplit
 
 import pytest
+from lstt_core.workbench.answer import ANSWERS
 
 from lstt_core import compare
-from lstt_core.base.collection import COMBINATIONS
+from lstt_core.design.collection import COMBINATIONS
 from lstt_core.scenarios import SCENARIOS
 from lstt_core.scenarios.dependent import ALL_SCENARIOS
-from lstt_core.workbench.answer import ANSWERS
 from tests.app.test_compare import button, page, shown_pvalue, slot, uploads
 from tests.app.test_workbench import running
 

@@ -4,8 +4,8 @@ import json
 import anyio
 from starlette.requests import Request
 
-from lstt_core.base.samples import as_samples
 from lstt_core.plots.playback.scene import Scene
+from lstt_core.samples.samples import as_samples
 from lstt_core.scenarios import SCENARIOS
 from lstt_core.stats.methods import start_run
 from pages.ui.player import live as live_module

@@ -1,7 +1,7 @@
 import pytest
 
 from lstt_core.base import pace
-from lstt_core.base.pace import Pace, duration
+from lstt_core.base.work import Pace, duration
 
 
 def test_the_forecast_follows_the_mean_and_ignores_interrupted_work(monkeypatch):

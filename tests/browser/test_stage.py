@@ -7,9 +7,9 @@ import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
-from lstt_core.base.samples import as_samples
 from lstt_core.plots.field import ratio_field
 from lstt_core.plots.scale import RATIO_SCALE
+from lstt_core.samples.samples import as_samples
 from lstt_core.scenarios import SCENARIOS
 from lstt_core.stats.methods import start_run
 from tests.browser.driver import serve, settle

@@ -12,7 +12,6 @@ from lstt_core.comparison import stages
 from lstt_core.comparison.job import Job
 from lstt_core.comparison.report.plots.figures import finding_figure, map_figure
 from lstt_core.stats.methods import METHODS, start_run
-from lstt_core.tables.encode import encode
 from lstt_core.tables.plan import plan_columns
 from lstt_core.tables.two_tables import TwoTables
 from tests.comparison.frames import measurements, notes, quick
@@ -24,7 +23,7 @@ HERE = Path(__file__).parent
 @pytest.mark.parametrize("method", METHODS)
 def test_p_is_the_joint_tests_and_the_settings_repeat_the_run(method):
     result = compare(A, B, method=method, n_resamples=39, rng=np.random.default_rng(5))
-    run = start_run(method, encode(plan_columns(TwoTables(A, B))), result.seed)
+    run = start_run(method, plan_columns(TwoTables(A, B)).samples(), result.seed)
     assert result.pvalue == run.result(39).pvalue
     assert result.test.statistic == pytest.approx(run.observed)
     stored = json.loads(json.dumps(result.to_dict(), allow_nan=False))

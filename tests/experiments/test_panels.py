@@ -1,12 +1,12 @@
 import numpy as np
 import pytest
 
-from lstt_core.base.samples import as_samples
 from lstt_core.experiments.figure_file import figure_html
 from lstt_core.experiments.panels import paper_sheet, study_sheet
 from lstt_core.experiments.run import StudyRun
 from lstt_core.experiments.samplers import ScenarioSampler, TableSampler
 from lstt_core.experiments.study import PVALUE_LEVELS, Study
+from lstt_core.samples.samples import as_samples
 from tests.experiments.studies import completed, small_study
 
 TABLE = as_samples(np.arange(30), np.arange(30) + 12)

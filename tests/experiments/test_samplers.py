@@ -4,9 +4,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from lstt_core.base.errors import InputError
-from lstt_core.base.samples import as_samples
 from lstt_core.experiments import ladders
 from lstt_core.experiments.samplers import DIFFERENT, SAME, ScenarioSampler, TableSampler
+from lstt_core.samples.samples import as_samples
 from tests.binomial import at_least, at_most
 
 # Each row's value is its number: the first group is 0…99, the second 100…349.

@@ -7,12 +7,12 @@ import pandas as pd
 import pytest
 
 from lstt_core.base.errors import InputError
-from lstt_core.base.samples import as_samples
 from lstt_core.base.workers import Workers
 from lstt_core.experiments.run import StudyRun
 from lstt_core.experiments.samplers import ScenarioSampler, TableSampler
 from lstt_core.experiments.study import PVALUE_LEVELS, Study
 from lstt_core.experiments.study_file import finish, read_study, resume, study_csv
+from lstt_core.samples.samples import as_samples
 from tests.experiments.studies import completed, small_study
 
 HERE = Path(__file__).parent

@@ -8,7 +8,7 @@ from scipy import stats
 
 from lstt_core import InputError
 from lstt_core.permutation.pvalue import pvalue, pvalue_interval, threshold
-from lstt_core.permutation.verdict import format_pvalue, verdict
+from lstt_core.phrasebook.verdict import format_pvalue, verdict
 
 
 def test_the_observed_split_and_ties_count():

@@ -5,10 +5,10 @@ import pytest
 from scipy import stats
 
 from lstt_core import InputError
-from lstt_core.base.samples import as_samples
-from lstt_core.base.splits import Splits
+from lstt_core.design.splits import Splits
 from lstt_core.permutation.run import PermutationRun
 from lstt_core.permutation.statistic import Statistic
+from lstt_core.samples.samples import as_samples
 
 
 class SumOfX(Statistic):

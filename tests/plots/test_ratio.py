@@ -8,15 +8,14 @@ from PIL import Image
 from plotly.colors import hex_to_rgb
 
 from lstt_core import fit_ratio
-from lstt_core.base.design import Rows
-from lstt_core.base.samples import Samples, as_samples
+from lstt_core.design.free import Rows
 from lstt_core.plots.cv import loss_table
 from lstt_core.plots.field import SHOWN_ROWS, image_uri, ratio_field
 from lstt_core.plots.plane import column_plane, principal_plane
 from lstt_core.plots.ratio import ratio_figure, surface_figure
 from lstt_core.plots.scale import Scale
 from lstt_core.plots.style import P_COLOR, Q_COLOR
-from lstt_core.tables.encode import encode
+from lstt_core.samples.samples import Samples, as_samples
 from lstt_core.tables.plan import plan_columns
 from lstt_core.tables.two_tables import TwoTables
 
@@ -121,7 +120,7 @@ def test_a_steep_ratio_is_drawn_whole_on_a_log_height(d):
 def test_a_blank_cell_adds_no_axis_to_the_picture(make, d):
     table = pd.DataFrame(normal_samples(d).pooled, columns=["a", "b"][:d])
     table.iloc[3, 0] = np.nan
-    samples = encode(plan_columns(TwoTables(table[:40], table[40:])))
+    samples = plan_columns(TwoTables(table[:40], table[40:])).samples()
     plane = make(samples)
     assert samples.d == d + 1 and len(plane.labels) == d
     assert not any("missing" in label for label in plane.labels)

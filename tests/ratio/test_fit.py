@@ -8,8 +8,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from lstt_core import InputError, fit_ratio, lstt
-from lstt_core.base.samples import as_samples
 from lstt_core.ratio import features
+from lstt_core.samples.samples import as_samples
 from lstt_core.stats.methods import start_run
 from tests.ratio import slow
 

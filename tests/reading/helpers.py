@@ -7,7 +7,6 @@ import pandas as pd
 
 from lstt_core import read_table
 from lstt_core.stats.methods import start_run
-from lstt_core.tables.encode import encode
 from lstt_core.tables.plan import plan_columns
 from lstt_core.tables.two_tables import TwoTables
 
@@ -51,6 +50,6 @@ def plan(a, b, *args, **choices):
 
 
 def pvalue(plan, method="classic", shuffles=39, rng=1):
-    run = start_run(method, encode(plan), rng)
+    run = start_run(method, plan.samples(), rng)
     run.extend_to(shuffles)
     return run.result().pvalue

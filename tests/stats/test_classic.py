@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from lstt_core import InputError, fit_ratio, lstt
-from lstt_core.base.samples import as_samples
+from lstt_core.samples.samples import as_samples
 from lstt_core.stats.methods import start_run
 from tests.binomial import at_least, at_most
 from tests.ratio import slow

@@ -9,7 +9,7 @@ import pytest
 
 import lstt_core
 from lstt_core import InputError
-from lstt_core.base.samples import as_samples
+from lstt_core.samples.samples import as_samples
 from lstt_core.stats import methods
 from lstt_core.stats.methods import METHODS, start_run
 from tests.binomial import at_least, at_most

@@ -6,9 +6,10 @@ import numpy as np
 import pytest
 
 from lstt_core import InputError, aggregated_lstt, lstt
-from lstt_core.base.collection import Collection, collection_of
 from lstt_core.base.notes import of_kind
-from lstt_core.base.samples import as_samples
+from lstt_core.design.collection import Collection
+from lstt_core.design.of_arrays import collection_of
+from lstt_core.samples.samples import as_samples
 from lstt_core.stats.methods import METHODS, start_run
 from tests.binomial import at_least, at_most
 from tests.ratio import slow
@@ -77,7 +78,7 @@ SMALL_MODEL = {"sigma_scale": (0.7, 1.5), "lam": 0.1, "n_centers": 8, "n_folds":
 
 def draw(design, rng, shift=0.0):
     rows, m, codes = design(rng)
-    return Collection(int(m), codes).apply(as_samples(rows[:m], rows[m:] + shift))
+    return as_samples(rows[:m], rows[m:] + shift).under(Collection(int(m), codes))
 
 
 def start(method, samples, seed):
@@ -154,11 +155,11 @@ def test_units_move_whole_inside_their_strata_and_folds_keep_groups(design):
 def test_a_subsample_takes_whole_pairs_and_thins_huge_clusters():
     subject = np.tile(np.arange(500), 2)
     samples = as_samples(*np.zeros((2, 500)))
-    few = Collection(500, {"paired": subject}).apply(samples).design.rows(0).at_most(301)
+    few = samples.under(Collection(500, {"paired": subject})).design.rows(0).at_most(301)
     assert len(few) == 300
     assert sorted(few.a) == sorted(few.b - 500)
     cluster = np.arange(1000) // 100
-    few = Collection(500, {"cluster": cluster}).apply(samples).design.rows(0).at_most(200)
+    few = samples.under(Collection(500, {"cluster": cluster})).design.rows(0).at_most(200)
     assert np.bincount(cluster[few.both]).tolist() == [20] * 10
 
 
@@ -227,11 +228,7 @@ def test_rows_that_tell_nothing_are_counted():
 
 
 def blocks(x, y):
-    return (
-        collection_of(len(x), len(y), False, None, None, True)
-        .apply(as_samples(x, y))
-        .design.account
-    )
+    return as_samples(x, y).under(collection_of(len(x), len(y), time=True)).design.account
 
 
 def test_blocks_follow_the_memory_and_not_a_shift():

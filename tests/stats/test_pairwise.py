@@ -3,8 +3,8 @@ import pytest
 from scipy.spatial.distance import cdist, pdist
 
 from lstt_core import InputError, mmd_test
-from lstt_core.base.samples import as_samples
-from lstt_core.base.scaling import median_distance
+from lstt_core.numerics.scaling import median_distance
+from lstt_core.samples.samples import as_samples
 from lstt_core.stats import pairwise
 from lstt_core.stats.methods import start_run
 

@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 from scipy.special import logsumexp
 
-from lstt_core.base.collection import collection_of
-from lstt_core.base.samples import as_samples
+from lstt_core.design.of_arrays import collection_of
 from lstt_core.ratio.ulsif import Ulsif
+from lstt_core.samples.samples import as_samples
 from lstt_core.scenarios import SCENARIOS
 from lstt_core.stats.methods import METHODS, start_run
 
@@ -37,7 +37,7 @@ def test_the_energy_distance_is_the_contrast_of_its_witness(design):
     samples = drawn("shift", 30)
     if design:
         strata = (np.arange(30) % 3, np.arange(50) % 4 % 3)
-        samples = collection_of(30, 50, False, None, strata, False).apply(samples)
+        samples = samples.under(collection_of(30, 50, within=strata))
     run = start_run("energy", samples, 1)
     run.extend_to(3)
     labels = run.statistic.splits([3]).labels()

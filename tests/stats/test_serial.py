@@ -4,7 +4,8 @@ from scipy.signal import lfilter
 
 from lstt_core import energy_test
 from lstt_core.base.notes import of_kind
-from lstt_core.base.samples import Samples, as_samples
+from lstt_core.samples.samples import Samples, as_samples
+from lstt_core.samples.variables import TypedColumn, Variable
 from lstt_core.stats.serial import serial_notes
 from tests.binomial import at_most
 
@@ -24,8 +25,8 @@ def test_repeated_measurements_get_a_note():
 
 
 def test_a_sorted_category_is_named_once():
-    levels = np.eye(3)[np.tile(np.repeat([0, 1, 2], 15), 2)]
-    (note,) = serial_notes(Samples(levels, 45, ("k = a", "k = b", "k = c"), sources=(0, 0, 0)))
+    levels = Variable("k", np.tile(np.repeat([0.0, 1, 2], 15), 2), 45, tuple("abc"))
+    (note,) = serial_notes(Samples.of_columns([TypedColumn("k", "category", (levels,))]))
     assert note.count("'k = ") == 1
 
 

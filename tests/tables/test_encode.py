@@ -5,7 +5,6 @@ from scipy.spatial.distance import pdist
 
 from lstt_core import InputError, lstt
 from lstt_core.reading import limits
-from lstt_core.tables.encode import encode
 from tests.binomial import at_least
 from tests.reading.helpers import measurements, plan, pvalue
 
@@ -28,8 +27,8 @@ def test_the_encoding_sees_neither_labels_nor_order():
     order = np.random.default_rng(1).permutation(400)
     shuffled = frame.iloc[order]
     first, second = (
-        encode(plan(frame[:200], frame[200:])),
-        encode(plan(shuffled[:150], shuffled[150:])),
+        plan(frame[:200], frame[200:]).samples(),
+        plan(shuffled[:150], shuffled[150:]).samples(),
     )
     assert first.columns == second.columns
     assert "town is a rarer level" in first.columns
@@ -39,21 +38,21 @@ def test_the_encoding_sees_neither_labels_nor_order():
 
 def test_sources_point_at_the_used_columns():
     a = pd.DataFrame({"c": 1, "x": [1.5, None, 4.5], "k": ["p", "q", "r"]})
-    samples = encode(plan(a, a))
+    samples = plan(a, a).samples()
     assert samples.columns == ("x", "x is missing", "k = p", "k = q", "k = r")
-    assert samples.sources == (0, 0, 1, 1, 1)
+    assert tuple(samples.sources) == (0, 0, 1, 1, 1)
     assert samples.x[:, 0].tolist() == [1.5, 3, 4.5]
 
 
 @pytest.mark.parametrize("levels", [2, 3, 40])
 def test_a_category_weighs_as_much_as_one_number(levels):
     table = {"k": [f"k{i % levels}" for i in range(120)]}
-    samples = encode(plan(table, table))
+    samples = plan(table, table).samples()
     assert (samples.pooled / samples.scale).var(axis=0).sum() == pytest.approx(1)
 
 
 def test_a_single_rare_level_is_no_outlier():
-    samples = encode(plan({"k": ["p"] * 98 + ["q", None]}, {"k": ["p"] * 100}))
+    samples = plan({"k": ["p"] * 98 + ["q", None]}, {"k": ["p"] * 100}).samples()
     assert pdist(samples.pooled / samples.scale).max() == pytest.approx(2)
 
 
@@ -72,4 +71,4 @@ def test_a_category_with_many_levels_does_not_drown_a_shift():
 def test_too_many_encoded_cells_are_refused(monkeypatch):
     monkeypatch.setattr(limits, "MAX_ENCODED_CELLS", 1000)
     with pytest.raises(InputError, match="limit"):
-        encode(plan(mixed(0, 200), mixed(1, 200)))
+        plan(mixed(0, 200), mixed(1, 200)).samples()

@@ -4,11 +4,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from lstt_core.base.samples import as_samples
+from lstt_core.design.roles import DesignColumns
 from lstt_core.ratio.settings import ClassicSettings
+from lstt_core.samples.samples import as_samples
 from lstt_core.workbench import sources
 from lstt_core.workbench import view as views
-from lstt_core.workbench.answer import Answer
 from lstt_core.workbench.choices import Choices
 from lstt_core.workbench.link import read_compare_link, read_link, write_compare_link, write_link
 from lstt_core.workbench.sources import Drawn, FromExample, Generated, Uploaded
@@ -150,10 +150,10 @@ def test_any_query_opens_within_the_limits(values):
     ids=str,
 )
 def test_a_link_holds_how_the_rows_were_collected(columns):
-    view = View(read("data=example&example=islands&v=1")[0].source, answer=Answer(columns))
+    view = View(read("data=example&example=islands&v=1")[0].source, answer=DesignColumns(columns))
     assert read(write_link(view)) == (view, [])
     private = read(write_link(View(Uploaded(), answer=view.answer)))[0].answer
-    assert private.parts == view.answer.parts
+    assert private.roles == view.answer.roles
     assert not any(isinstance(name, str) for names in private.columns.values() for name in names)
 
 

@@ -2,12 +2,11 @@ import numpy as np
 import pytest
 
 from lstt_core import InputError
-from lstt_core.base.samples import as_samples
 from lstt_core.ratio.settings import DEFAULT_LAM, DEFAULT_SIGMA_SCALE, ClassicSettings
+from lstt_core.samples.samples import as_samples
 from lstt_core.scenarios import SCENARIOS
 from lstt_core.scenarios.examples import EXAMPLES
 from lstt_core.stats.methods import METHODS
-from lstt_core.tables.encode import encode
 from lstt_core.tables.plan import plan_columns
 from lstt_core.workbench.sources import Drawn, FromExample, Generated, example_groups
 from lstt_core.workbench.view import Settings, View, log_grid, parse_grid
@@ -31,7 +30,7 @@ def test_the_code_reproduces_the_run(source, method, capsys):
     settings = Settings(method, MODEL if method == "classic" else None, shuffles=39, seed=11)
     tables = source.tables()
     plan = plan_columns(tables, source.columns) if isinstance(source, FromExample) else None
-    shown = settings.start(encode(plan) if plan else as_samples(tables.a, tables.b)).result(39)
+    shown = settings.start(plan.samples() if plan else as_samples(tables.a, tables.b)).result(39)
     names = {}
     exec(View(source, settings).code(plan), names)
     assert float(capsys.readouterr().out.split()[0]) == shown.pvalue

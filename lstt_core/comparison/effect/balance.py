@@ -7,12 +7,12 @@ import numpy as np
 import pandas as pd
 
 from lstt_core.base.arrays import FloatArray
-from lstt_core.base.design import Design
 from lstt_core.comparison.effect.lines import Lines
 from lstt_core.comparison.effect.model import MAX_RATIO
 from lstt_core.comparison.effect.strata import Strata
 from lstt_core.comparison.effect.tilt import tilted
-from lstt_core.comparison.variables import MISSING, Variable
+from lstt_core.design.free import Design
+from lstt_core.samples.variables import MISSING, Variable
 
 # The usual bound on a standardised mean difference that counts as balanced (Austin, 2009).
 BALANCED = 0.1

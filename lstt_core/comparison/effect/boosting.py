@@ -11,7 +11,7 @@ from threadpoolctl import ThreadpoolController
 
 from lstt_core.base.arrays import FloatArray, IntArray
 from lstt_core.comparison.effect.training import Labelled
-from lstt_core.comparison.variables import Variable
+from lstt_core.samples.variables import Variable
 
 # On fewer rows, trees seldom beat the ridge models, and loading them takes a second.
 FEWEST_ROWS = 400

@@ -5,16 +5,16 @@ from collections.abc import Sequence
 import numpy as np
 
 from lstt_core.base.arrays import FloatArray, IntArray
-from lstt_core.base.design import Design, Rows
 from lstt_core.base.lazy import cached_property
-from lstt_core.base.samples import Samples
 from lstt_core.comparison.effect import boosting
 from lstt_core.comparison.effect.model import BLOCK_ROWS, fit_best
 from lstt_core.comparison.effect.screening import screen
 from lstt_core.comparison.effect.strata import Strata
 from lstt_core.comparison.effect.training import Labelled
 from lstt_core.comparison.effect.warp import Warp
-from lstt_core.comparison.variables import Variable
+from lstt_core.design.free import Design, Rows
+from lstt_core.samples.samples import Samples
+from lstt_core.samples.variables import Variable
 
 FOLDS = 5
 MIN_ROWS = 10

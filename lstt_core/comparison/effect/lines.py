@@ -7,8 +7,8 @@ import numpy as np
 from scipy import sparse
 
 from lstt_core.base.arrays import FloatArray
-from lstt_core.base.scaling import scaling_of
-from lstt_core.comparison.variables import MISSING, Variable
+from lstt_core.numerics.scaling import scaling_of
+from lstt_core.samples.variables import MISSING, Variable
 
 # The levels that changed least are merged beyond this.
 MOST_LEVELS = 12

@@ -13,8 +13,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from lstt_core.base.arrays import FloatArray, IntArray
-from lstt_core.base.kernels import kernel, squared_distances
 from lstt_core.comparison.effect.training import Labelled
+from lstt_core.numerics.kernels import kernel, squared_distances
 
 FEWEST_CENTERS, MOST_CENTERS = 64, 160
 # σ in median distances. Narrow kernels can be filled with rows in few columns only.

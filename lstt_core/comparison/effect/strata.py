@@ -4,11 +4,11 @@ import numpy as np
 from scipy import sparse
 
 from lstt_core.base.arrays import FloatArray, IntArray
-from lstt_core.base.design import Design
-from lstt_core.base.units import UnitDesign
 from lstt_core.comparison.effect.training import Labelled
 from lstt_core.comparison.effect.warp import FLAG_SCORE
-from lstt_core.comparison.variables import Variable
+from lstt_core.design.free import Design
+from lstt_core.design.units import UnitDesign
+from lstt_core.samples.variables import Variable
 
 # The mean of fewer training rows would add more noise than it takes away.
 FEWEST_ROWS = 8

@@ -9,10 +9,10 @@ import pandas as pd
 from lstt_core.base.notes import Note
 from lstt_core.base.spreadsheet import to_csv
 from lstt_core.base.wording import count, listing, quoted
-from lstt_core.comparison import formats
 from lstt_core.comparison.effect.balance import WEIGHTED, Balance, Weighting
 from lstt_core.comparison.effect.model import MAX_RATIO
-from lstt_core.comparison.variables import SECONDS_A_DAY
+from lstt_core.phrasebook import formats
+from lstt_core.samples.variables import SECONDS_A_DAY
 
 SMDS = ("smd", *WEIGHTED[::-1])
 # A file with these words in its header is an earlier summary, and may be replaced.

@@ -6,14 +6,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from lstt_core.base.arrays import FloatArray
-from lstt_core.base.design import Rows
-from lstt_core.base.samples import Samples
 from lstt_core.comparison.effect.crossfit import MAX_TRAINING_ROWS, MIN_ROWS
 from lstt_core.comparison.effect.model import RatioFit, clipped_ratio, fit_best
 from lstt_core.comparison.effect.training import Labelled
 from lstt_core.comparison.effect.warp import Warp
 from lstt_core.comparison.search.findings import Finding
-from lstt_core.comparison.variables import Variable
+from lstt_core.design.free import Rows
+from lstt_core.samples.samples import Samples
+from lstt_core.samples.variables import Variable
 
 MAX_LEVELS = 6
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from lstt_core.base.arrays import FloatArray, IntArray
-from lstt_core.base.design import Rows
 from lstt_core.base.lazy import cached_property
+from lstt_core.design.free import Rows
 
 INNER_FOLDS = 5
 # A richer candidate must score this many rows' worth better, or noise would choose it.

@@ -4,7 +4,7 @@ import numpy as np
 from scipy import special
 
 from lstt_core.base.arrays import BoolArray, FloatArray, IntArray
-from lstt_core.base.scaling import midranks
+from lstt_core.numerics.scaling import midranks
 
 KNOTS = 200
 MAX_DEVIATIONS = 4.0

@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from typing import Any
 
 from lstt_core.base.snippets import script
-from lstt_core.comparison import formats
 from lstt_core.comparison.outcome import Outcome
 from lstt_core.comparison.report.plots.figures import finding_figure, map_figure
 from lstt_core.comparison.report.story import Story
+from lstt_core.phrasebook import formats
 from lstt_core.plots.offline import TEMPLATES, render
 
 MOST_OPEN = 6

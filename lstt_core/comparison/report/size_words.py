@@ -5,10 +5,10 @@ import math
 import pandas as pd
 
 from lstt_core.base.wording import printable
-from lstt_core.comparison import formats
 from lstt_core.comparison.effect import summary
 from lstt_core.comparison.effect.balance import BALANCED
 from lstt_core.comparison.outcome import Outcome
+from lstt_core.phrasebook import formats
 
 # Each word's upper end. The first three are shifts of about 0.2, 0.5 and 0.8 standard deviations.
 SIZES = {"tiny": 0.01, "small": 0.05, "moderate": 0.14, "large": 0.5, "very large": math.inf}

@@ -5,13 +5,13 @@ from dataclasses import dataclass
 from lstt_core.base.lazy import cached_property
 from lstt_core.base.notes import DOUBTS, kind_of, of_kind
 from lstt_core.base.wording import count, listing, printable, quoted
-from lstt_core.comparison import formats
 from lstt_core.comparison.outcome import Outcome
 from lstt_core.comparison.report.size_words import SizeWords
 from lstt_core.comparison.report.where_words import WhereWords
 from lstt_core.comparison.search.findings import Finding
 from lstt_core.comparison.search.themes import Theme
-from lstt_core.permutation.verdict import format_pvalue
+from lstt_core.phrasebook import formats
+from lstt_core.phrasebook.verdict import format_pvalue
 from lstt_core.stats.methods import METHODS
 
 NAMED_FINDINGS = 3

@@ -1,12 +1,12 @@
 """Where two tables differ, in words: the rules, the map's caption and the typical rows."""
 
 from lstt_core.base.wording import count, listing, printable, quoted
-from lstt_core.comparison import formats
 from lstt_core.comparison.effect.model import MAX_RATIO
 from lstt_core.comparison.effect.surface import Surface
 from lstt_core.comparison.outcome import Outcome
 from lstt_core.comparison.search.regions import Region
-from lstt_core.permutation.verdict import format_pvalue
+from lstt_core.phrasebook import formats
+from lstt_core.phrasebook.verdict import format_pvalue
 
 TYPICAL_COLUMNS = 4
 FLATTERED = "Chance came near this rule, so being chosen as the best flatters its shares."

@@ -5,10 +5,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from lstt_core.base.arrays import BoolArray, FloatArray, IntArray
-from lstt_core.base.units import UnitDesign
 from lstt_core.base.wording import names as list_names
 from lstt_core.base.wording import quoted
-from lstt_core.comparison import formats
 from lstt_core.comparison.search.changes import (
     CLEAR,
     Change,
@@ -17,7 +15,9 @@ from lstt_core.comparison.search.changes import (
     two_amounts,
     two_values,
 )
-from lstt_core.comparison.variables import Variable
+from lstt_core.design.units import UnitDesign
+from lstt_core.phrasebook import formats
+from lstt_core.samples.variables import Variable
 
 SHOWN_STRATA = 6
 # The crude gap is named if it is off the adjusted one by this share of it, and by 0.1 SD.

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 import numpy as np
 
 from lstt_core.base.wording import count
-from lstt_core.comparison import formats
 from lstt_core.comparison.search.changes import Change, Names, two_values
-from lstt_core.comparison.variables import Variable
-from lstt_core.stats.aggregated.by_column import Clue
+from lstt_core.phrasebook import formats
+from lstt_core.samples.variables import Variable
+from lstt_core.stats.aggregated.cells import Clue
 
 # Evidence is log(1/p). A plain shift also moves a common value and the ends, so a cause is named
 # only if it leads the column's distribution by this much, and by this share of its evidence.

@@ -9,12 +9,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from lstt_core.base.arrays import FloatArray
-from lstt_core.base.scaling import midranks
 from lstt_core.base.wording import names as list_names
 from lstt_core.base.wording import printable, quoted
-from lstt_core.comparison import formats
 from lstt_core.comparison.search.pairs import Pair, Term
-from lstt_core.comparison.variables import SECONDS_A_DAY, Variable
+from lstt_core.numerics.scaling import midranks
+from lstt_core.phrasebook import formats
+from lstt_core.samples.variables import SECONDS_A_DAY, Variable
 
 # An aspect is named if it is this many standard errors out, and not dwarfed by another.
 CLEAR = 2.6

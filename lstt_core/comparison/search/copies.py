@@ -7,9 +7,9 @@ import pandas as pd
 
 from lstt_core.base.notes import Note
 from lstt_core.base.wording import count
-from lstt_core.comparison import formats
 from lstt_core.comparison.search.changes import Names
-from lstt_core.comparison.variables import Variable
+from lstt_core.phrasebook import formats
+from lstt_core.samples.variables import Variable
 
 # Rows that repeat by chance also repeat inside a table. Copies exceed that by this many errors.
 CLEAR = 4.0

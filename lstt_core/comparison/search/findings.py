@@ -4,10 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from lstt_core.base.design import Rows
-from lstt_core.base.samples import Samples
-from lstt_core.base.slices import Progress
-from lstt_core.base.units import UnitDesign
+from lstt_core.base.work import Progress
 from lstt_core.base.workers import Workers, pieces
 from lstt_core.comparison.search.by_design import ByDesign, Detail, Strata, UnitMeans
 from lstt_core.comparison.search.causes import with_cause
@@ -16,12 +13,15 @@ from lstt_core.comparison.search.pairs import Pair, PairEvidence, affordable_row
 from lstt_core.comparison.search.regions import Regions
 from lstt_core.comparison.search.scan import Scan, Scanned
 from lstt_core.comparison.search.stepdown import StepDown
-from lstt_core.comparison.variables import SECONDS_A_DAY, Variable
+from lstt_core.design.free import Rows
+from lstt_core.design.units import UnitDesign
 from lstt_core.permutation.run import PermutationRun
-from lstt_core.stats.aggregated.by_column import Clue
+from lstt_core.samples.samples import Samples
+from lstt_core.samples.variables import SECONDS_A_DAY, Variable
+from lstt_core.stats.aggregated.by_column import without_echoes
+from lstt_core.stats.aggregated.cells import Clue
+from lstt_core.stats.aggregated.rules import SMALLER_ROWS
 from lstt_core.stats.aggregated.statistic import AggregatedStatistic
-from lstt_core.stats.tabular.echoes import without_echoes
-from lstt_core.stats.tabular.rules import SMALLER_ROWS
 
 # All columns together weigh this much more than all pairs, or the many pairs would hide them.
 COLUMN_WEIGHT = 2.0
@@ -77,7 +77,7 @@ class Search:
         self.regions = Regions(scan.rules, samples, variables, seed)
         self._handicap = np.log(max(COLUMN_WEIGHT * self._pairs.count / len(variables), 1.0))
         self._test, self._clues = StepDown(np.empty(0)), list[tuple[Clue, ...]]()
-        scorer = scan.columns.scorer
+        scorer = scan.cells.scorer
         fitting = min(
             BATCH_NUMBERS // (self._pairs.count + scorer.size + 1), BATCH_BITS // len(rows)
         )
@@ -118,7 +118,7 @@ class Search:
             self.run.record(self._next, scanned.joint)
         null = slice(1 if scanned.clues else 0, None)
         if scanned.clues:
-            pool = self._scan.columns.scorer.pool
+            pool = self._scan.cells.scorer.pool
             columns, self._clues = without_echoes(pool, scanned.columns[0], scanned.clues)
             self._test = StepDown(np.r_[columns, self._pairs.observed - self._handicap])
         self._test.add(

@@ -13,12 +13,12 @@ import numpy as np
 from scipy import special
 
 from lstt_core.base.arrays import FloatArray, IntArray
-from lstt_core.base.design import Rows
-from lstt_core.base.scaling import midranks, standardized
-from lstt_core.base.splits import Labels
-from lstt_core.base.units import UnitDesign
 from lstt_core.base.workers import pieces
-from lstt_core.comparison.variables import Variable
+from lstt_core.design.free import Rows
+from lstt_core.design.splits import Labels
+from lstt_core.design.units import UnitDesign
+from lstt_core.numerics.scaling import midranks, standardized
+from lstt_core.samples.variables import Variable
 
 MIN_ROWS = 10
 MAX_ROWS = 200_000

@@ -6,11 +6,11 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from lstt_core.base.arrays import BoolArray, FloatArray
-from lstt_core.base.samples import Samples
 from lstt_core.comparison.search.rule_words import rule_words
-from lstt_core.comparison.variables import Variable
 from lstt_core.permutation.pvalue import pvalue
-from lstt_core.stats.tabular.rules import RuleSearch
+from lstt_core.samples.samples import Samples
+from lstt_core.samples.variables import Variable
+from lstt_core.stats.aggregated.rules import RuleSearch
 
 MAX_REGIONS = 3
 # Of each length, so many of the observed split's best rules are considered.

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from lstt_core.base.samples import Samples
 from lstt_core.base.wording import printable, quoted
-from lstt_core.comparison import formats
-from lstt_core.comparison.variables import SECONDS_A_DAY, Variable
-from lstt_core.stats.tabular.conditions import Condition
+from lstt_core.phrasebook import formats
+from lstt_core.samples.samples import Samples
+from lstt_core.samples.variables import SECONDS_A_DAY, Variable
+from lstt_core.stats.aggregated.conditions import Condition
 
 # Any other level is quoted, so that it cannot be read as a part of the sentence.
 _ONE_WORD = re.compile(r"(?!(missing|present|and|not)$)[\w.+-]+")
@@ -19,7 +19,7 @@ def rule_words(
     conditions: Sequence[Condition], samples: Samples, variables: Sequence[Variable]
 ) -> tuple[str, tuple[str, ...]]:
     """The rule, and the names of its columns, in the table's order."""
-    sources, parts = samples.sources or range(samples.d), dict[str, list[str]]()
+    sources, parts = samples.sources, dict[str, list[str]]()
     for condition in sorted(conditions, key=lambda one: (one.column, one.relation == "<=")):
         variable = variables[sources[condition.column]]
         parts.setdefault(variable.name, []).append(_predicate(condition, samples, variable))

@@ -6,12 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from lstt_core.base.arrays import FloatArray
-from lstt_core.base.samples import Samples
 from lstt_core.comparison.search.pairs import PairEvidence
-from lstt_core.stats.aggregated.by_column import Clue, ColumnEvidence
-from lstt_core.stats.aggregated.statistic import AggregatedStatistic
-from lstt_core.stats.tabular.rules import RuleSearch
-from lstt_core.stats.tabular.statistic import TabularStatistic
+from lstt_core.samples.samples import Samples
+from lstt_core.stats.aggregated.cells import Clue
+from lstt_core.stats.aggregated.statistic import AggregatedStatistic, ColumnsAlone
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,25 +32,19 @@ class Scan:
         self, samples: Samples, seed: int, pairs: PairEvidence, joint: AggregatedStatistic | None
     ) -> None:
         self._design, self._seed, self._joint, self.pairs = samples.design, seed, joint, pairs
-        self.columns = joint.columns if joint else ColumnEvidence.alone(samples, seed)
-        self.rules: RuleSearch = (
-            joint.rules if isinstance(joint, TabularStatistic) else RuleSearch(samples, seed)
-        )
+        self.cells = joint or ColumnsAlone(samples, seed)
+        self.columns, self.rules = self.cells.columns, self.cells.rules
 
     def __call__(self, indices: range) -> Scanned:
         clock = [time.perf_counter()]
         labels = self._design.splits(self._seed, indices).labels()
-        evidence = self.columns.scorer(labels)
+        evidence = self.cells.scorer(labels)
         clock.append(time.perf_counter())
         pairs, unlisted = self.pairs.null(indices, labels)
         clock.append(time.perf_counter())
         found = self.rules(labels)
         clock.append(time.perf_counter())
-        joint = None
-        if isinstance(self._joint, TabularStatistic):
-            joint = self._joint.with_rules(self._joint.pooled(evidence, len(indices)), found)
-        elif self._joint:
-            joint = self._joint.pooled(evidence, len(indices))
+        joint = self._joint and self._joint.combined(evidence, found, len(indices))
         return Scanned(
             joint,
             self.columns(evidence, len(indices)),

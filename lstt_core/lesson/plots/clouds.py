@@ -3,12 +3,12 @@
 import numpy as np
 import plotly.graph_objects as go
 
-from lstt_core.base.samples import Samples
 from lstt_core.lesson.guessing import Puzzle
 from lstt_core.lesson.plots.parts import SIDES, Trace, still
 from lstt_core.plots.field import ratio_field
 from lstt_core.plots.ratio import ratio_figure
 from lstt_core.plots.style import marker
+from lstt_core.samples.samples import Samples
 
 OUTLINED_SHARE = 0.9
 # Room for the widest outline, so that the frame does not give the answer away.

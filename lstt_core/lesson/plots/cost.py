@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 import plotly.graph_objects as go
 
-from lstt_core.base.pace import UNITS
+from lstt_core.base.work import UNITS
 from lstt_core.lesson import cost
 from lstt_core.lesson.plots.parts import dots, line, still_figure
 from lstt_core.plots.style import ACCENT, NEUTRAL

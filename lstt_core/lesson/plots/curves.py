@@ -7,7 +7,6 @@ import numpy as np
 import plotly.graph_objects as go
 
 from lstt_core.base.arrays import FloatArray
-from lstt_core.base.samples import Samples
 from lstt_core.lesson.divergence import Reading
 from lstt_core.lesson.example import AXIS, truth
 from lstt_core.lesson.fitting import Fit
@@ -21,6 +20,7 @@ from lstt_core.lesson.plots.parts import (
     still_figure,
 )
 from lstt_core.plots.style import ACCENT, GRID_COLOR, NEUTRAL, P_COLOR, Q_COLOR, marker, translucent
+from lstt_core.samples.samples import Samples
 
 # Ratios are drawn on one fixed scale, so that the picture holds still while a slider moves.
 RATIO_TOP = 4.0

@@ -9,7 +9,6 @@ from numpy.typing import ArrayLike
 
 from lstt_core.base.arrays import FloatArray, IntArray
 from lstt_core.base.lazy import cached_property
-from lstt_core.base.units import UnitDesign, renumbered
 from lstt_core.permutation.picture import Picture
 from lstt_core.permutation.run import PermutationRun
 from lstt_core.plots.cv import Cell, loss_table
@@ -149,23 +148,14 @@ class Scene:
     def _ties(self) -> tuple[dict[str, Any] | None, str]:
         """Each drawn row's unit, swap and stratum, or −1 where it has none, and their key."""
         design = self.samples.design
-        if not isinstance(design, UnitDesign) or not len(self.drawn):
-            return None, ""
-        unit, stratum = design.unit[self.drawn], design.stratum[self.drawn]
-        swaps, large = design.is_swap[stratum], design.unit_rows[unit] > 1
-        fenced = ~swaps & ((~design.is_swap).sum() > 1)
-        whole = "block of time" if "time" in design.account.parts else "cluster"
+        ties = design.ties(self.drawn) if len(self.drawn) else {}
         words = {
-            f"Spokes join the rows of a {whole}, which change sides together.": large,
-            "A grey line joins partners, which can only swap.": swaps,
-            "Labels move only inside a dashed outline.": fenced,
+            "unit": f"Spokes join the rows of a {design.noun}, which change sides together.",
+            "swap": "A grey line joins partners, which can only swap.",
+            "stratum": "Labels move only inside a dashed outline.",
         }
-        ties = {
-            "unit": np.where(large, renumbered(unit), -1).tolist(),
-            "swap": np.where(swaps, renumbered(stratum), -1).tolist(),
-            "stratum": np.where(fenced, renumbered(stratum), -1).tolist(),
-        }
-        return ties, " ".join(text for text, rows in words.items() if rows.any())
+        key = " ".join(words[name] for name, codes in ties.items() if (codes >= 0).any())
+        return {name: codes.tolist() for name, codes in ties.items()} or None, key
 
 
 def _scale(scale: Scale, span: tuple[float, float]) -> dict[str, Any]:

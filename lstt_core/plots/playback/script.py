@@ -9,7 +9,7 @@ from lstt_core.base.arrays import FloatArray
 from lstt_core.base.notes import DOUBTS, kind_of
 from lstt_core.permutation.pvalue import is_extreme, pvalue, threshold
 from lstt_core.permutation.run import PermutationRun
-from lstt_core.permutation.verdict import format_pvalue, verdict
+from lstt_core.phrasebook.verdict import format_pvalue, reason, verdict
 from lstt_core.plots.null import AXIS_CHOICES, null_axes
 from lstt_core.stats.classic import ClassicStatistic
 
@@ -91,7 +91,7 @@ def _ending(run: PermutationRun, total: int, level: float) -> dict[str, Any]:
     return {
         "verdict": verdict(result.pvalue, level, total, False, result.least_pvalue),
         "shuffled": result.design.shuffled,
-        "reason": run.statistic.reason() if result.differs(level) else "",
+        "reason": reason(run.statistic.evidence_by_kind()) if result.differs(level) else "",
         "pvalue": format_pvalue(result.pvalue, level),
         "rejected": result.differs(level),
         "uncertainty": uncertainty,

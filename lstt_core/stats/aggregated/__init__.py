@@ -1,1 +1,1 @@
-"""The aggregated test's cells, grouped by the view of the pooled rows that they look through."""
+"""The aggregated and the tabular test: many small tests, through a list of views."""

@@ -1,70 +1,40 @@
 """The evidence for each table column by itself."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
+from scipy import special
 
 from lstt_core.base.arrays import FloatArray, IntArray
-from lstt_core.base.samples import Samples
-from lstt_core.stats.aggregated.cells import Cells
-from lstt_core.stats.aggregated.columns import column_cells
+from lstt_core.stats.aggregated.cells import Cells, Clue
 from lstt_core.stats.aggregated.pool import Pool
-from lstt_core.stats.aggregated.scoring import Scorer, pooled_evidence
+from lstt_core.stats.aggregated.scoring import pooled_evidence
 
-
-@dataclass(frozen=True)
-class Clue:
-    """What a group of cells looks at in a column, and its part of the column's observed evidence.
-
-    `kind` is "distribution" for the aggregated test's cells. The tabular test adds "repeated" (the
-    rows that hold `value`), "high" and "low" (those from `value` up, or down), and "misfit" (how
-    far a value is from what the rest of its row predicts).
-    """
-
-    kind: str
-    value: float | None = None
-    evidence: float = 0.0
-
-
-@dataclass(frozen=True, eq=False)
-class Block:
-    """If the groups of these cells look at single columns, each has its table column."""
-
-    cells: Cells
-    sources: IntArray | None = None
-    clues: tuple[Clue, ...] = ()  # one for each group, unless they look at the distribution
-    # This multiplies the cells' weights in a column's own evidence.
-    say: float = 1.0
-
-
-def column_blocks(pool: Pool) -> Iterator[Block]:
-    return (Block(cells, pool.sources[columns]) for columns, cells in column_cells(pool))
+# Added cells count this much in a column's own evidence, of which the views' part is smaller.
+ADDED_SAY = 0.4
+# A column explains another's misfit if it is correlated with that one by so much, and its own
+# values give so much evidence, and this part of the misfit's.
+RELATED = 0.2
+CLEAR, PART = 4.0, 0.15
 
 
 class ColumnEvidence:
-    """Maps `scorer`'s evidence to (splits, table columns): the log of each one's mean 1/p.
+    """Maps a scorer's evidence to (splits, table columns): the log of each one's mean 1/p.
 
     All columns are on about one scale. One that does not vary has the evidence 0.
     """
 
-    def __init__(self, samples: Samples, pool: Pool, blocks: Sequence[Block]) -> None:
-        self.scorer, self._blocks = Scorer(pool, [block.cells for block in blocks]), blocks
-        count = max(samples.sources or range(samples.d)) + 1
+    def __init__(self, count: int, cells: Sequence[Cells]) -> None:
+        self._blocks = cells
         own, added = np.zeros((2, count))
-        for block in blocks:
+        for block in cells:
             if block.sources is not None:
-                weights = block.say * block.cells.weights.sum(axis=1)
+                weights = _weights(block).sum(axis=1)
                 np.add.at(added if block.clues else own, block.sources, weights)
         # Added cells go to the columns that promise most, which dividing by their own would undo.
         self._varies = own > 0
         self._log_weight = np.log(np.where(self._varies, own + added.mean(), 1.0))
-
-    @classmethod
-    def alone(cls, samples: Samples, seed: int) -> "ColumnEvidence":
-        """The aggregated test's view of each column, without its other cells."""
-        pool = Pool(samples, seed)
-        return cls(samples, pool, list(column_blocks(pool)))
 
     def __call__(self, evidence: Sequence[FloatArray], splits: int) -> FloatArray:
         total = np.full((len(self._varies), splits), -np.inf)
@@ -93,7 +63,36 @@ class ColumnEvidence:
 
     def _groups(
         self, evidence: Sequence[FloatArray]
-    ) -> Iterator[tuple[Block, IntArray, FloatArray]]:
+    ) -> Iterator[tuple[Cells, IntArray, FloatArray]]:
         for block, values in zip(self._blocks, evidence, strict=True):
             if block.sources is not None:
-                yield block, block.sources, pooled_evidence(values, block.say * block.cells.weights)
+                yield block, block.sources, pooled_evidence(values, _weights(block))
+
+
+def _weights(block: Cells) -> FloatArray:
+    return (ADDED_SAY if block.clues else 1.0) * block.weights
+
+
+def without_echoes(
+    pool: Pool, observed: FloatArray, clues: list[tuple[Clue, ...]]
+) -> tuple[FloatArray, list[tuple[Clue, ...]]]:
+    """The columns' observed evidence and clues, less the misfits that another column explains.
+
+    When one column changes, those that it predicts fit their rows worse, through no fault. The
+    shuffles keep their misfits, so this can only raise a column's p.
+    """
+    others = [tuple(clue for clue in found if clue.kind != "misfit") for found in clues]
+    own = np.array([special.logsumexp([clue.evidence for clue in found]) for found in others])
+    observed, clues = observed.copy(), list(clues)
+    if own.max() < CLEAR:
+        return observed, clues
+    scores = pool.scores[:, pool.sample]
+    for source, found in enumerate(clues):
+        for misfit in (clue for clue in found if clue.kind == "misfit"):
+            changed = (own[pool.sources] >= max(CLEAR, PART * misfit.evidence)) & (
+                pool.sources != source
+            )
+            products = scores[pool.sources == source] @ scores[changed].T
+            if (np.abs(products) > RELATED * len(pool.sample)).any():
+                observed[source], clues[source] = own[source], others[source]
+    return observed, clues

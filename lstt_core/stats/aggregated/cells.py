@@ -8,6 +8,7 @@ against each other: the test's own p comes from permuting the whole.
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
@@ -32,6 +33,20 @@ CONSTANT = 1e-7
 CLEAR_SKEW = 0.5
 
 
+@dataclass(frozen=True)
+class Clue:
+    """What a group of cells looks at in a column, and its part of the column's observed evidence.
+
+    `kind` is "distribution" for the aggregated test's cells. The tabular test adds "repeated" (the
+    rows that hold `value`), "high" and "low" (those from `value` up, or down), and "misfit" (how
+    far a value is from what the rest of its row predicts).
+    """
+
+    kind: str
+    value: float | None = None
+    evidence: float = 0.0
+
+
 class Cells(ABC):
     """The same few cells for each of several groups."""
 
@@ -40,8 +55,16 @@ class Cells(ABC):
     size: int
     # Each cell's say in the average of 1/p: (groups, cells).
     weights: FloatArray
-    # The kind of difference that each cell finds, or one for all. See kinds.py.
+    # The kind of difference that each cell finds, or one for all.
     kinds: tuple[str, ...] = ("shape",)
+    # If the groups look at single columns, each one's typed column, and what it looks at there
+    # unless that is the distribution.
+    sources: IntArray | None = None
+    clues: tuple[Clue, ...] = ()
+
+    def of_columns(self, sources: IntArray, clues: Sequence[Clue] = ()) -> Self:
+        self.sources, self.clues = sources, tuple(clues)
+        return self
 
     def finding(self, *kinds: str) -> Self:
         self.kinds = kinds
@@ -88,7 +111,7 @@ class LinearCells(Cells):
         self._origin = origin
         self._scale = self.alive / spread * np.sqrt(pool.rows - 1) / pool.rows
         skew = (third - 3 * mean * second + 2 * mean**3) / spread**3
-        self._skew = pool.label_skew * skew / np.sqrt(pool.rows)
+        self._skew = pool.design.label_skew * skew / np.sqrt(pool.rows)
 
     def features(self, rows: Rows) -> FloatArray:
         return (self._map(rows) - self._origin).reshape(self.size, -1)
@@ -151,12 +174,14 @@ class SpectralCells(Cells):
         diagonal = w @ squares
         t2 = (w**2).sum(2) - (diagonal**2).sum(2) / share
         t3 = (w**3).sum(2) + (diagonal * (2 * diagonal**2 - 3 * w**2 @ squares)).sum(2) / share
-        if self._pool.label_skew:
+        if self._pool.design.label_skew:
             few = u[:, None, :, :_SKEW_ROWS]
             form = (few * w[..., None]).mT @ few
             cubes = np.einsum("gcij,gcij->gc", form * form, form)
             cubes -= (diagonal[:, :, :_SKEW_ROWS] ** 3).sum(2)
-            t3 += self._pool.label_skew**2 / 2 * cubes * (self._pool.rows / few.shape[-1]) ** 2
+            t3 += (
+                self._pool.design.label_skew**2 / 2 * cubes * (self._pool.rows / few.shape[-1]) ** 2
+            )
         self.alive = (t2 > 1e-9 * np.maximum((w**2).sum(2), 1e-9)).astype(np.float64)
         t2 = np.where(self.alive, t2, 1.0)
         self._scale = self.alive / np.sqrt(2 * t2)
@@ -172,7 +197,8 @@ class SpectralCells(Cells):
             (groups, _, kept), rows = self._filter.shape, self._pool.rows
             expected = totals.reshape(groups, -1)[:, kept:] * rows / (rows - 1)
             expected = (
-                expected + self._pool.label_skew * sums.reshape(len(sums), groups, -1)[:, :, kept:]
+                expected
+                + self._pool.design.label_skew * sums.reshape(len(sums), groups, -1)[:, :, kept:]
             )
         z = (self._form(sums) - expected) * self._scale
         return -special.log_ndtr(-_normal_score(z, self._skew))

@@ -6,8 +6,8 @@ import numpy as np
 from scipy import special
 
 from lstt_core.base.arrays import FloatArray
-from lstt_core.base.samples import Samples
-from lstt_core.base.scaling import midranks, pooled_scaling, standardized
+from lstt_core.numerics.scaling import midranks, standardized
+from lstt_core.samples.samples import Samples
 
 # Bases are fitted on at most this many random rows, and then applied to all rows.
 FIT_ROWS = 10_000
@@ -21,16 +21,16 @@ class Pool:
     """Constant columns are dropped. `kept` holds the positions of the others in the samples."""
 
     def __init__(self, samples: Samples, seed: int) -> None:
-        self.m, self.n, self.rows, self.seed = samples.m, samples.n, len(samples.pooled), seed
-        self.design = samples.design
+        self.samples, self.design, self.seed = samples, samples.design, seed
+        self.rows = len(samples.pooled)
         self.sample = samples.design.unlabelled(seed, FIT_ROWS)
         low, high = samples.pooled.min(axis=0), samples.pooled.max(axis=0)
         self.kept = np.flatnonzero(high > low)
         self.d = len(self.kept)
-        self.sources = np.array(samples.sources or range(samples.d))[self.kept]
+        self.sources = samples.sources[self.kept]
         self.two_valued = ((samples.pooled == low) | (samples.pooled == high)).all(0)[self.kept]
         # (rows, d): the geometry that the joint kernels see.
-        self.points = pooled_scaling(samples)(samples.pooled).take(self.kept, axis=1)
+        self.points = samples.scaling()(samples.pooled).take(self.kept, axis=1)
         # (d, rows): normal scores, which no outlier or skew can distort.
         self.scores = np.empty((self.d, self.rows))
         # Two values need no sorting.
@@ -43,16 +43,6 @@ class Pool:
             self.scores[j] = normal_scores(np.ascontiguousarray(samples.pooled[:, self.kept[j]]))
             if _heavy(self.points[:, j], self.scores[j]):
                 self.points[:, j] = self.scores[j]
-
-    @property
-    def label_skew(self) -> float:
-        """γ, with which the labels s, scaled to mean 0 and variance 1, have s² = 1 + γs.
-
-        Under a study design the sizes belong to the split, and pilot shuffles measure the skew.
-        """
-        if not self.design.is_free:
-            return 0.0
-        return float((self.n - self.m) / np.sqrt(self.m * self.n))
 
     def chunks(self, features: int) -> Iterator[slice]:
         """All rows, in pieces small enough to hold this many features of each."""

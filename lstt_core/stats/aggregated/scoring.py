@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from lstt_core.base.arrays import FloatArray
-from lstt_core.base.pace import Pace
-from lstt_core.base.splits import Labels
+from lstt_core.base.work import Pace
+from lstt_core.design.splits import Labels
 from lstt_core.stats.aggregated.cells import Cells
 from lstt_core.stats.aggregated.pool import Pool
 
@@ -21,8 +21,8 @@ class Scorer:
         self.size = int(self._bounds[-1])
         self.keeps_features = self.size * pool.rows <= KEPT_NUMBERS
         self._kept: dict[int, FloatArray] = {}
-        if self.cells and not pool.design.is_free:
-            self._calibrate()
+        if self.cells and (pilots := pool.design.pilots(pool.seed)):
+            self._calibrate(pilots.labels())
 
     def __call__(self, labels: Labels) -> list[FloatArray]:
         """The evidence, (splits, groups, cells), of each block of cells."""
@@ -43,9 +43,9 @@ class Scorer:
             totals += features.sum(axis=1)
         return sums / np.sqrt(labels.squares / self.pool.rows), totals
 
-    def _calibrate(self) -> None:
+    def _calibrate(self, pilots: Labels) -> None:
         """Free moments would let the wrong cells dominate. A constant cell loses its weight."""
-        sums, _ = self._sums(self.pool.design.pilots(self.pool.seed).labels())
+        sums, _ = self._sums(pilots)
         for block, own in self._blocks():
             block.calibrate(sums[:, own])
             block.weights = block.weights * block.alive

@@ -1,5 +1,8 @@
-"""Each cell's say in the aggregated test. Stored results and links depend on these numbers."""
+"""Each cell's say in the aggregated and the tabular test."""
 
+import numpy as np
+
+from lstt_core.base.arrays import FloatArray
 from lstt_core.stats.aggregated.pool import Pool
 
 WEIGHTS: dict[str, dict[str, float]] = {
@@ -21,13 +24,18 @@ WEIGHTS: dict[str, dict[str, float]] = {
         "smooth and excess": 1.6,
         "smooth and peaks": 0.8,
     },
-    "cluster": {"share": 3.0, "spread": 4.0, "shift": 3.0, "shape": 2.0},
+    "clump": {"share": 3.0, "spread": 4.0, "shift": 3.0, "shape": 2.0},
+    # What the tabular test adds, against 1 for all of the above.
+    "surprise": {"error": 0.2, "large error": 0.2, "signed error": 0.1},
+    "odd rows": {"error": 0.05, "large error": 0.05},
+    "values": {"repeats": 0.3, "ends": 0.3},
+    "rules": {"two": 0.15, "three": 0.25},
     # Under pairs, clusters, strata or blocks only: about half goes to the columns as they are.
     "study design": {"plain value": 32.0, "plain square": 5.0},
     # Under `within` only: shared among the largest strata, and added to the weight above.
     "strata": {"one stratum": 5.0, "plain value": 20.0},
     # These multiply the weights above under a study design, whose few units show no fine detail.
-    "study design, factors": {"correlation": 5.0, "kernel": 0.4, "cluster": 0.4},
+    "study design, factors": {"correlation": 5.0, "kernel": 0.4, "clump": 0.4, "added": 0.5},
 }
 
 
@@ -38,3 +46,16 @@ def weights(view: str, *cells: str) -> list[float]:
 
 def factor(pool: Pool, name: str) -> float:
     return 1.0 if pool.design.is_free else WEIGHTS["study design, factors"].get(name, 1.0)
+
+
+def plain_weights(pool: Pool) -> list[float]:
+    """Of a column's plain value and its square, which only a study design looks at."""
+    return [] if pool.design.is_free else weights("study design")
+
+
+def shares(promise: FloatArray) -> FloatArray:
+    """Divide a view's weight by how much the pooled rows promise in each place, from 0 to 1.
+
+    A view with little to look at gives up its weight, and so costs the others no power.
+    """
+    return np.asarray(promise / max(promise.sum(), 1.0))

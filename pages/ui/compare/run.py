@@ -6,8 +6,8 @@ from typing import Literal
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from lstt_core.base.pace import duration
 from lstt_core.base.wording import count
+from lstt_core.base.work import duration
 from lstt_core.comparison.job import Job
 from lstt_core.comparison.result import Comparison
 from lstt_core.stats.classic import ClassicStatistic

@@ -9,7 +9,6 @@ from lstt_core.comparison.report.page import render_part
 from lstt_core.comparison.report.plots.figures import map_figure
 from lstt_core.comparison.report.story import Story
 from lstt_core.comparison.result import Comparison
-from lstt_core.tables.encode import encode
 from pages.ui.common.chart import chart
 from pages.ui.common.state import remember
 from pages.ui.common.text import plain
@@ -71,7 +70,7 @@ def _map(result: Comparison, story: Story, surface: Surface) -> None:
     if names and names != own:
 
         def fit() -> Surface:
-            rows = encode(result.plan).design.rows(result.seed)
+            rows = result.plan.samples().design.rows(result.seed)
             return surface_on([variables[name] for name in names], rows)
 
         surface = remember("compare-map", (result, tuple(names)), fit)

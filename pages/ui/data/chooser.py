@@ -8,9 +8,9 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from lstt_core.base.errors import InputError
-from lstt_core.base.samples import MIN_ROWS
+from lstt_core.design.free import MIN_ROWS
+from lstt_core.design.roles import ROLES
 from lstt_core.tables.two_tables import TwoTables
-from lstt_core.workbench.answer import PARTS
 from lstt_core.workbench.sources import Drawn, FromExample, Generated, Source, Uploaded, own_columns
 from lstt_core.workbench.view import OPENING_SOURCE
 from pages.ui.common.state import PRIVATE_KEY, kept, remember
@@ -124,11 +124,12 @@ def _picked(kind: str, pad: DeltaGenerator | None, designs: bool) -> Data | None
 def _designed(data: Data) -> Data | None:
     with st.sidebar:
         answer = ask(data.spec, data.tables)
-    for part in answer.open_parts:
+    for part in answer.open_roles:
         st.info(
-            f"In the sidebar, choose the column that {PARTS[part]}.", icon=":material/view_column:"
+            f"In the sidebar, choose the column that {ROLES[part].does}.",
+            icon=":material/view_column:",
         )
-    return None if answer.open_parts else replace(data, design=answer.keywords())
+    return None if answer.open_roles else replace(data, design=answer.settings)
 
 
 def _uploaded(door: Callable[[], None] | None) -> Data | None:

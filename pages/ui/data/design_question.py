@@ -4,9 +4,9 @@ from typing import Any
 
 import streamlit as st
 
+from lstt_core.design.roles import ROLES, DesignColumns, answers
 from lstt_core.tables.plan import ColumnPlan
 from lstt_core.tables.two_tables import TwoTables
-from lstt_core.workbench.answer import ANSWERS, BY_ORDER, PARTS, Answer
 from lstt_core.workbench.sources import FromExample, Generated, Source, own_answer
 from pages.ui.common.text import plain
 
@@ -17,23 +17,24 @@ HELP = (
 )
 
 
-def given_answer(source: Source) -> Answer | None:
+def given_answer(source: Source) -> DesignColumns | None:
     """The visitor's answer, unless it is the source's own."""
     answer = st.session_state.get(_key(source))
     return None if answer == own_answer(source) else answer
 
 
-def set_answer(source: Source, answer: Answer | None) -> None:
+def set_answer(source: Source, answer: DesignColumns | None) -> None:
     st.session_state[_key(source)] = answer
 
 
-def ask(source: Source, tables: TwoTables) -> Answer:
+def ask(source: Source, tables: TwoTables) -> DesignColumns:
     """Draw the question, if the source leaves it open. The answer outlasts a change of tables."""
     if (own := own_answer(source)) is None:
-        return Answer()
+        return DesignColumns()
     if tables.origin and tables.origin.every:
-        own = Answer.of({"time": tables.origin.group})
-    state, answer = st.session_state, given_answer(source) or own
+        own = DesignColumns.in_time(str(tables.origin.group))
+    state, given = st.session_state, given_answer(source)
+    answer = own if given is None else given
     # A column stays picked while other answers are tried.
     picked = state.setdefault(f"{_key(source)}-picked", {})
     picked.update(answer.columns)
@@ -41,22 +42,26 @@ def ask(source: Source, tables: TwoTables) -> Answer:
     def take(part: str | None) -> None:
         if part:
             value = state[f"design-{part}"]
-            picked[part] = () if value is None else tuple(value) if part == "within" else (value,)
-        set_answer(source, Answer({one: picked.get(one, ()) for one in state["design-parts"]}))
+            picked[part] = (
+                () if value is None else tuple(value) if ROLES[part].several else (value,)
+            )
+        set_answer(
+            source, DesignColumns({one: picked.get(one, ()) for one in state["design-parts"]})
+        )
 
     def bound(part: str | None, value: Any) -> dict[str, Any]:
         state[key := f"design-{part or 'parts'}"] = value
         return {"key": key, "on_change": take, "args": (part,)}
 
     st.selectbox(
-        QUESTION, ANSWERS, format_func=ANSWERS.__getitem__, help=HELP, **bound(None, answer.parts)
+        QUESTION, answers(), format_func=answers().get, help=HELP, **bound(None, answer.roles)
     )
-    for part in answer.parts:
-        chosen, label = answer.columns[part], f"Column that {PARTS[part]}"
+    for part in answer.roles:
+        chosen, label = answer.columns[part], f"Column that {ROLES[part].does}"
         options = list(
-            dict.fromkeys([*tables.a.columns, *chosen, *([True] if part in BY_ORDER else [])])
+            dict.fromkeys([*tables.a.columns, *chosen, *([True] if ROLES[part].by_order else [])])
         )
-        if part == "within":
+        if ROLES[part].several:
             st.multiselect(label, options, **bound(part, list(chosen)))
         else:
             first = next(iter(chosen), None)
@@ -73,7 +78,7 @@ def advice_buttons(source: Source, plan: ColumnPlan) -> None:
             type="primary",
             key=f"advice-{number}",
             on_click=set_answer,
-            args=(source, Answer.of(advice.design.settings)),
+            args=(source, advice.design),
         )
 
 

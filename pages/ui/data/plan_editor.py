@@ -66,7 +66,7 @@ def plan_editor(tables: TwoTables, columns: Columns = None, **design: Any) -> Co
         column_config={
             "used": config.CheckboxColumn("Use", width=48),
             "name": config.TextColumn("Column"),
-            "kind": config.SelectboxColumn("Kind", options=KINDS, required=True, width=90),
+            "kind": config.SelectboxColumn("Kind", options=list(KINDS), required=True, width=90),
             "missing_a": config.NumberColumn(f"Missing in {a}", format="%.3g%%"),
             "missing_b": config.NumberColumn(f"Missing in {b}", format="%.3g%%"),
             "about": config.TextColumn("Values, or why it is left out", width="large"),

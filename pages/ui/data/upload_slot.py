@@ -6,8 +6,8 @@ from typing import Any
 import streamlit as st
 
 from lstt_core.base.errors import InputError
-from lstt_core.base.samples import MIN_ROWS
 from lstt_core.base.wording import printable
+from lstt_core.design.free import MIN_ROWS
 from lstt_core.reading.options import ReadOptions
 from lstt_core.reading.read import Table, read_named
 from lstt_core.reading.trace import Trace

@@ -10,7 +10,6 @@ from lstt_core.experiments.samplers import ScenarioSampler, TableSampler
 from lstt_core.experiments.study import Study
 from lstt_core.experiments.wording import how_made, percent
 from lstt_core.scenarios import SCENARIOS, Scenario
-from lstt_core.tables.encode import encode
 from lstt_core.workbench.sources import MAX_ROWS
 from pages.ui.common.state import kept, remember
 from pages.ui.common.text import plain, show_notes
@@ -53,7 +52,7 @@ def table() -> None:
     with st.expander("Columns"):
         plan = plan_editor(data.tables, data.columns)
     show_notes(plan.notes)
-    samples = remember("experiment-samples", plan.fingerprint, lambda: encode(plan))
+    samples = remember("experiment-samples", plan.fingerprint, lambda: plan.samples())
     with right:
         etas = ladders.spread(*_pick_shares(plan.m, plan.n))
     sampler = remember(

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from lstt_core.base.pace import duration
+from lstt_core.base.work import duration
 from lstt_core.lesson import cost, remarks
 from lstt_core.lesson.plots.clouds import clouds_figure
 from lstt_core.lesson.plots.cost import cost_figure

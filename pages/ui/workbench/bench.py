@@ -5,9 +5,8 @@ from dataclasses import dataclass
 
 import streamlit as st
 
-from lstt_core.base.samples import Samples, as_samples
 from lstt_core.ratio.settings import ClassicSettings
-from lstt_core.tables.encode import encode
+from lstt_core.samples.samples import Samples, as_samples
 from lstt_core.tables.plan import ColumnPlan, plan_columns
 from lstt_core.workbench.sources import FromExample, Generated, Uploaded
 from lstt_core.workbench.view import DEFAULT_MODEL, Settings
@@ -69,7 +68,7 @@ def set_up(data: Data, plan: ColumnPlan | None, settings: Settings) -> Bench:
     public = isinstance(data.spec, Generated | FromExample) and rows <= SHARED_ROWS
 
     def samples() -> Samples:
-        return encode(plan) if plan else as_samples(data.tables.a, data.tables.b)
+        return plan.samples() if plan else as_samples(data.tables.a, data.tables.b)
 
     live = live_run("workbench", identity, lambda: settings.start(samples()), shared=public)
     return Bench(data, settings, plan, live, identity)

@@ -10,10 +10,10 @@ import pytest
 
 from benchmarks import size as problems
 from benchmarks.comparison import prepared
-from lstt_core.base.collection import Collection
-from lstt_core.base.samples import as_samples
 from lstt_core.comparison.effect import crossfit
 from lstt_core.comparison.effect.size import measure_effect
+from lstt_core.design.collection import Collection
+from lstt_core.samples.samples import as_samples
 from lstt_core.scenarios import SCENARIOS
 from tests.binomial import at_least
 from tests.comparison.frames import notes, quick
@@ -69,7 +69,7 @@ def test_the_error_goes_by_clusters_and_not_by_their_copies_of_a_row():
 )
 def test_too_few_units_give_no_size(part, codes, needed):
     samples = as_samples(*np.random.default_rng(0).normal(size=(2, len(codes) // 2)))
-    note = crossfit.why_no_size(Collection(samples.m, {part: codes}).apply(samples).design)
+    note = crossfit.why_no_size(samples.under(Collection(samples.m, {part: codes})).design)
     assert needed in note if needed else note is None
 
 
@@ -100,7 +100,7 @@ def test_the_size_is_twice_the_relative_divergence(shifted):
 def test_a_unit_does_not_influence_its_own_ratio():
     x, y, codes = problems.clusters(np.random.default_rng(2), shift=2.0)
     samples, variables = prepared((x, y))
-    samples = Collection(samples.m, codes).apply(samples)
+    samples = samples.under(Collection(samples.m, codes))
     rows = samples.design.rows(0)
     rest, held = rows.fold(0, crossfit.FOLDS)
     assert not set(codes["cluster"][rest.both]) & set(codes["cluster"][held.both])

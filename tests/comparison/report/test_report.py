@@ -10,12 +10,12 @@ import pytest
 
 from lstt_core import read_table
 from lstt_core.base.notes import Note
-from lstt_core.comparison import formats
 from lstt_core.comparison.effect.rows import weights_csv
 from lstt_core.comparison.report.page import render_part
 from lstt_core.comparison.report.plots.figures import finding_figure
 from lstt_core.comparison.report.story import Story
 from lstt_core.comparison.report.text import to_text
+from lstt_core.phrasebook import formats
 from lstt_core.scenarios.dependent import ALL_SCENARIOS
 from tests.comparison.frames import HOSTILE, hostile, measurements, quick
 

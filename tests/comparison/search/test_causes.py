@@ -5,7 +5,7 @@ import pytest
 from lstt_core import compare
 from lstt_core.comparison.report.story import Story
 from lstt_core.comparison.search.copies import copy_notes
-from lstt_core.comparison.variables import Variable
+from lstt_core.samples.variables import Variable
 
 
 def table(seed, rows=400):

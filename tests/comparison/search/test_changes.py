@@ -3,9 +3,9 @@ import pandas as pd
 import pytest
 from scipy import stats
 
-from lstt_core.comparison import formats
 from lstt_core.comparison.search.changes import column_change, distance
-from lstt_core.comparison.variables import Variable
+from lstt_core.phrasebook import formats
+from lstt_core.samples.variables import Variable
 from lstt_core.tables.two_tables import TwoTables
 
 BELL = stats.norm.ppf((np.arange(300) + 0.5) / 300)

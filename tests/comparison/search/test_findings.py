@@ -4,11 +4,11 @@ import pytest
 from scipy import stats
 
 from benchmarks import comparison as problems
-from lstt_core.base.design import Design
-from lstt_core.base.splits import Splits
 from lstt_core.comparison.search import pairs
 from lstt_core.comparison.search.stepdown import StepDown
-from lstt_core.comparison.variables import Variable
+from lstt_core.design.free import Design
+from lstt_core.design.splits import Splits
+from lstt_core.samples.variables import Variable
 from tests.binomial import at_least, at_most
 from tests.comparison.frames import notes, quick
 

@@ -3,9 +3,9 @@ import pandas as pd
 import pytest
 
 from lstt_core import InputError, compare
-from lstt_core.base.samples import as_samples
 from lstt_core.comparison.search.findings import Search
-from lstt_core.comparison.variables import Variable
+from lstt_core.samples.samples import as_samples
+from lstt_core.samples.variables import Variable
 from lstt_core.stats.methods import METHODS, start_run
 from tests.binomial import at_most
 

@@ -4,17 +4,17 @@ import json
 import numpy as np
 import pytest
 
-from lstt_core.base.collection import collection_of
-from lstt_core.base.samples import as_samples
+from lstt_core.design.of_arrays import collection_of
 from lstt_core.plots.playback.scene import Scene
+from lstt_core.samples.samples import as_samples
 from lstt_core.scenarios import SCENARIOS
 from lstt_core.stats.methods import METHODS, start_run
 
 
 def scene_of(m, n, method="aggregated", paired=False, cluster=None, within=None):
     samples = as_samples(*SCENARIOS["shift"].draw(m, n, seed=1))
-    collection = collection_of(m, n, paired, cluster, within, False)
-    return Scene(start_run(method, collection.apply(samples), 1))
+    collection = collection_of(m, n, paired=paired, cluster=cluster, within=within)
+    return Scene(start_run(method, samples.under(collection), 1))
 
 
 def sides(frame):

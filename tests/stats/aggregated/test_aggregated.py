@@ -3,14 +3,15 @@ import pytest
 
 from benchmarks.problems import MAIN
 from lstt_core import aggregated_lstt
-from lstt_core.base.samples import Samples, as_samples
-from lstt_core.base.splits import Splits
+from lstt_core.design.splits import Splits
+from lstt_core.samples.samples import Samples, as_samples
+from lstt_core.samples.variables import TypedColumn, Variable
 from lstt_core.stats.aggregated import pool as pool_module
 from lstt_core.stats.aggregated import scoring
-from lstt_core.stats.aggregated.by_column import ColumnEvidence
 from lstt_core.stats.aggregated.cells import LinearCells, SpectralCells
 from lstt_core.stats.aggregated.pool import Pool
 from lstt_core.stats.aggregated.scoring import Scorer
+from lstt_core.stats.aggregated.statistic import ColumnsAlone
 from lstt_core.stats.methods import start_run
 from tests.binomial import at_least, at_most
 
@@ -107,10 +108,13 @@ def test_many_columns():
 def test_column_evidence_is_for_table_columns():
     rng = np.random.default_rng(5)
     levels = np.concatenate([rng.integers(2, size=60), rng.integers(3, size=60)])
-    pooled = np.column_stack([rng.normal(size=120), np.ones(120), np.eye(3)[levels]])
-    samples = Samples(pooled, 60, tuple("abcde"), sources=(0, 1, 2, 2, 2))
-    columns = ColumnEvidence.alone(samples, 0)
-    noise, constant, category = columns(columns.scorer(Splits(0, 60, 60, [0]).labels()), 1)[0]
+    parts = (
+        Variable("noise", rng.normal(size=120), 60),
+        Variable("constant", np.ones(120), 60),
+        Variable("category", 1.0 * levels, 60, tuple("abc")),
+    )
+    cells = ColumnsAlone(Samples.of_columns([TypedColumn(v.name, "", (v,)) for v in parts]), 0)
+    noise, constant, category = cells.columns(cells.scorer(cells.splits([0]).labels()), 1)[0]
     assert constant == 0
     assert category > np.log(1000) > noise
 

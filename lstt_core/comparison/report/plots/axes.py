@@ -6,9 +6,9 @@ import numpy as np
 
 from lstt_core.base.arrays import FloatArray
 from lstt_core.base.wording import printable
-from lstt_core.comparison import formats
-from lstt_core.comparison.variables import SECONDS_A_DAY, Variable
+from lstt_core.phrasebook import formats
 from lstt_core.plots.style import P_COLOR, Q_COLOR, escape
+from lstt_core.samples.variables import SECONDS_A_DAY, Variable
 
 COLORS = (P_COLOR, Q_COLOR)
 MOST_BARS = 12

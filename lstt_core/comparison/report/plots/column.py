@@ -7,7 +7,6 @@ import plotly.graph_objects as go
 
 from lstt_core.base.arrays import FloatArray
 from lstt_core.base.wording import printable
-from lstt_core.comparison import formats
 from lstt_core.comparison.report.plots.axes import (
     COLORS,
     LOG_AXIS,
@@ -20,8 +19,9 @@ from lstt_core.comparison.report.plots.axes import (
     ticks,
 )
 from lstt_core.comparison.search.changes import Names
-from lstt_core.comparison.variables import Variable
+from lstt_core.phrasebook import formats
 from lstt_core.plots.style import escape, new_figure, translucent
+from lstt_core.samples.variables import Variable
 
 SHARES = {"tickformat": "~%", "nticks": 5, "rangemode": "tozero", "fixedrange": True}
 

@@ -9,9 +9,9 @@ from lstt_core.base.wording import printable
 from lstt_core.comparison.report.plots.axes import bin_edges, level_labels, ticks
 from lstt_core.comparison.search.by_design import Steps, Strata, UnitMeans
 from lstt_core.comparison.search.changes import Names
-from lstt_core.comparison.variables import SECONDS_A_DAY, Variable
 from lstt_core.plots.plane import some_rows
 from lstt_core.plots.style import NEUTRAL, P_COLOR, Q_COLOR, escape, marker, new_figure, translucent
+from lstt_core.samples.variables import SECONDS_A_DAY, Variable
 
 MOST_UNITS = 200
 FIXED = {"fixedrange": True, "showgrid": False}

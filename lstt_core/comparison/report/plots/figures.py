@@ -6,7 +6,6 @@ import numpy as np
 import plotly.graph_objects as go
 
 from lstt_core.base.arrays import FloatArray
-from lstt_core.base.scaling import midranks
 from lstt_core.base.wording import printable
 from lstt_core.comparison.effect.surface import Surface
 from lstt_core.comparison.report.plots.axes import (
@@ -19,11 +18,12 @@ from lstt_core.comparison.report.plots.design import steps_figure, strata_figure
 from lstt_core.comparison.search.by_design import Steps, Strata, UnitMeans
 from lstt_core.comparison.search.changes import Names
 from lstt_core.comparison.search.findings import Finding
-from lstt_core.comparison.variables import Variable
+from lstt_core.numerics.scaling import midranks
 from lstt_core.plots.field import ratio_field
 from lstt_core.plots.plane import some_rows
 from lstt_core.plots.ratio import ratio_figure
 from lstt_core.plots.style import escape, marker, new_figure
+from lstt_core.samples.variables import Variable
 
 JITTER = 0.28
 MOST_LEVELS = 8

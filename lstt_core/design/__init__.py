@@ -1,0 +1,1 @@
+"""How the rows were collected, and so how they may be shuffled, folded and contrasted."""

@@ -1,0 +1,145 @@
+"""The one table of roles, from which come the keywords, flags, link keys and the app's question."""
+
+import shlex
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Literal, Self
+
+import numpy as np
+
+from lstt_core.base.arrays import FloatArray
+from lstt_core.base.errors import InputError
+from lstt_core.base.wording import listing, printable
+from lstt_core.design.collection import Collection
+from lstt_core.design.free import Design
+from lstt_core.design.kinds import Clusters, ClustersWithin, Pairs, Series, Within
+from lstt_core.design.units import UnitDesign
+
+
+@dataclass(frozen=True)
+class Role:
+    """What a column can say about the collection of the rows."""
+
+    design: type[UnitDesign] | None  # None leaves the rows free
+    answer: str  # to "How were the rows collected?"
+    does: str  # what its column does
+    cells: Literal["levels", "times", "counts"] = "levels"
+    by_order: str = ""  # what it means to go by the order of the rows, if that can be
+    several: bool = False  # whether it takes more than one column
+
+
+# The inner role of a combination stands before the outer one.
+ROLES = {
+    "paired": Role(
+        Pairs,
+        "In pairs, as before and after",
+        "names the pairs",
+        by_order="Pair the rows by their order.",
+    ),
+    "cluster": Role(Clusters, "In clusters, as pupils in classes", "names the clusters"),
+    "within": Role(Within, "In subgroups, to compare within", "names the subgroups", several=True),
+    "time": Role(
+        Series,
+        "One after another in time",
+        "puts the rows in order of time",
+        "times",
+        "The rows of A, and then of B, are in order of time.",
+    ),
+    "count": Role(None, "As counts: one row for many cases", "counts the rows", "counts"),
+}
+COMBINATIONS: dict[tuple[str, ...], tuple[type[UnitDesign], str]] = {
+    ("paired", "cluster"): (Clusters, "In pairs, inside clusters"),
+    ("cluster", "within"): (ClustersWithin, "In clusters, inside subgroups"),
+    ("cluster", "count"): (Clusters, "As counts, in clusters"),
+    ("within", "count"): (Within, "As counts, in subgroups"),
+}
+
+
+def answers() -> dict[tuple[str, ...], str]:
+    """Every set of roles that makes a design, with its words."""
+    alone = {(key,): role.answer for key, role in ROLES.items()}
+    return {(): "Each on its own"} | alone | {k: words for k, (_, words) in COMBINATIONS.items()}
+
+
+def check_combination(roles: Iterable[str]) -> None:
+    if (given := tuple(filter(list(roles).__contains__, ROLES))) not in answers():
+        together = listing(" with ".join(keys) for keys in COMBINATIONS)
+        raise InputError(f"{listing(given)} cannot be combined. What goes together: {together}.")
+
+
+def design_of(given: Collection, values: FloatArray, names: Sequence[str]) -> Design | None:
+    """None for free rows. `values` are the pooled rows, and `names` their columns."""
+    roles = tuple(given.codes)
+    kind = COMBINATIONS[roles][0] if len(roles) > 1 else ROLES[roles[0]].design if roles else None
+    return kind.build(given, values, names) if kind else None
+
+
+@dataclass(frozen=True)
+class DesignColumns:
+    """For each role in use, its columns: True for the order of the rows, or none until chosen."""
+
+    columns: Mapping[str, tuple[Any, ...]] = field(default_factory=dict)
+
+    @classmethod
+    def of(cls, **keywords: Any) -> Self:
+        """From the keywords of `compare`."""
+        columns = {}
+        for key, role in ROLES.items():
+            if (given := keywords.get(key)) is None or given is False:
+                continue
+            names = tuple(given) if role.several and np.ndim(given) == 1 else (given,)
+            for name in names:
+                is_name = np.isscalar(name) and not isinstance(name, bool)
+                if not (is_name or (name is True and role.by_order)):
+                    shown = printable(repr(name), 40)
+                    raise InputError(f"{key} must name a column, not be {shown}.")
+            if names:
+                columns[key] = names
+        check_combination(columns)
+        return cls(columns)
+
+    @classmethod
+    def in_time(cls, column: str) -> Self:
+        return cls.of(time=column)
+
+    def __bool__(self) -> bool:
+        return bool(self.columns)
+
+    def __iter__(self) -> Iterator[tuple[str, Any]]:
+        """Each role with each of its columns."""
+        return ((key, name) for key in self.roles for name in self.columns[key])
+
+    @property
+    def roles(self) -> tuple[str, ...]:
+        return tuple(key for key in ROLES if key in self.columns)
+
+    @property
+    def open_roles(self) -> list[str]:
+        return [key for key in self.roles if not self.columns[key]]
+
+    @property
+    def is_timed(self) -> bool:
+        return "time" in self.columns
+
+    @property
+    def moves_clusters(self) -> bool:
+        return "cluster" in self.columns
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        """The keywords of `compare`, once no role is open."""
+        own = ((key, self.columns[key]) for key in self.roles)
+        return {key: list(names) if ROLES[key].several else names[0] for key, names in own}
+
+    @property
+    def reasons(self) -> dict[str, str]:
+        """Why each named column is not compared."""
+        return {name: f"it {ROLES[key].does}" for key, name in self if name is not True}
+
+    @property
+    def flags(self) -> str:
+        """As they are typed after `lstt compare`."""
+        return " ".join(
+            f"--{key}-rows" if name is True else f"--{key} {shlex.quote(name)}"
+            for key, name in self
+        )

@@ -1,0 +1,1 @@
+"""The one place where findings, which are numbers, become sentences."""

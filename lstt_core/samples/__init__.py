@@ -1,0 +1,1 @@
+"""Two samples as one checked array, with their typed columns and their design."""

@@ -1,0 +1,138 @@
+"""Typed columns. A column of any kind is a few variables, each a number, a date or a category."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from lstt_core.base.arrays import BoolArray, FloatArray, IntArray
+
+MISSING = "(missing)"
+OTHER = "(other)"
+SECONDS_A_DAY = 86_400
+MAX_ENCODED_LEVELS = 50
+# A category weighs as much as one standardised number: its 0/1 columns together get a variance
+# of 1. Scaled one by one, fifty levels would weigh like fifty numbers. A lopsided category gets
+# less, or a single blank cell or rare level would become the farthest outlier in the table.
+MIN_VARIANCE = 0.5  # that of two equally frequent levels
+FLAG_SCALE = 0.5  # the same rule, for two levels in one column
+
+
+@dataclass(frozen=True)
+class Feature:
+    """One column of the array that the statistics see."""
+
+    name: str
+    scale: float | None = None  # what standardises it, unless that is its standard deviation
+    has_gaps: bool = False  # a number whose missing cells are filled in; the next column flags them
+    is_level: bool = False  # one of several that share out the rows
+    source: int = 0  # its typed column
+    part: int = 0  # and its variable there
+
+
+@dataclass(frozen=True, eq=False)
+class Variable:
+    """`values` holds numbers, seconds since 1970, or positions in `levels`; NaN is missing."""
+
+    name: str
+    values: FloatArray = field(repr=False)  # (m + n,)
+    m: int
+    levels: tuple[str, ...] | None = None
+    is_date: bool = False
+    unit: str = ""
+    part: str = ""  # what it measures, if its column has several parts
+
+    @property
+    def title(self) -> str:
+        return f"{self.name} ({self.part})" if self.part else self.name
+
+    def known(self) -> tuple[FloatArray, FloatArray]:
+        """Each table's values that are not missing."""
+        a, b = self.values[: self.m], self.values[self.m :]
+        return a[~np.isnan(a)], b[~np.isnan(b)]
+
+    def missing(self) -> tuple[float, float]:
+        blank = np.isnan(self.values)
+        return float(blank[: self.m].mean()), float(blank[self.m :].mean())
+
+    def counts(self) -> IntArray:
+        """(2, levels): how often each level occurs in each table."""
+        size = len(self.levels or ())
+        return np.stack(
+            [np.bincount(side.astype(np.intp), minlength=size) for side in self.known()]
+        )
+
+    def indicator(self, level: int) -> "Variable":
+        """1 in the rows that hold this level, and 0 in those that hold another."""
+        levels = self.levels or ()
+        other = levels[1 - level] if len(levels) == 2 else OTHER
+        values = np.where(np.isnan(self.values), np.nan, self.values == level)
+        return replace(self, values=values, levels=(other, levels[level]))
+
+    def presence(self) -> "Variable":
+        return Variable(self.name, np.isnan(self.values) * 1.0, self.m, ("(present)", MISSING))
+
+    def condensed(self, most: int) -> "Variable":
+        """At most `most` levels, and one for missing cells. Those that changed least are merged."""
+        counts, levels = self.counts(), self.levels or ()
+        shares = counts / np.maximum(counts.sum(axis=1, keepdims=True), 1)
+        kept = np.flatnonzero(counts.any(axis=0))
+        merged = len(kept) > most
+        if merged:
+            # Among levels that hardly changed, the commoner are kept.
+            change = (np.abs(shares[0] - shares[1]) + shares.sum(axis=0) / 20)[kept]
+            kept = np.sort(kept[np.argsort(-change, kind="stable")[: most - 1]])
+        labels = [levels[code] for code in kept] + [OTHER] * merged
+        positions = np.full(len(levels) + 1, float(len(kept)))
+        positions[kept], positions[-1] = np.arange(len(kept)), len(labels)
+        blank = np.isnan(self.values)
+        values = positions[np.where(blank, -1, self.values).astype(np.intp)]
+        return replace(self, values=values, levels=(*labels, *[MISSING] * bool(blank.any())))
+
+    def features(self) -> Iterator[tuple[Feature, FloatArray | BoolArray]]:
+        """Its array columns. Nothing here sees which table a row came from."""
+        return self._numbers() if self.levels is None else self._levels(self.levels)
+
+    def _numbers(self) -> Iterator[tuple[Feature, FloatArray | BoolArray]]:
+        values = self.values / SECONDS_A_DAY if self.is_date else self.values
+        missing = np.isnan(values)
+        known = values[~missing]
+        # The rounding error of equal values must not be blown up into a spread.
+        scale = (float(known.std()) if np.ptp(known) else 0.0) or 1.0
+        if not missing.any():
+            yield Feature(self.title, scale), values
+            return
+        yield Feature(self.title, scale, True), np.where(missing, np.median(known), values)
+        yield Feature(f"{self.title} is missing", FLAG_SCALE), missing
+
+    def _levels(self, levels: tuple[str, ...]) -> Iterator[tuple[Feature, BoolArray]]:
+        counts, missing = self.counts().sum(axis=0), np.isnan(self.values)
+        kept = np.flatnonzero(counts)
+        crowded = len(kept) > MAX_ENCODED_LEVELS
+        if crowded:
+            # Ties fall to the levels' alphabetical order; order of appearance would favour table A.
+            kept = np.sort(np.argsort(-counts, kind="stable")[: MAX_ENCODED_LEVELS - 1])
+        flags = [(f"{self.title} = {levels[code]}", self.values == code) for code in kept]
+        if crowded:
+            flags.append((f"{self.title} is a rarer level", ~missing & ~np.isin(self.values, kept)))
+        if missing.any():
+            flags.append((f"{self.title} is missing", missing))
+        if len(flags) == 2:
+            yield Feature(flags[1][0], FLAG_SCALE), flags[1][1]
+        else:
+            variance = 1 - sum(float(rows.mean()) ** 2 for _, rows in flags)
+            scale = max(variance, MIN_VARIANCE) ** 0.5
+            yield from ((Feature(name, scale, is_level=True), rows) for name, rows in flags)
+
+
+@dataclass(frozen=True, eq=False)
+class TypedColumn:
+    """A table's column as the statistics see it. Most kinds have one part."""
+
+    name: str
+    kind: str
+    parts: tuple[Variable, ...]
+
+    def take(self, rows: IntArray | slice, m: int) -> "TypedColumn":
+        parts = (replace(part, values=part.values[rows], m=m) for part in self.parts)
+        return replace(self, parts=tuple(parts))

@@ -1,1 +1,0 @@
-"""The tabular test: the aggregated one, plus views for the ways in which real tables break."""
