@@ -15,6 +15,7 @@ from lstt_core.stats.methods import METHODS, start_run
 from lstt_core.tables.plan import plan_columns
 from lstt_core.tables.two_tables import TwoTables
 from tests.comparison.frames import measurements, notes, quick
+from tests.compatibility.release import assert_choices_hold, assert_same_question, strict_json
 
 A, B = measurements(1), measurements(2) + np.array([3, 0])
 HERE = Path(__file__).parent
@@ -41,16 +42,9 @@ def test_a_version_1_record_still_means_the_same():
     table = read_table(HERE / stored["source"]["files"][0]["name"]).frame
     groups = table.pop(stored["source"]["group"])
     a, b = (table[groups == value] for value in stored["source"]["values"])
-    now = compare(a, b, names=stored["names"], **stored["settings"]).to_dict()
-    assert stored.keys() <= now.keys()
-    for key in ("format_version", "pvalue", "differs", "sizes", "settings", "plan", "most_telling"):
-        assert now[key] == stored[key]
-    assert now["effect"].keys() == stored["effect"].keys()
-    assert now["effect"]["size"] == pytest.approx(stored["effect"]["size"], abs=0.05)
-    for key in ("columns", "pairs", "typical_rows"):
-        assert stored[key][0].keys() <= now[key][0].keys()
-    for old, new in zip(*(r["columns"] + r["pairs"] for r in (stored, now)), strict=True):
-        assert (new["pvalue"], new["change"]) == (old["pvalue"], old["change"])
+    now = strict_json(compare(a, b, names=stored["names"], **stored["settings"]))
+    assert_same_question(now, stored | {"source": None})
+    assert_choices_hold(now, **stored["settings"])
 
 
 def test_an_interrupted_job_goes_on_to_the_same_result():

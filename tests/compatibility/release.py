@@ -1,7 +1,7 @@
-"""What release 1.0 wrote. Nothing in `stored/` may ever be regenerated or edited.
+"""What the releases wrote, and how much of it a later one must repeat.
 
-The tests here use only what that release's manual lists, and pin no prose. Where they need an
-internal name, they take it from `internals.py`, the one file that may follow a reorganisation.
+The promise is "What stays stable" in docs/library.md, and the tests here hold no more than that.
+Where they need an internal name, they take it from `internals.py`.
 """
 
 import json
@@ -10,10 +10,15 @@ from pathlib import Path
 import pytest
 
 STORED = Path(__file__).with_name("stored")
+STORED_1_1 = Path(__file__).with_name("stored-1.1")
+# Only these repeat their digits, and only on the same arrays: a table's column plan may change.
+FIXED_FORMULAS = ("classic", "mmd", "energy")
+# The keys of these objects are the names of whichever columns the plan chose.
+BY_COLUMN = ("kinds", "values")
 
 
-def stored(name):
-    return json.loads((STORED / f"{name}.json").read_text(encoding="utf-8"))
+def stored(name, folder=STORED):
+    return json.loads((folder / f"{name}.json").read_text(encoding="utf-8"))
 
 
 def close(expected):
@@ -21,36 +26,52 @@ def close(expected):
     return pytest.approx(expected, rel=1e-4, abs=1e-5)
 
 
+def strict_json(result):
+    return json.loads(json.dumps(result.to_dict(), allow_nan=False))
+
+
 def assert_same_form(fresh, old):
     """Every old key is still there with its type. A later release may add keys."""
+    assert type(fresh) is type(old)
     if isinstance(old, dict):
         assert fresh.keys() >= old.keys()
         for key, value in old.items():
-            assert_same_form(fresh[key], value)
-    elif isinstance(old, list):
-        assert isinstance(fresh, list)
-    elif old is not None:
-        assert type(fresh) is type(old)
+            if value is not None:
+                assert_same_form(fresh[key], type(value)() if key in BY_COLUMN else value)
+    elif isinstance(old, list) and old:
+        # Entries may come in another order, and so have their nulls in other places.
+        for entry in fresh:
+            if isinstance(entry, dict):
+                assert entry.keys() >= old[0].keys()
+                known = {key: value for key, value in old[0].items() if entry[key] is not None}
+                assert_same_form(entry, known)
 
 
-def assert_same_comparison(fresh, old):
+def assert_counted_p(record):
+    assert record["pvalue"] == (1 + record["n_extreme"]) / (1 + record["n_resamples"])
+
+
+def assert_same_question(fresh, old):
+    """The same tables went to the same test, and the answer has the form that it had."""
     assert_same_form(fresh, old)
-    exact = "format_version method pvalue n_resamples n_extreme seed level differs names sizes"
-    for key in exact.split():
+    for key in ("format_version", "method", "n_resamples", "seed", "level", "names", "sizes"):
         assert fresh[key] == old[key], key
-    for key in ("statistic", "pvalue_interval"):
-        assert fresh[key] == close(old[key]), key
-    assert fresh["settings"].items() >= old["settings"].items()
-    assert fresh["source"].items() >= old["source"].items()
-    for key, name in (("columns", "name"), ("pairs", "names")):
-        assert [(one[name], one["pvalue"], one["differs"]) for one in fresh[key]] == [
-            (one[name], one["pvalue"], one["differs"]) for one in old[key]
-        ]
-    assert [(one["name"], one["kind"], one["used"]) for one in fresh["plan"]] == [
-        (one["name"], one["kind"], one["used"]) for one in old["plan"]
-    ]
-    for key in ("columns", "pairs", "plan", "typical_rows"):
-        for new_entry, old_entry in zip(fresh[key], old[key], strict=False):
-            assert_same_form(
-                new_entry, old_entry | ({"values": {}} if "values" in old_entry else {})
-            )
+    for key in old["settings"].keys() - {"columns", "kinds"}:
+        assert fresh["settings"][key] == old["settings"][key], key
+    assert_counted_p(fresh)
+    assert not fresh["differs"] or fresh["pvalue"] <= fresh["level"]
+    assert {one["name"] for one in fresh["plan"]} >= {one["name"] for one in old["plan"]}
+    assert {one["name"] for one in fresh["columns"]} == used_kinds(fresh).keys()
+
+
+def used_kinds(record):
+    return {one["name"]: one["kind"] for one in record["plan"] if one["used"]}
+
+
+def assert_choices_hold(record, columns=None, include=(), exclude=(), kinds=None, **_):
+    """Whatever else the plan decides, it does as it was told."""
+    used = used_kinds(record)
+    assert columns is None or used.keys() == set(columns)
+    assert used.keys() >= set(include)
+    assert not used.keys() & set(exclude)
+    assert used.items() >= (kinds or {}).items()

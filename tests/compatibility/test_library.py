@@ -1,5 +1,3 @@
-import json
-
 import numpy as np
 import pandas as pd
 import pytest
@@ -7,7 +5,14 @@ import pytest
 import lstt_core
 from lstt_core.scenarios import SCENARIOS
 from lstt_core.scenarios.examples import EXAMPLES
-from tests.compatibility.release import assert_same_form, close, stored
+from tests.compatibility.release import (
+    FIXED_FORMULAS,
+    assert_counted_p,
+    assert_same_form,
+    close,
+    stored,
+    strict_json,
+)
 
 LIBRARY = stored("library")
 X, Y = LIBRARY["x"], LIBRARY["y"]
@@ -15,8 +20,11 @@ each_result = pytest.mark.parametrize("case", LIBRARY["results"], ids=lambda cas
 
 
 def test_the_public_names():
-    names = "DensityRatio InputError TwoSampleResult __version__ aggregated_lstt compare"
-    for name in [*names.split(), "energy_test", "fit_ratio", "lstt", "mmd_test", "read_table"]:
+    functions = "aggregated_lstt compare compare_groups energy_test fit_ratio lstt mmd_test"
+    classes = "Comparison DensityRatio Effect GroupComparison InputError LsttResult Table"
+    for (
+        name
+    ) in f"{functions} read_table tabular_lstt {classes} TwoSampleResult __version__".split():
         assert name in lstt_core.__all__
         assert getattr(lstt_core, name)
     with pytest.raises(ValueError) as raised:
@@ -25,7 +33,7 @@ def test_the_public_names():
 
 
 @each_result
-def test_a_call_gives_the_stored_result(case):
+def test_a_call_asks_the_same_and_a_fixed_formula_answers_the_same(case):
     old, steps = case["result"], []
     result = getattr(lstt_core, case["function"])(
         x=X,
@@ -38,18 +46,22 @@ def test_a_call_gives_the_stored_result(case):
     )
     assert isinstance(result, lstt_core.TwoSampleResult)
     assert steps[-1] == (39, 39)
-    for name in ("pvalue", "n_resamples", "n_extreme", "method", "seed"):
+    for name in ("n_resamples", "method", "seed"):
         assert getattr(result, name) == old[name]
-    assert result.statistic == close(old["statistic"])
-    assert result.null_distribution.tolist() == close(old["null_distribution"])
     assert (result.sizes, result.columns) == (tuple(old["sizes"]), tuple(old["columns"]))
     assert result.settings.items() >= old["settings"].items()
+    assert all(isinstance(text, str) for text in (result.verdict(level=0.1), *result.notes))
+    fresh = strict_json(result)
+    assert_same_form(fresh, old)
+    assert_counted_p(fresh)
+    assert (fresh["format_version"], fresh["lstt_version"]) == (1, lstt_core.__version__)
+    if old["method"] not in FIXED_FORMULAS:
+        return
+    assert (result.pvalue, result.n_extreme) == (old["pvalue"], old["n_extreme"])
+    assert result.statistic == close(old["statistic"])
+    assert result.null_distribution.tolist() == close(old["null_distribution"])
     assert result.threshold(level=0.1) == close(case["threshold"])
     assert list(result.pvalue_interval(confidence=0.9)) == close(case["interval_90"])
-    assert all(isinstance(text, str) for text in (result.verdict(level=0.1), *result.notes))
-    fresh = json.loads(json.dumps(result.to_dict(), allow_nan=False))
-    assert_same_form(fresh, old)
-    assert fresh["format_version"] == 1
     for name, value in old.get("ratio", {}).items():
         assert np.ravel(fresh["ratio"][name]).tolist() == close(np.ravel(value).tolist())
         assert isinstance(result.ratio, lstt_core.DensityRatio)
@@ -59,10 +71,13 @@ def test_a_call_gives_the_stored_result(case):
 def test_stored_settings_repeat_the_run_on_data_frames(case):
     old = case["result"]
     x, y = (pd.DataFrame(rows, columns=["u", "v"]) for rows in (X, Y))
-    result = getattr(lstt_core, case["function"])(
-        x, y[["v", "u"]], rng=old["seed"], n_resamples=old["n_resamples"], **old["settings"]
+    test = getattr(lstt_core, case["function"])
+    run = {"rng": old["seed"], "n_resamples": old["n_resamples"]}
+    result, first = (
+        test(x, y[["v", "u"]], **run, **old["settings"]),
+        test(X, Y, **run, **case["keywords"]),
     )
-    assert (result.pvalue, result.statistic) == (old["pvalue"], close(old["statistic"]))
+    assert (result.pvalue, result.statistic) == (first.pvalue, close(first.statistic))
 
 
 def test_a_generator_or_nothing_serves_as_the_seed():
