@@ -15,9 +15,10 @@ from numpy.typing import ArrayLike
 
 from benchmarks.problems import Sampler, correlated, mapped, normal
 from benchmarks.rates import print_header, print_row
-from lstt_core.comparison.search.findings import Finding, Search
+from lstt_core.findings.search import Finding, Search
+from lstt_core.permutation.run import PermutationRun
 from lstt_core.samples.samples import Samples
-from lstt_core.samples.variables import Variable
+from lstt_core.stats.aggregated.statistic import ColumnsAlone
 from lstt_core.tables.plan import plan_columns
 from lstt_core.tables.two_tables import TwoTables
 
@@ -25,19 +26,18 @@ LEVEL, SHUFFLES = 0.05, 199
 Draw = Callable[[Generator], tuple[ArrayLike, ArrayLike]]
 
 
-def prepared(tables: tuple[ArrayLike, ArrayLike]) -> tuple[Samples, list[Variable]]:
+def prepared(tables: tuple[ArrayLike, ArrayLike]) -> Samples:
     a, b = (pd.DataFrame(table).rename(columns=str) for table in tables)
     plan = plan_columns(TwoTables(a, b))
-    return plan.samples(), [column.typed(plan.m).parts[0] for column in plan.used]
+    return plan.samples()
 
 
 def findings(draw: Draw, rng: Generator) -> tuple[Finding, ...]:
     """What `compare` ranks, without the time that its other stages take. Columns are "0", "1", …"""
-    (samples, variables), seed = prepared(draw(rng)), int(rng.integers(2**32))
-    search = Search(variables, samples, samples.design.rows(seed), seed)
-    while search.done < SHUFFLES:
-        search.step(SHUFFLES)
-    return search.findings(LEVEL, ("A", "B"))
+    samples, seed = prepared(draw(rng)), int(rng.integers(2**32))
+    search = Search(PermutationRun(ColumnsAlone(samples, seed)))
+    search.extend_to(SHUFFLES)
+    return search.findings(LEVEL)
 
 
 def two(p: Sampler, q: Sampler, m: int = 200, n: int = 200) -> Draw:
@@ -114,7 +114,7 @@ def _ranking(runs: Runs, trials: int) -> None:
             (
                 next(f for f in run if len(f.names) == len(target)).names == target,
                 run[0].names == target,
-                any(f.names == target and aspect in f.change.aspects for f in run),
+                any(f.names == target and aspect in f.aspects for f in run),
                 any(f.differs and f.names != target for f in run),
             )
             for run in runs(name, partial(findings, draw), trials)
@@ -126,7 +126,7 @@ def _wording(runs: Runs, trials: int) -> None:
     print_header("same rank correlations", "a change in correlation is reported")
     for name, draw in SAME_CORRELATION.items():
         found = runs(name, partial(findings, draw), trials)
-        said = [any("correlation" in f.change.aspects for f in run) for run in found]
+        said = [any("correlation" in f.aspects for f in run) for run in found]
         print_row([name, float(np.mean(said))])
 
 

@@ -80,8 +80,7 @@ REAL: dict[str, tuple[Draw, dict[str, Any]]] = {
 
 def _each_test(draw: Draw, design: dict[str, Any], rng: Generator) -> Sequence[float]:
     plan = plan_columns(TwoTables(*draw(rng)), **design)
-    variables = [column.typed(plan.m).parts[0] for column in plan.used]
-    return decisions(plan.samples(), variables, TESTS, int(rng.integers(2**32)))
+    return decisions(plan.samples(), TESTS, int(rng.integers(2**32)))
 
 
 def _whole(draw: Draw, design: dict[str, Any], rng: Generator) -> Sequence[float]:

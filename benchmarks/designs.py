@@ -13,10 +13,9 @@ from benchmarks.design_problems import Drawn, correlated, wider
 from benchmarks.rates import LEVEL, Trials, print_header, print_row
 from benchmarks.timing import seconds_in_turns
 from lstt_core import aggregated_lstt
-from lstt_core.comparison.search.findings import Search
 from lstt_core.design.of_arrays import collection_of
+from lstt_core.findings.search import Search
 from lstt_core.samples.samples import Samples, as_samples
-from lstt_core.samples.variables import Variable
 from lstt_core.stats.methods import start_run
 
 Problem = Callable[[Generator], Drawn]
@@ -52,23 +51,19 @@ def samples_of(drawn: Drawn) -> Samples:
     return as_samples(drawn.x, drawn.y).under(collection_of(len(drawn.x), len(drawn.y), **keywords))
 
 
-def decisions(
-    samples: Samples, variables: list[Variable], tests: Sequence[str], seed: int
-) -> list[bool]:
+def decisions(samples: Samples, tests: Sequence[str], seed: int) -> list[bool]:
     """Each test's, and whether the last one flags any column."""
     runs = [start_run(test, samples, seed) for test in tests]
-    search = Search(variables, samples, samples.design.rows(seed), seed, runs[-1])
+    search = Search(runs[-1])
     search.extend_to(NULL_SHUFFLES)
-    flagged = any(one.differs and not one.pair for one in search.findings(LEVEL, ("A", "B")))
+    flagged = any(one.differs and not one.pair for one in search.findings(LEVEL))
     return [*(run.rejects(LEVEL, NULL_SHUFFLES) for run in runs), flagged]
 
 
 def _false_alarms(problem: Problem, tests: Sequence[str], rng: Generator) -> list[bool]:
     drawn, seed = problem(rng), int(rng.integers(2**32))
     samples = samples_of(drawn)
-    columns = zip(samples.columns, samples.pooled.T, strict=True)
-    variables = [Variable(name, values, samples.m) for name, values in columns]
-    return [*decisions(samples, variables, tests, seed), drawn.textbook <= LEVEL]
+    return [*decisions(samples, tests, seed), drawn.textbook <= LEVEL]
 
 
 def _power(problem: Problem, shuffles: int, rng: Generator) -> list[bool]:

@@ -14,11 +14,11 @@ from benchmarks.rates import LEVEL, print_header, print_row
 from lstt_core import compare_groups
 from lstt_core.base.arrays import BoolArray
 from lstt_core.cli.progress import progress_bar
-from lstt_core.groups.adjustment import default_resamples, holm, sequential_test
-from lstt_core.groups.plan import plan_groups
+from lstt_core.findings.adjustment import default_resamples, holm, sequential_test
 from lstt_core.reading.read import Table
 from lstt_core.samples.samples import Samples, as_samples
 from lstt_core.stats.methods import METHODS, start_run
+from lstt_core.tables.many_groups import plan_groups
 
 # A problem gives each comparison's samples, and whether they truly differ.
 Problem = list[tuple[Samples, bool]]

@@ -13,7 +13,7 @@ from sklearn.ensemble import HistGradientBoostingRegressor
 
 from benchmarks import planted_problems as problems
 from benchmarks.rates import LEVEL, Trials, print_header, print_row
-from lstt_core.comparison.search.findings import Search
+from lstt_core.findings.search import Search
 from lstt_core.permutation.pvalue import pvalue
 from lstt_core.permutation.run import PermutationRun
 from lstt_core.samples.samples import Samples
@@ -41,20 +41,18 @@ def _plan(name: str, rows: int) -> ColumnPlan:
     return plan_columns(TwoTables(*tables))
 
 
-def _prepared(name: str, tables: problems.Two) -> tuple[Samples, list[Variable]]:
+def _prepared(name: str, tables: problems.Two) -> Samples:
     plan, both = _plan(name, len(tables[0])), pd.concat(tables, ignore_index=True)
     columns = [
         replace(column, values=both[column.name].astype(column.values.dtype.name))
         for column in plan.used
     ]
-    variables = [column.typed(plan.m).parts[0] for column in columns]
-    return replace(plan, columns=tuple(columns)).samples(), variables
+    return replace(plan, columns=tuple(columns)).samples()
 
 
-def _searched(run: PermutationRun, variables: list[Variable], shuffles: int) -> Search:
+def _searched(run: PermutationRun, shuffles: int) -> Search:
     """What `compare` finds, without the time that the size takes."""
-    samples = run.statistic.samples
-    search = Search(variables, samples, run.rows(0), run.seed, run)
+    search = Search(run)
     search.extend_to(shuffles)
     return search
 
@@ -93,14 +91,19 @@ def boosting(variables: list[Variable], rng: Generator) -> bool:
 def _power_trial(suite: str, change: str, rng: Generator) -> list[float]:
     name, table = _table(suite, rng)
     tables, column = problems.CHANGES[change](table, rng)
-    samples, variables = _prepared(name, tables)
+    samples = _prepared(name, tables)
     aggregated, tabular = (start_run(method, samples, rng) for method in ("aggregated", "tabular"))
     leads = False
     if change in ONE_COLUMN:
-        findings = _searched(tabular, variables, SHUFFLES).findings(LEVEL, ("A", "B"))
+        findings = _searched(tabular, SHUFFLES).findings(LEVEL)
         leads = findings[0].names == (column,)
     ours = [run.rejects(LEVEL, SHUFFLES) for run in (aggregated, tabular)]
-    return [per_column(variables), boosting(variables, rng), *ours, leads and ours[1]]
+    return [
+        per_column(samples.variables),
+        boosting(samples.variables, rng),
+        *ours,
+        leads and ours[1],
+    ]
 
 
 def _power(trials: Trials, suite: str) -> None:
@@ -116,13 +119,13 @@ def _power(trials: Trials, suite: str) -> None:
 
 def _level_trial(suite: str, rng: Generator) -> list[float]:
     name, table = _table(suite, rng)
-    samples, variables = _prepared(name, problems.unchanged(table, rng))
+    samples = _prepared(name, problems.unchanged(table, rng))
     run = start_run("tabular", samples, rng)
     # With 19 shuffles, an exact test rejects 5% of the time too.
-    search = _searched(run, variables, 19)
+    search = _searched(run, 19)
     rejects = run.rejects(LEVEL, 19)
     small = any(region.differs for region in search.regions.found(LEVEL, True))
-    flagged = any(finding.differs for finding in search.findings(LEVEL, ("A", "B")))
+    flagged = any(finding.differs for finding in search.findings(LEVEL))
     return [rejects, flagged, small, small and rejects]
 
 
@@ -139,9 +142,9 @@ def _region_trial(suite: str, rng: Generator) -> list[float]:
     # The smallest table cannot give as many rows.
     rows = min(REGION_ROWS, int(0.4 * len(table)))
     tables = problems.grown(table, rng, inside, REGION_SHARE, rows)
-    samples, variables = _prepared(name, tables)
+    samples = _prepared(name, tables)
     run = start_run("tabular", samples, rng)
-    first = _searched(run, variables, 39).regions.found(LEVEL, run.rejects(LEVEL, 39))[0]
+    first = _searched(run, 39).regions.found(LEVEL, run.rejects(LEVEL, 39))[0]
     planted = inside[table.index.get_indexer(pd.concat(tables).index)]
     overlap = (first.rows & planted).sum() / (first.rows | planted).sum()
     return [first.differs, overlap, overlap >= ENOUGH_OVERLAP]

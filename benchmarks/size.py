@@ -14,9 +14,9 @@ from scipy import special, stats
 from benchmarks.comparison import Parts, Runs, command, messy, prepared, two
 from benchmarks.problems import normal
 from benchmarks.rates import print_header, print_row
-from lstt_core.comparison.effect.crossfit import FOLDS, CrossFit
-from lstt_core.comparison.effect.size import Effect, measure_effect
 from lstt_core.design.collection import Collection
+from lstt_core.findings.size.crossfit import FOLDS, CrossFit
+from lstt_core.findings.size.effect import Effect
 from lstt_core.scenarios import SCENARIOS
 
 # Two tables, and under a design the codes of its parts.
@@ -34,16 +34,15 @@ COPULA_ROWS = 2000
 
 def cross_fit(a: Any, b: Any, codes: dict[str, Any] | None = None, *, seed: int = 0) -> CrossFit:
     """What `compare` fits, without the time that its other stages take. No row may be left out."""
-    samples, variables = prepared((a, b))
+    samples = prepared((a, b))
     samples = samples.under(Collection(samples.m, codes or {}))
-    fit = CrossFit(samples, variables, samples.design.rows(seed))
-    for _ in range(FOLDS):
-        fit.step()
+    fit = CrossFit(samples, samples.design.rows(seed))
+    fit.extend_to(FOLDS)
     return fit
 
 
 def effect(draw: Draw, rng: Generator) -> Effect:
-    return measure_effect(cross_fit(*draw(rng), seed=int(rng.integers(2**32))))
+    return cross_fit(*draw(rng), seed=int(rng.integers(2**32))).effect()
 
 
 @dataclass(frozen=True)
@@ -175,7 +174,7 @@ def boosting_r2(a: Any, b: Any) -> float:
 
 def _copula_trial(name: str, rng: Generator) -> tuple[float, float, float]:
     a, b = against_copula(name, rng)
-    found = measure_effect(cross_fit(a, b, seed=int(rng.integers(2**32))))
+    found = cross_fit(a, b, seed=int(rng.integers(2**32))).effect()
     return found.size, found.low, boosting_r2(a, b)
 
 

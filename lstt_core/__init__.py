@@ -3,21 +3,23 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from lstt_core.api import aggregated_lstt, energy_test, fit_ratio, lstt, mmd_test, tabular_lstt
-from lstt_core.base.display import Displayed
+from lstt_core.api.arrays import (
+    aggregated_lstt,
+    energy_test,
+    fit_ratio,
+    lstt,
+    mmd_test,
+    tabular_lstt,
+)
+from lstt_core.api.results import DensityRatio, LsttResult, TwoSampleResult
 from lstt_core.base.errors import InputError
-from lstt_core.permutation.result import TwoSampleResult
-from lstt_core.ratio.density_ratio import DensityRatio
-from lstt_core.stats.classic import LsttResult
 from lstt_core.version import __version__
 
 if TYPE_CHECKING:
-    from lstt_core.comparison.compare import compare
-    from lstt_core.comparison.effect.size import Effect
-    from lstt_core.comparison.result import Comparison
-    from lstt_core.groups.compare import compare_groups
-    from lstt_core.groups.result import GroupComparison
-    from lstt_core.reading.read import Table, read_table
+    from lstt_core.api.compare import compare, compare_groups
+    from lstt_core.api.comparisons import Comparison, GroupComparison
+    from lstt_core.api.reading import Table, read_table
+    from lstt_core.findings.size.effect import Effect
 
 __all__ = [
     "Comparison",
@@ -40,17 +42,15 @@ __all__ = [
     "tabular_lstt",
 ]
 
-Displayed.presenter_name = "lstt_core.notebook.presenter"
-
 # These need pandas, which the tests on arrays should not have to wait for.
 _ON_FIRST_USE = {
-    "Comparison": "lstt_core.comparison.result",
-    "Effect": "lstt_core.comparison.effect.size",
-    "Table": "lstt_core.reading.read",
-    "compare": "lstt_core.comparison.compare",
-    "compare_groups": "lstt_core.groups.compare",
-    "GroupComparison": "lstt_core.groups.result",
-    "read_table": "lstt_core.reading.read",
+    "Comparison": "lstt_core.api.comparisons",
+    "Effect": "lstt_core.findings.size.effect",
+    "GroupComparison": "lstt_core.api.comparisons",
+    "Table": "lstt_core.api.reading",
+    "compare": "lstt_core.api.compare",
+    "compare_groups": "lstt_core.api.compare",
+    "read_table": "lstt_core.api.reading",
 }
 
 

@@ -32,7 +32,7 @@ WITH_EXAMPLES = [
 
 
 def test_the_examples_are_found():
-    assert {"lstt_core.api", "lstt_core.reading.read"} <= set(WITH_EXAMPLES)
+    assert {"lstt_core.api.arrays", "lstt_core.api.reading"} <= set(WITH_EXAMPLES)
 
 
 @pytest.mark.parametrize("module", WITH_EXAMPLES)

@@ -1,8 +1,15 @@
 """The Python lines that repeat a run. Every value is written by `repr`, so no name becomes code."""
 
+import math
 import pprint
+import shlex
 from collections.abc import Iterable, Mapping
 from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from lstt_core.base.wording import printable
 
 LINE_LENGTH = 88
 
@@ -34,6 +41,28 @@ def script(
             f"print({shown})",
         ]
     )
+
+
+def plain(value: Any) -> Any:
+    """As JSON holds it: a missing value becomes None, and whatever else it lacks becomes text."""
+    if isinstance(value, dict):
+        return {str(key): plain(item) for key, item in value.items()}
+    if isinstance(value, np.ndarray | np.generic):
+        value = value.tolist()
+    if isinstance(value, list | tuple):
+        return [plain(item) for item in value]
+    if pd.isna(value) or (isinstance(value, float) and math.isinf(value)):
+        return None
+    if isinstance(value, pd.Timestamp):
+        return value.isoformat()
+    return value if isinstance(value, int | float) else str(value)
+
+
+def name_flags(flag: str, names: Iterable[str]) -> str:
+    """The command reads a list of names as a line of CSV."""
+    texts = (printable(name, len(name)) for name in names)
+    cells = ('"' + text.replace('"', '""') + '"' if "," in text else text for text in texts)
+    return " ".join(f"{flag} {shlex.quote(cell)}" for cell in cells)
 
 
 def read_call(name: str, keywords: Mapping[str, Any]) -> str:

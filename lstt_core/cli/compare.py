@@ -1,25 +1,23 @@
 """`lstt compare`."""
 
-import json
-from pathlib import Path
 from typing import Any
 
 import click
 
+from lstt_core.api.comparisons import Comparison
 from lstt_core.base.checks import check_level
 from lstt_core.base.errors import InputError
 from lstt_core.base.files import check_output, write_file
 from lstt_core.cli.flags import design_flags, group_flags, load_tables, plan_flags, reading_flags
 from lstt_core.cli.progress import progress_bar
-from lstt_core.cli.results import EXIT_DIFFERENCE, OUTPUT, check_report, run_flags
+from lstt_core.cli.results import EXIT_DIFFERENCE, OUTPUT, OUTPUTS, check_report, emit, run_flags
 from lstt_core.cli.terminal import say
-from lstt_core.comparison.effect.crossfit import why_no_size
-from lstt_core.comparison.effect.rows import weights_csv
-from lstt_core.comparison.effect.summary import SUMMARY_MARK
-from lstt_core.comparison.job import Job
-from lstt_core.comparison.report.text import to_text
-from lstt_core.permutation.pvalue import rejection_rank
-from lstt_core.phrasebook.verdict import too_few_shuffles, too_few_units
+from lstt_core.findings.size.crossfit import has_size
+from lstt_core.findings.two_tables import Job
+from lstt_core.permutation.pvalue import rejection_rank, too_few_shuffles
+from lstt_core.phrasebook.size import no_size
+from lstt_core.phrasebook.verdict import too_few_units
+from lstt_core.render.spreadsheets import SUMMARY_MARK, WEIGHTS_MARK, weights_csv
 from lstt_core.tables.plan import plan_columns
 
 
@@ -39,7 +37,7 @@ from lstt_core.tables.plan import plan_columns
 @design_flags
 @plan_flags
 @reading_flags
-def command(level: float, report: Path | None, weights: Path | None, **flags: Any) -> None:
+def command(level: float, **flags: Any) -> None:
     """Test whether two tables differ, in which columns, where, and by how much.
 
     Give two files, one file with --group COLUMN, or one file with a column for each group.
@@ -49,7 +47,7 @@ def command(level: float, report: Path | None, weights: Path | None, **flags: An
     if gate and rejection_rank(level, permutations) == 0:
         # Such a gate would pass whatever the tables hold.
         raise InputError(f"{too_few_shuffles(level, permutations)} Raise --permutations.")
-    bound, summary = flags["fail_above"], flags["summary"]
+    bound, (report, weights, summary) = flags["fail_above"], map(flags.get, OUTPUTS)
     if bound is not None and not 0 <= bound < 1:
         raise InputError(f"--fail-above must be a size from 0 to below 1, not {bound:g}.")
     outputs = [path for path in (report, weights, summary) if path]
@@ -60,28 +58,22 @@ def command(level: float, report: Path | None, weights: Path | None, **flags: An
     if report:
         check_report(report, flags["paths"])
     if weights:
-        check_output(weights, flags["paths"], b"importance weight toward the other table")
+        check_output(weights, flags["paths"], WEIGHTS_MARK.encode())
     tables = load_tables(flags["paths"], flags["reading"], flags["group"], flags["values"])
     plan = plan_columns(tables, **flags["planning"])
     job = Job(plan, flags["method"], permutations, flags["seed"])
-    if (weights or bound is not None) and (reason := why_no_size(job.design)):
+    if (weights or bound is not None) and not has_size(job.samples.design):
+        reason = no_size(job.samples.design.noun)
         raise InputError(f"{'--weights' if weights else '--fail-above'} cannot work here. {reason}")
     with progress_bar("Comparing", "step") as progress:
         job.finish(flags["workers"], progress)
-    result = job.result(level)
+    result = Comparison.of(job.result(level))
 
-    if report:
-        write_file(report, result.to_html().encode(errors="replace"))
     if weights:
         write_file(weights, weights_csv(result.weights))
     if summary:
         write_file(summary, result.summary_csv())
-    if flags["json"]:
-        say(json.dumps(result.to_dict(), indent=2, allow_nan=False))
-    else:
-        say(to_text(result, flags["details"]))
-    for path in outputs:
-        say(f"Wrote {path}", err=True)
+    emit(result, flags)
     if bound is not None and result.effect and result.effect.low > bound:
         say(f"The size's lower end, {result.effect.low:.4g}, is above {bound:g}.", err=True)
         raise SystemExit(EXIT_DIFFERENCE)

@@ -1,18 +1,15 @@
 """`lstt groups`."""
 
-import json
-from pathlib import Path
 from typing import Any
 
 import click
 
+from lstt_core.api.compare import compare_groups
 from lstt_core.base.errors import InputError
-from lstt_core.base.files import write_file
 from lstt_core.cli.flags import design_flags, load_table, plan_flags, reading_flags
 from lstt_core.cli.progress import progress_bar
-from lstt_core.cli.results import EXIT_DIFFERENCE, check_report, run_flags
-from lstt_core.cli.terminal import say
-from lstt_core.groups.compare import compare_groups
+from lstt_core.cli.results import EXIT_DIFFERENCE, check_report, emit, run_flags
+from lstt_core.phrasebook.groups import obstacle
 from lstt_core.tables.periods import PERIODS
 
 
@@ -25,9 +22,9 @@ from lstt_core.tables.periods import PERIODS
 @design_flags
 @plan_flags
 @reading_flags
-def command(path: str, report: Path | None, **flags: Any) -> None:
+def command(path: str, **flags: Any) -> None:
     """Test whether any groups or periods of one table differ, and which differ from which."""
-    if report:
+    if report := flags["report"]:
         check_report(report, [path])
     table = load_table(path, flags["reading"])
     with progress_bar("Comparing", "step") as progress:
@@ -40,12 +37,8 @@ def command(path: str, report: Path | None, **flags: Any) -> None:
             workers=flags["workers"],
             progress=progress,
         )
-    if report:
-        write_file(report, result.to_html().encode(errors="replace"))
-    say(json.dumps(result.to_dict(), indent=2, allow_nan=False) if flags["json"] else result)
-    if report:
-        say(f"Wrote {report}", err=True)
-    if flags["fail_on_difference"] and not result.decided:
-        raise InputError(f"The gate cannot judge. {result.contrasts[0].obstacle}")
+    emit(result, flags)
+    if flags["fail_on_difference"] and not result.judged:
+        raise InputError(f"The gate cannot judge. {obstacle(result.pairs[0], result)}")
     if flags["fail_on_difference"] and result.differs:
         raise SystemExit(EXIT_DIFFERENCE)

@@ -7,8 +7,7 @@ import click
 from lstt_core.base.wording import printable
 from lstt_core.cli.flags import load_table, reading_flags
 from lstt_core.cli.terminal import say
-from lstt_core.tables.summary import how_read, size
-from lstt_core.tables.survey import COLUMN_HEADS, column_row, survey
+from lstt_core.tables.summary import COLUMN_HEADS, column_row, how_read, size, survey
 
 
 @click.command("inspect")

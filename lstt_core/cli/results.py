@@ -1,16 +1,22 @@
 """The flags for a run and its outputs, which `compare` and `groups` share."""
 
+import json
 from collections.abc import Callable, Iterable
 from pathlib import Path
+from typing import Any
 
 import click
 
-from lstt_core.base.files import check_output
+from lstt_core.api.comparisons import Comparison, GroupComparison
+from lstt_core.base.files import check_output, write_file
 from lstt_core.cli.flags import Command, together
+from lstt_core.cli.terminal import say
 from lstt_core.permutation.run import MAX_RESAMPLES
+from lstt_core.render.terminal import to_text
 from lstt_core.stats.methods import COMPARE_METHOD, METHODS
 
 EXIT_DIFFERENCE = 3
+OUTPUTS = ("report", "weights", "summary")
 OUTPUT = click.Path(dir_okay=False, readable=False, writable=True, path_type=Path)
 
 
@@ -36,3 +42,15 @@ def check_report(report: Path, inputs: Iterable[str]) -> None:
     """A page may be replaced, whoever wrote it. Any other file could be a table."""
     is_page = report.suffix.lower() in (".html", ".htm")
     check_output(report, inputs, b"" if is_page else b"<!doctype html>")
+
+
+def emit(result: Comparison | GroupComparison, flags: dict[str, Any]) -> None:
+    """Write the report, if one was asked for, and print the result."""
+    if path := flags["report"]:
+        write_file(path, result.to_html().encode(errors="replace"))
+    if flags["json"]:
+        say(json.dumps(result.to_dict(), indent=2, allow_nan=False))
+    else:
+        say(to_text(result._report(), flags.get("details", False)))
+    for path in filter(None, map(flags.get, OUTPUTS)):
+        say(f"Wrote {path}", err=True)

@@ -57,7 +57,7 @@ class Collection:
     def in_both(self, codes: IntArray) -> BoolArray:
         """Whether both samples have each row's code."""
         codes = renumbered(codes)
-        shares = group_means(1.0 * self.in_x, codes)
+        shares = group_means(self.in_x.astype(float), codes)
         return ((shares > 0) & (shares < 1))[codes]
 
     def informative(self) -> tuple[IntArray | slice, Self]:

@@ -35,10 +35,9 @@ def contrast(
     variance is the sandwich with each group's leverage (Bell and McCaffrey, 2002).
     """
     known = ~np.isnan(values)
-    values, in_b, stratum, group, in_swap = (
-        rows[known] for rows in (values, in_b, stratum, group, in_swap)
-    )
-    labels = in_b - group_means(1.0 * in_b, stratum)[stratum]
+    values, in_b, in_swap = values[known], in_b[known], in_swap[known]
+    stratum, group = stratum[known], group[known]
+    labels = in_b - group_means(in_b.astype(float), stratum)[stratum]
     squares = float(labels @ labels)
     if not squares:
         return Contrast((np.nan, np.nan), np.nan, 0.0)

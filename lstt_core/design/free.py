@@ -95,6 +95,13 @@ class Design:
     def subgroups(self) -> Subgroups | None:
         return None
 
+    @property
+    def weights(self) -> FloatArray:
+        """Of the pooled rows. A subgroup counts by how well it can compare the two samples."""
+        in_x = 1.0 * (np.arange(self.m + self.n) < self.m)
+        weights = np.abs(self.residualise(in_x - in_x.mean()))
+        return weights / weights.sum()
+
     def residualise(self, values: FloatArray) -> FloatArray:
         """(rows, …) less what the design holds fixed. A missing value stays so."""
         return values

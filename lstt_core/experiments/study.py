@@ -12,9 +12,8 @@ from lstt_core.base.errors import InputError
 from lstt_core.base.lazy import cached_property
 from lstt_core.experiments.contenders import CONTENDERS, method_of, options_of
 from lstt_core.experiments.samplers import SAME, Point, Sampler, ScenarioSampler
-from lstt_core.permutation.pvalue import rejection_rank
+from lstt_core.permutation.pvalue import rejection_rank, too_few_shuffles
 from lstt_core.permutation.run import check_resamples
-from lstt_core.phrasebook.verdict import too_few_shuffles
 from lstt_core.stats.methods import start_run
 
 MAX_TRIALS = 100_000

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from lstt_core.lesson.example import HILL, draw
-from lstt_core.ratio.density_ratio import DensityRatio, fit_samples
+from lstt_core.ratio.density_ratio import FittedRatio, fit_samples
 from lstt_core.samples.samples import Samples
 
 ROWS = 200
@@ -15,7 +15,7 @@ EFFECTS = tuple(tenths / 10 for tenths in range(round(10 * HILL.effect.maximum) 
 class Reading:
     effect: float
     samples: Samples
-    ratio: DensityRatio
+    ratio: FittedRatio
     true: float
 
 

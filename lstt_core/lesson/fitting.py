@@ -7,7 +7,7 @@ import numpy as np
 
 from lstt_core.base.arrays import FloatArray
 from lstt_core.lesson.example import AXIS, HILL, draw, quadrature
-from lstt_core.ratio.density_ratio import DensityRatio, fit_samples
+from lstt_core.ratio.density_ratio import FittedRatio, fit_samples
 from lstt_core.samples.samples import Samples
 
 ROWS = 100
@@ -21,7 +21,7 @@ class Fit:
     """`loss` is J on the rows that were fitted."""
 
     samples: Samples
-    ratio: DensityRatio
+    ratio: FittedRatio
     loss: float
     error: float  # the root mean square distance from the true ratio, over Q
 

@@ -7,7 +7,7 @@ from lstt_core.base.arrays import FloatArray
 from lstt_core.lesson.example import truth
 from lstt_core.lesson.fitting import Fit
 from lstt_core.permutation.pvalue import pvalue_interval, threshold
-from lstt_core.permutation.result import TwoSampleResult
+from lstt_core.permutation.result import RunResult
 
 # Judged by eye, as shares of the true hill's height.
 PEAK = 0.075  # a peak that shows
@@ -79,7 +79,7 @@ def on_contest(divided: float, direct: float, noise_columns: int) -> str:
     )
 
 
-def on_level(result: TwoSampleResult, level: float) -> str:
+def on_level(result: RunResult, level: float) -> str:
     reached, shuffles = result.n_extreme, result.n_resamples
     limit = threshold(result.null_distribution, level)
     verdict = (

@@ -2,7 +2,7 @@
 
 from functools import cache
 
-from lstt_core.permutation.result import TwoSampleResult
+from lstt_core.permutation.result import RunResult
 from lstt_core.permutation.run import PermutationRun
 from lstt_core.samples.samples import as_samples
 from lstt_core.scenarios import SCENARIOS
@@ -22,5 +22,5 @@ def start() -> PermutationRun:
 
 
 @cache
-def finished() -> TwoSampleResult:
+def finished() -> RunResult:
     return start().result(SHUFFLES)

@@ -10,10 +10,10 @@ from lstt_core.base.arrays import FloatArray
 from lstt_core.design.of_arrays import collection_of
 from lstt_core.lesson.example import AXIS
 from lstt_core.lesson.repeats import Simulation
-from lstt_core.permutation.result import TwoSampleResult
+from lstt_core.permutation.result import RunResult
 from lstt_core.samples.samples import Samples, as_samples
 from lstt_core.scenarios import SCENARIOS
-from lstt_core.stats.classic import LsttResult
+from lstt_core.stats.classic import ClassicResult
 from lstt_core.stats.methods import start_run
 
 LEVEL = 0.05
@@ -45,7 +45,7 @@ def _draw(key: str, rows: int, d: int, effect: float | None, seed: int) -> Sampl
 
 def _test(
     samples: Samples, seed: int, method: str = "classic", shuffles: int = SHUFFLES, **options: Any
-) -> TwoSampleResult:
+) -> RunResult:
     return start_run(method, samples, seed, **options).result(shuffles)
 
 
@@ -54,10 +54,10 @@ def _errors(seed: int) -> list[float]:
     return [_test(samples, seed, shuffles=FINE_SHUFFLES).pvalue for samples in worlds]
 
 
-def _frozen_tests(seed: int) -> tuple[TwoSampleResult, TwoSampleResult]:
+def _frozen_tests(seed: int) -> tuple[RunResult, RunResult]:
     """The test as it should be, and with the observed split's σ and λ in every shuffle."""
     samples = _draw("none", ROWS, 2, None, seed)
-    honest = cast(LsttResult, _test(samples, seed, **WIDE_GRID))
+    honest = cast(ClassicResult, _test(samples, seed, **WIDE_GRID))
     return honest, _test(samples, seed, sigma=honest.ratio.sigma, lam=honest.ratio.lam)
 
 
@@ -66,7 +66,7 @@ def _frozen(seed: int) -> list[float]:
 
 
 @cache
-def frozen_false_alarm() -> tuple[TwoSampleResult, TwoSampleResult]:
+def frozen_false_alarm() -> tuple[RunResult, RunResult]:
     """Both tests in the first experiment where only the frozen one raises an alarm."""
     pairs = map(_frozen_tests, itertools.count())
     return next(pair for pair in pairs if pair[1].pvalue <= LEVEL < pair[0].pvalue)
@@ -82,7 +82,7 @@ def _dependent(seed: int) -> list[float]:
     values = visits(seed)
     rows, averages = as_samples(*values.reshape(2, -1)), as_samples(*values.mean(axis=2))
     people = np.repeat(np.arange(2 * PEOPLE), VISITS).reshape(2, -1)
-    clustered = collection_of(rows.m, rows.n, False, people, None, False).apply(rows)
+    clustered = rows.under(collection_of(rows.m, rows.n, cluster=people))
     return [_test(samples, seed).pvalue for samples in (rows, averages, clustered)]
 
 

@@ -51,3 +51,31 @@ def pvalue_interval(
     low = special.betaincinv(n_extreme, others + 1, tail) if n_extreme else 0.0
     high = special.betaincinv(n_extreme + 1, others, 1 - tail) if others else 1.0
     return float(low), float(high)
+
+
+def too_few_shuffles(level: float, n_resamples: int) -> str:
+    shuffles = "1 shuffle" if n_resamples == 1 else f"{n_resamples:,} shuffles"
+    return (
+        f"With {shuffles}, p can never reach the level {level:g}: "
+        f"that takes at least {math.ceil(1 / level) - 1:,}."
+    )
+
+
+def resolution_notes(
+    n_extreme: int, n_resamples: int, least: float = 0.0, level: float = 0.05
+) -> list[str]:
+    """What the number of shuffles, and of distinct ones, means for this p."""
+    notes = []
+    if least > 1 / (n_resamples + 1):
+        notes.append(
+            f"These data allow few distinct shuffles, so endless shuffling gives no p below "
+            f"{least:.2g}."
+        )
+    elif n_resamples and n_extreme == 0:
+        notes.append(
+            f"No shuffle reached the observed value, so p is the smallest possible with "
+            f"{n_resamples:,} of them. More shuffles could make it smaller."
+        )
+    if rejection_rank(level, n_resamples) == 0:
+        notes.append(too_few_shuffles(level, n_resamples))
+    return notes

@@ -5,18 +5,15 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from lstt_core.base.arrays import FloatArray
-from lstt_core.base.checks import check_level
-from lstt_core.base.display import Displayed
 from lstt_core.design.free import Account
 from lstt_core.permutation import pvalue as pvalues
-from lstt_core.phrasebook.verdict import verdict
 from lstt_core.version import __version__
 
 FORMAT_VERSION = 1
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class TwoSampleResult(Displayed):
+class RunResult:
     """The outcome of a permutation test of P = Q.
 
     Passing `settings`, `n_resamples` and `rng=seed` to the same test repeats the run.
@@ -58,15 +55,6 @@ class TwoSampleResult(Displayed):
     def differs(self, level: float = 0.05) -> bool:
         """Whether there is a verdict, and p ≤ level."""
         return self.decides(level) and self.pvalue <= level
-
-    def verdict(self, level: float = 0.05, figures: bool = True) -> str:
-        """The decision in plain words, and under a study design what was shuffled."""
-        decision = verdict(self.pvalue, level, self.n_resamples, figures, self.least_pvalue)
-        return f"{decision} {self.design.shuffled}".rstrip()
-
-    def plot(self, level: float = 0.05) -> Any:
-        """The null distribution with the observed value and the threshold, as a Plotly figure."""
-        return self._presenter.plot_result(self, check_level(level))
 
     def to_dict(self) -> dict[str, Any]:
         """Plain values for strict JSON, with every resolved setting."""

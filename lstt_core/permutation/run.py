@@ -11,10 +11,9 @@ from lstt_core.base.lazy import cached_property
 from lstt_core.base.work import Progress, Work
 from lstt_core.base.workers import Workers, pieces
 from lstt_core.design.free import Rows
-from lstt_core.permutation.pvalue import is_extreme, pvalue, rejection_rank
-from lstt_core.permutation.result import TwoSampleResult
+from lstt_core.permutation.pvalue import is_extreme, pvalue, rejection_rank, resolution_notes
+from lstt_core.permutation.result import RunResult
 from lstt_core.permutation.statistic import Statistic
-from lstt_core.phrasebook.verdict import resolution_notes
 
 MAX_RESAMPLES = 10_000_000
 # For each worker: enough for an even load and a moving bar. Each one sends the statistic anew.
@@ -90,6 +89,9 @@ class PermutationRun(Work):
         least = 1 if self._seconds_per_batch is None else self.statistic.batch_size // 5
         self.extend_to(min(self.done + max(units, least), total))
 
+    def growth(self, factor: float) -> float:
+        return factor**self.statistic.cost_power
+
     def forecast(self, total: int) -> float:
         """About how long it takes to reach `total`. A new run is timed on its first splits."""
         if self._seconds_per_batch is not None:
@@ -120,13 +122,13 @@ class PermutationRun(Work):
             # Aim at the shuffle where the rate so far would settle it.
             total = len(null) * rank // extreme + rank if extreme else 4 * len(null)
 
-    def result(self, count: int | None = None) -> TwoSampleResult:
+    def result(self, count: int | None = None) -> RunResult:
         """The result from the first `count` null values, or from all so far."""
         self.extend_to(count or 0)
         statistic, samples, null = self.statistic, self.statistic.samples, self.null[:count]
         extreme = int(is_extreme(null, self.observed).sum())
         least = samples.design.least_pvalue
-        result = TwoSampleResult(
+        result = RunResult(
             method=statistic.method,
             statistic=self.observed,
             pvalue=pvalue(null, self.observed),

@@ -7,7 +7,7 @@ from lstt_core.base.arrays import FloatArray
 from lstt_core.base.lazy import cached_property
 from lstt_core.design.splits import Splits
 from lstt_core.permutation.picture import Picture, RatioSketch
-from lstt_core.permutation.result import TwoSampleResult
+from lstt_core.permutation.result import RunResult
 from lstt_core.samples.samples import Samples
 
 
@@ -21,6 +21,8 @@ class Statistic(ABC):
     meaning: ClassVar[str] = ""
     # The public function that runs this test on two arrays, if there is one.
     function: ClassVar[str | None] = None
+    # The time grows with this power of the rows.
+    cost_power: ClassVar[int] = 1
     # How many splits are best scored together. No value depends on it.
     batch_size: int
 
@@ -41,7 +43,7 @@ class Statistic(ABC):
         """A forecast, from a statistic for which even one split is too slow to try out."""
         return None
 
-    def complete(self, result: TwoSampleResult) -> TwoSampleResult:
+    def complete(self, result: RunResult) -> RunResult:
         """A chance to add to the result what only this statistic knows."""
         return result
 

@@ -7,7 +7,10 @@ import numpy as np
 import pandas as pd
 
 from lstt_core.base.wording import printable
+from lstt_core.samples.variables import SECONDS_A_DAY, Variable
 from lstt_core.tables.two_tables import TwoTables
+
+Names = tuple[str, str]
 
 NAME_WIDTH = 24
 TIME_UNITS = {"days": 86_400, "h": 3600, "min": 60}
@@ -79,6 +82,18 @@ def two_durations(first: float, second: float) -> tuple[str, str]:
     unit, seconds = next((u for u in TIME_UNITS.items() if longer >= 2 * u[1]), ("s", 1))
     a, b = two_numbers(first / seconds, second / seconds)
     return f"{a} {unit}", f"{b} {unit}"
+
+
+def two_values(variable: Variable, first: float, second: float) -> tuple[str, str]:
+    if not variable.is_date:
+        return two_amounts(variable, first, second)
+    close = abs(first - second) < 2 * SECONDS_A_DAY
+    return date(first, close), date(second, close)
+
+
+def two_amounts(variable: Variable, first: float, second: float) -> tuple[str, str]:
+    in_seconds = variable.is_date or variable.unit == "s"
+    return (two_durations if in_seconds else two_numbers)(first, second)
 
 
 def cell(value: object, unit: str | None = None) -> str:

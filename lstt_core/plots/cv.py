@@ -2,12 +2,12 @@
 
 from typing import Any
 
-from lstt_core.ratio.density_ratio import DensityRatio
+from lstt_core.ratio.density_ratio import FittedRatio
 
 Cell = tuple[int, int]
 
 
-def loss_table(ratio: DensityRatio, absolute: bool = False) -> dict[str, Any]:
+def loss_table(ratio: FittedRatio, absolute: bool = False) -> dict[str, Any]:
     """The map's numbers, indexed [σ][λ].
 
     σ is in median distances, or with `absolute` in the units the kernel sees.

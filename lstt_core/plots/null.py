@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 import plotly.graph_objects as go
@@ -9,13 +10,23 @@ from numpy.typing import ArrayLike
 
 from lstt_core.base.arrays import BoolArray, FloatArray, IntArray
 from lstt_core.permutation.pvalue import ABSOLUTE_TOLERANCE, is_extreme, threshold
-from lstt_core.plots.style import ACCENT, NEUTRAL, escape, new_figure, translucent
+from lstt_core.plots.marks import (
+    ACCENT,
+    INK,
+    NEUTRAL,
+    Axis,
+    Chart,
+    Mark,
+    Rule,
+    log_ticks,
+    number_ticks,
+)
+from lstt_core.plots.paint_plotly import to_figure
 
 # The axes are set from this many values, and then hold still.
 PILOT = 100
 # The observed value stretches the axis by at most this many widths of the null.
 STRETCH = 1.0
-INK = "#55616e"
 AXIS_CHOICES = ("auto", "linear", "log")
 # A log axis needs this share of the values above 0. It is the default once the null reaches this
 # many times as far above its median as below it.
@@ -85,81 +96,42 @@ def _axes(pilot: FloatArray, observed: float, total: int) -> NullAxes:
     return NullAxes(low, high, bins, peak)
 
 
-def null_figure(
+def null_chart(
     null: FloatArray, observed: float, level: float, name: str = "PE", axis: str = "auto"
-) -> go.Figure:
+) -> Chart:
     """The finished histogram, with the rejection region and the observed value."""
-    axes = null_axes(null, observed, len(null), axis)
+    axes, extreme = null_axes(null, observed, len(null), axis), is_extreme(null, observed)
     width = (axes.high - axes.low) / axes.bins
-    centres = axes.low + width * (np.arange(axes.bins) + 0.5)
-    extreme = is_extreme(null, observed)
-    bars = [
-        {
-            "type": "bar",
-            "x": centres,
-            "y": np.bincount(axes.bin_of(null[chosen]), minlength=axes.bins),
-            "width": 0.9 * width,
-            "name": f"{label} ({chosen.sum():,})",
-            "marker": {"color": color, "line": {"width": 0}},
-        }
-        for chosen, label, color in (
-            (~extreme, "shuffles below the observed value", translucent(NEUTRAL, 0.65)),
-            (extreme, "at or above it", INK),
+    centres, counts, bars = axes.low + width * (np.arange(axes.bins) + 0.5), np.zeros(axes.bins), []
+    for chosen, label, color in (
+        (~extreme, "shuffles below the observed value", NEUTRAL),
+        (extreme, "at or above it", INK),
+    ):
+        own, label = (
+            np.bincount(axes.bin_of(null[chosen]), None, axes.bins),
+            f"{label} ({chosen.sum():,})",
         )
-    ]
-    shapes, labels = [], []
+        bars.append(
+            Mark("bars", centres, own, color=color, size=0.9 * width, base=counts, name=label)
+        )
+        counts = counts + own
 
-    def mark(value: float, text: str, height: float, line: dict[str, object]) -> None:
+    def rule(value: float, text: str, *style: Any) -> Rule:
         place = float(axes.along(value))
         x = min(max(place, axes.low), axes.high)
-        anchor = "right" if x > (axes.low + axes.high) / 2 else "left"
-        text = f"{text} {value:.3g}" + ("" if x == place else ", off the scale")
-        labels.append({"x": x, "y": height, "text": text, "xanchor": anchor, "yref": "paper"})
-        shapes.append({"type": "line", "x0": x, "x1": x, "y1": height, "line": line})
+        return Rule(x, f"{text} {value:.3g}" + ", off the scale" * (x != place), *style)
 
-    limit = threshold(null, level)
-    if math.isfinite(limit):
-        tail = {
-            "x0": min(float(axes.along(limit)), axes.high),
-            "x1": axes.high,
-            "fillcolor": translucent(ACCENT, 0.1),
-        }
-        shapes.append({"type": "rect", **tail, "y1": 0.86, "line": {"width": 0}, "layer": "below"})
-        mark(limit, f"{100 * level:g}&#37; threshold", 0.86, {"color": ACCENT, "dash": "dash"})
-    mark(observed, "observed", 0.95, {"color": INK, "width": 3})
-    counts = np.bincount(axes.bin_of(null), minlength=axes.bins)
-    spills = [
-        {
-            "x": centres[j],
-            "y": counts[j],
-            "text": "and more" if j else "and less",
-            "xanchor": "right" if j else "left",
-        }
-        for j in np.unique(axes.bin_of(null[axes.outside(null)]))
-    ]
-    scale, ticks = (" (log scale)", _log_ticks(axes)) if axes.log else ("", {})
-    return new_figure(
-        *bars,
-        barmode="stack",
-        shapes=[{**shape, "yref": "paper", "y0": 0} for shape in shapes],
-        annotations=[{**text, "yanchor": "bottom", "showarrow": False} for text in labels + spills],
-        legend={"traceorder": "normal"},
-        xaxis={
-            "title": {"text": f"{escape(name)} after shuffling the labels{scale}", "standoff": 8},
-            "range": (axes.low - width, axes.high + width),
-            "showgrid": False,
-            **ticks,
-        },
-        yaxis={
-            "title": {"text": "shuffles", "standoff": 8},
-            "range": (0, 1.2 * counts.max()),
-        },
-    )
+    rules, top = [rule(observed, "observed", INK, 0.95)], 1.2 * np.max(counts)
+    if math.isfinite(limit := threshold(null, level)):
+        rules.append(rule(limit, f"{100 * level:g}% threshold", ACCENT, 0.86, True, True))
+    title = f"{name} after shuffling the labels{' (log scale)' * axes.log}"
+    if axes.outside(null).any():
+        title += "; end bars hold the rest"
+    ticks = (log_ticks if axes.log else number_ticks)(axes.low, axes.high, "{:.4g}".format)
+    up = Axis((0, top), number_ticks(0, max(top, 3), "{:,g}".format), "shuffles", grid=True)
+    return Chart(bars, Axis((axes.low - width, axes.high + width), ticks, title), up, rules)
 
 
-def _log_ticks(axes: NullAxes) -> dict[str, object]:
-    width = axes.high - axes.low
-    factors = (1,) if width > 3 else (1, 2, 5) if width > 1 else range(1, 10)
-    powers = range(math.floor(axes.low), math.ceil(axes.high) + 1)
-    values = [factor * 10.0**power for power in powers for factor in factors]
-    return {"tickvals": axes.along(values), "ticktext": [f"{value:g}" for value in values]}
+def null_figure(*arguments: Any, **options: Any) -> go.Figure:
+    """`null_chart` in Plotly."""
+    return to_figure(null_chart(*arguments, **options), legend=True)

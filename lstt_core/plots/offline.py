@@ -6,7 +6,8 @@ from typing import Any
 import jinja2
 from plotly.offline import get_plotlyjs
 
-from lstt_core.plots.style import ACCENT, CONFIG, P_COLOR, Q_COLOR
+from lstt_core.plots.marks import ACCENT, P_COLOR, Q_COLOR
+from lstt_core.plots.style import CONFIG
 from lstt_core.version import __version__
 
 # A page extends "plots/offline.html". Every value is escaped, unless the template says `safe`.

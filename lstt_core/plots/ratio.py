@@ -8,16 +8,9 @@ import plotly.graph_objects as go
 from lstt_core.base.arrays import FloatArray
 from lstt_core.base.wording import printable
 from lstt_core.plots.field import Field, image_uri
+from lstt_core.plots.marks import ACCENT, NEUTRAL
 from lstt_core.plots.scale import COLORED, Scale
-from lstt_core.plots.style import (
-    ACCENT,
-    GRID_COLOR,
-    NEUTRAL,
-    escape,
-    marker,
-    new_figure,
-    translucent,
-)
+from lstt_core.plots.style import GRID_COLOR, escape, marker, new_figure, translucent
 
 NAME_LENGTH = 28
 COLOR_BAR: dict[str, Any] = {

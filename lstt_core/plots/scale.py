@@ -7,7 +7,7 @@ import numpy as np
 from plotly.colors import hex_to_rgb
 
 from lstt_core.base.arrays import FloatArray
-from lstt_core.plots.style import NEUTRAL, P_COLOR, Q_COLOR
+from lstt_core.plots.marks import NEUTRAL, P_COLOR, Q_COLOR
 
 # Colours run over the heights from −COLORED to COLORED in every picture, so any two compare.
 COLORED = 2.0

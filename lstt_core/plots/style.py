@@ -6,11 +6,8 @@ from typing import Any
 import plotly.graph_objects as go
 from plotly.colors import hex_to_rgb
 
-# Orange and blue stay apart under the common kinds of colour blindness.
-P_COLOR = "#e0700d"
-Q_COLOR = "#2f7fdb"
-ACCENT = "#14958a"
-NEUTRAL = "#8793a1"
+from lstt_core.plots.marks import ACCENT, P_COLOR, Q_COLOR
+
 GRID_COLOR = "rgba(135,147,161,0.18)"
 TRANSPARENT = "rgba(0,0,0,0)"
 
@@ -28,7 +25,7 @@ def translucent(color: str, opacity: float) -> str:
     return "rgba({},{},{},{:.3g})".format(*hex_to_rgb(color), opacity)
 
 
-def marker(side: int, size: float = 6) -> dict[str, Any]:
+def marker(side: int, size: Any = 6) -> dict[str, Any]:
     """The marker of P (side 0) or Q (side 1)."""
     return {
         "color": (P_COLOR, Q_COLOR)[side],

@@ -7,7 +7,6 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from lstt_core.base.arrays import FloatArray
-from lstt_core.base.display import Displayed
 from lstt_core.base.errors import InputError
 from lstt_core.base.lazy import cached_property
 from lstt_core.numerics.kernels import kernel
@@ -30,7 +29,7 @@ SHOWN_ROWS = 750
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class DensityRatio(Displayed):
+class FittedRatio:
     """r̂(z) = coef₀ + Σ coefⱼ·K(z, centreⱼ). Call it on points in the original units.
 
     The estimate is not clipped, so it can be negative where the true ratio is near 0.
@@ -74,10 +73,6 @@ class DensityRatio(Displayed):
             raise InputError("The ratio is 0 at all of these points, so no weights can be given.")
         return values / values.mean()
 
-    def plot(self) -> Any:
-        """The surface with both samples on it, or for one column the curve, as a Plotly figure."""
-        return self._presenter.plot_ratio(self)
-
     def basis(self, points: ArrayLike) -> FloatArray:
         """k(z) at each point: (points, b + 1), the intercept first."""
         return self._basis(self._rows(points))
@@ -120,7 +115,7 @@ class DensityRatio(Displayed):
 
     def __repr__(self) -> str:
         return (
-            f"DensityRatio(sigma={self.sigma:.4g}, lam={self.lam:.4g}, "
+            f"FittedRatio(sigma={self.sigma:.4g}, lam={self.lam:.4g}, "
             f"divergence={self.divergence:.4g}, n_centers={len(self.centers)})"
         )
 
@@ -145,7 +140,7 @@ class RatioModel:
         design = self.samples.design
         return Ulsif(self.points, design, self.sigmas, self.settings, always_validate, reverse)
 
-    def ratio(self, solver: Ulsif, index: int, cell: tuple[int, int] | None = None) -> DensityRatio:
+    def ratio(self, solver: Ulsif, index: int, cell: tuple[int, int] | None = None) -> FittedRatio:
         """The fit to one split. Cross-validation picks the cell, unless one is given."""
         split = self.samples.design.splits(self.seed, [index])
         fits, dealt = None, solver.deal(split, 1)
@@ -158,7 +153,7 @@ class RatioModel:
         moments = fold_sums(features, dealt, solver.relative).whole()
         coef = moments.coef(lam)
         divergence = float((fits.divergence if fits else moments.divergence(coef))[0])
-        return DensityRatio(
+        return FittedRatio(
             sigma=Tuned(sigma) if len(self.sigmas) > 1 else sigma,
             lam=Tuned(lam) if len(solver.lams) > 1 else lam,
             sigma_grid=self.sigmas.copy(),
@@ -202,7 +197,7 @@ class RatioModel:
         return notes
 
 
-def fit_samples(samples: Samples, rng: RandomSource = None, **options: Any) -> DensityRatio:
+def fit_samples(samples: Samples, rng: RandomSource = None, **options: Any) -> FittedRatio:
     """`fit_ratio` for samples that are already pooled."""
     model = RatioModel(samples, resolve_seed(rng), FitSettings(**options))
     return model.ratio(model.solver(), 0)

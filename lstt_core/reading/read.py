@@ -1,14 +1,13 @@
 """The one way from a file to a table."""
 
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any
 
 import pandas as pd
 
-from lstt_core.base.display import Displayed
 from lstt_core.base.errors import InputError
 from lstt_core.base.wording import count, printable
 from lstt_core.reading import limits
@@ -16,7 +15,7 @@ from lstt_core.reading.delimited import read_delimited
 from lstt_core.reading.frames import distinct_names, grid_to_frame
 from lstt_core.reading.grid import Grid
 from lstt_core.reading.options import ReadOptions
-from lstt_core.reading.source import Source, detect_format, raw_bytes, source_name, unpack
+from lstt_core.reading.source import Source, detect_format, raw_bytes, unpack
 from lstt_core.reading.stored.columns import read_arrow, read_npy
 from lstt_core.reading.stored.workbook import read_sheet
 from lstt_core.reading.trace import Trace
@@ -24,7 +23,7 @@ from lstt_core.reading.values.cells import is_value, missing_numbers
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Table(Displayed):
+class Table:
     """A file's table. `notes` say what was skipped, and how anything ambiguous was read."""
 
     frame: pd.DataFrame
@@ -38,51 +37,6 @@ class Table(Displayed):
     def __repr__(self) -> str:
         rows, columns = self.frame.shape
         return f"Table({count(rows, 'row')}, {count(columns, 'column')}, notes={self.notes!r})"
-
-
-def read_table(
-    source: Source,
-    *,
-    sheet: str | int | None = None,
-    encoding: str | None = None,
-    separator: str | None = None,
-    quote: str | None = None,
-    decimal: str | None = None,
-    date_order: str | None = None,
-    header: bool | None = None,
-    row_names: bool | None = None,
-    skip_rows: int | None = None,
-    skip_footer: int | None = None,
-    pad_rows: bool | None = None,
-    missing: Sequence[str] = (),
-) -> Table:
-    """Read delimited text, an Excel or ODS sheet, Parquet, JSON Lines or .npy.
-
-    Whatever is left at None is worked out from the file. The result has the DataFrame as `.frame`,
-    and `.notes` on what was skipped or ambiguous. A file that cannot be read raises `InputError`.
-
-    Args:
-        source: A path, bytes or an open file.
-        sheet: A sheet's name, or its number from 1.
-        encoding: Such as "utf-8" or "cp1252".
-        separator: One character, or "whitespace", "aligned" (two or more blanks) or "none".
-        quote: '"', "'" or "none".
-        decimal: "." or ",". The other is then the thousands mark.
-        date_order: "dmy", "mdy" or "ymd", for dates such as 01/02/03.
-        header: Whether the table's first row holds the columns' names.
-        row_names: Whether the first column holds the rows' names, which become the index.
-        skip_rows: How many lines stand above the table.
-        skip_footer: How many lines stand below it.
-        pad_rows: Whether rows with too few cells are filled up with missing values.
-        missing: Further spellings of a missing value, such as "-999". A number matches by value.
-
-    >>> read_table(b"height;weight\\n164,8;83,3\\n168,6;n/a\\n").frame
-       height  weight
-    0   164.8    83.3
-    1   168.6     NaN
-    """
-    keywords = {name: value for name, value in locals().items() if name != "source"}
-    return read_named(source, source_name(source), ReadOptions(**keywords))
 
 
 def read_named(

@@ -69,6 +69,13 @@ class Variable:
         values = np.where(np.isnan(self.values), np.nan, self.values == level)
         return replace(self, values=values, levels=(other, levels[level]))
 
+    def quantities(self) -> list[tuple[list[int], FloatArray]]:
+        """The numbers, or each level's code with its indicator. Of two, the later says it all."""
+        if self.levels is None:
+            return [([], self.values)]
+        codes = range(len(self.levels))[len(self.levels) == 2 :]
+        return [([code], self.indicator(code).values) for code in codes]
+
     def presence(self) -> "Variable":
         return Variable(self.name, np.isnan(self.values) * 1.0, self.m, ("(present)", MISSING))
 

@@ -10,9 +10,9 @@ from lstt_core.base.lazy import cached_property
 from lstt_core.base.workers import pieces
 from lstt_core.design.splits import Splits
 from lstt_core.permutation.picture import Picture
-from lstt_core.permutation.result import TwoSampleResult
+from lstt_core.permutation.result import RunResult
 from lstt_core.permutation.statistic import Statistic
-from lstt_core.ratio.density_ratio import DensityRatio, RatioModel
+from lstt_core.ratio.density_ratio import FittedRatio, RatioModel
 from lstt_core.ratio.settings import ClassicSettings
 from lstt_core.samples.samples import Samples
 
@@ -21,10 +21,10 @@ KEPT_CHOICES = 10_000
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class LsttResult(TwoSampleResult):
+class ClassicResult(RunResult):
     """The classic test's result. `ratio` is q/p under that direction, and p/q otherwise."""
 
-    ratio: DensityRatio
+    ratio: FittedRatio
 
     def to_dict(self) -> dict[str, Any]:
         return super().to_dict() | {"ratio": self.ratio.to_dict()}
@@ -67,7 +67,7 @@ class ClassicStatistic(Statistic):
                 values.append(fits.divergence)
         return np.max(values, axis=0)
 
-    def ratio(self, index: int, cell: tuple[int, int] | None = None) -> DensityRatio:
+    def ratio(self, index: int, cell: tuple[int, int] | None = None) -> FittedRatio:
         """The ratio behind a split's value, or a preview of another cell of the grid."""
         return self.model.ratio(self._solvers[0], index, cell)
 
@@ -104,10 +104,10 @@ class ClassicStatistic(Statistic):
         )
 
     @cached_property
-    def observed_ratio(self) -> DensityRatio:
+    def observed_ratio(self) -> FittedRatio:
         return self.ratio(0)
 
-    def complete(self, result: TwoSampleResult) -> LsttResult:
+    def complete(self, result: RunResult) -> ClassicResult:
         ratio = self.observed_ratio
         notes = [*result.notes, *ratio.notes]
         if self.holdout and result.statistic < 0:
@@ -115,4 +115,4 @@ class ClassicStatistic(Statistic):
                 "The held-out PE is below 0: on rows it had not seen, the fit did worse than the "
                 "constant ratio 1. That is usual for similar samples."
             )
-        return LsttResult(**vars(replace(result, notes=tuple(notes))), ratio=ratio)
+        return ClassicResult(**vars(replace(result, notes=tuple(notes))), ratio=ratio)

@@ -8,7 +8,7 @@ from lstt_core.base.checks import one_of
 from lstt_core.base.errors import InputError
 from lstt_core.base.work import Progress
 from lstt_core.numerics.seeds import RandomSource, resolve_seed
-from lstt_core.permutation.result import TwoSampleResult
+from lstt_core.permutation.result import RunResult
 from lstt_core.permutation.run import PermutationRun, check_resamples
 from lstt_core.permutation.statistic import Statistic
 from lstt_core.samples.samples import Samples
@@ -54,7 +54,7 @@ def run_test(
     workers: int = 1,
     progress: Progress | None = None,
     **options: Any,
-) -> TwoSampleResult:
+) -> RunResult:
     total = check_resamples(n_resamples)
     run = start_run(method, samples, rng, **options)
     run.extend_to(total, workers, progress)

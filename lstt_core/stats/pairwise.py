@@ -24,6 +24,7 @@ LABEL_NUMBERS = 2**24
 class PairwiseStatistic(Statistic):
     """Visits the upper triangle of the N×N matrix in strips, and never holds it for large N."""
 
+    cost_power = 2
     # 1 if `between` is large for rows that are alike, and −1 if it is small for them.
     likeness: ClassVar[int]
     witness: ClassVar[str]  # what its witness function is, in words

@@ -3,12 +3,15 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+import pandas as pd
+
+from lstt_core.base.errors import InputError
 from lstt_core.base.matching import find_name
 from lstt_core.base.notes import Note, kind_of
-from lstt_core.base.wording import printable
+from lstt_core.base.wording import names, printable, quoted
 from lstt_core.reading.read import Table
-from lstt_core.tables.groups import cells_of_group, split_by_group
-from lstt_core.tables.periods import calendar_columns, periods_of
+from lstt_core.tables.groups import cells_of_group, find_group, split_by_group
+from lstt_core.tables.periods import calendar_columns, holds_dates, periods_of
 from lstt_core.tables.side_by_side import are_single, one_against_the_other, split_by_column
 from lstt_core.tables.two_tables import Origin, TwoTables
 
@@ -38,9 +41,21 @@ def split_table(table: Table, group: str, values: Sequence[object] | None) -> Tw
     return replace(tables, notes=(*table.notes, *tables.notes), origin=origin)
 
 
-def split_periods(table: Table, group: str, every: str, values: tuple[str, str]) -> TwoTables:
+def find_period(value: object, sizes: dict[str, int], group: str, every: str | None) -> str:
+    """A period goes by its name, or by any date in it."""
+    if every and str(value) not in sizes and holds_dates(date := pd.Series([value])):
+        value = periods_of(date, every)[0]
+    return find_group(value, sizes, quoted(group))
+
+
+def split_periods(table: Table, group: str, every: str, given: Sequence[object]) -> TwoTables:
     """Two periods, by their names. The dates stay, since they put the rows in order of time."""
+    group = table.frame.columns[find_name(group, table.frame.columns)]
     periods = periods_of(table.frame[group], every)
+    found = [find_period(one, periods.value_counts().to_dict(), group, every) for one in given]
+    if len(set(found)) != 2 or len(found) != 2:
+        raise InputError(f"Give two different periods as the values: {names(periods.categories)}.")
+    values = found[0], found[1]
     a, b = (table.frame[periods == name] for name in values)
     origin = Origin(((table.name, table.trace.given),), group, values, every=every)
     return TwoTables(a, b, values, table.notes, origin, aside=calendar_columns(table.frame, group))

@@ -6,8 +6,11 @@ from lstt_core.base.wording import count, listing, printable, quoted
 from lstt_core.reading.options import DATE_ORDERS, DECIMALS, SEPARATORS
 from lstt_core.reading.read import Table
 from lstt_core.tables.column import Column
+from lstt_core.tables.joint_column import JointColumn
+from lstt_core.tables.plan import plan_column
 from lstt_core.tables.stored_types import label
 
+COLUMN_HEADS = ("column", "kind", "missing", "values")
 _FORMATS = {
     "text": "text",
     "workbook": "workbook",
@@ -58,3 +61,14 @@ def describe_values(column: Column) -> str:
         return f"{label(first)} to {label(last)}"
     counts = known.value_counts()
     return listing((f"{printable(label(level), 20)} ({n:,})" for level, n in counts.items()), 4)
+
+
+def survey(table: Table, most: int | None = None) -> list[Column]:
+    columns = table.frame.iloc[:, :most].items()
+    return [plan_column(name, JointColumn([cells]), (table.name,)) for name, cells in columns]
+
+
+def column_row(column: Column) -> tuple[str, str, str, str]:
+    kind = column.kind if column.used else f"{column.kind} (left out)"
+    missing = f"{column.values.isna().sum():,}"
+    return printable(column.name, 40), kind, missing, describe_values(column)

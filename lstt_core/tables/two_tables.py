@@ -27,8 +27,14 @@ class Origin:
     columns: tuple[tuple[str, int], ...] = ()  # each side's own column, and its length
     every: str | None = None  # the periods into which `group` was cut
 
+    @property
+    def arguments(self) -> str:
+        """What `compare` takes, after the lines of `code`."""
+        periods = f"table, group={self.group!r}, every={self.every!r}, values={self.values!r}"
+        return periods if self.every else "a, b"
+
     def code(self) -> list[str]:
-        """Lines that leave the DataFrames in `a` and `b`."""
+        """Lines that read the tables."""
         files = [name for name, _ in self.files]
         if len(set(files)) == 1:
             where = f"the table as {files[0]!r}"
@@ -37,13 +43,7 @@ class Origin:
         read = ["a", "b"] if len(files) == 2 else ["table"]
         lines = ["from lstt_core import read_table", f"# Run this in a folder that holds {where}."]
         lines += [f"{to} = {read_call(*file)}" for to, file in zip(read, self.files, strict=True)]
-        if self.every and self.values:
-            lines.append("from lstt_core.tables.periods import periods_of")
-            lines.append(f"period = periods_of(table[{self.group!r}], {self.every!r})")
-            lines += [
-                f"{s} = table[period == {v!r}]" for s, v in zip("ab", self.values, strict=True)
-            ]
-        elif self.group is not None:
+        if self.group is not None and not self.every:
             lines += group_lines(self.group, self.cells)
         for side, (column, rows) in zip("ab", self.columns, strict=False):
             source = side if side in read else "table"

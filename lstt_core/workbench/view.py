@@ -92,7 +92,7 @@ class View:
             + ("" if function == "compare" else repr(settings.level))
             + ")"
         )
-        return script(reading, function, "a, b", keywords, shown)
+        return script(reading, function, origin.arguments if origin else "a, b", keywords, shown)
 
 
 @dataclass(frozen=True)

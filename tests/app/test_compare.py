@@ -7,11 +7,11 @@ import numpy as np
 import pytest
 
 from lstt_core import compare
-from lstt_core.comparison.job import Job
+from lstt_core.findings.two_tables import Job
 from lstt_core.scenarios.examples import QUESTIONS
 from lstt_core.workbench.view import OPENING_SOURCE
 from pages.ui.data.upload_slot import Slot
-from tests.comparison.frames import measurements
+from tests.frames import measurements
 
 FEW = {"compare-shuffles": 99, "data-kind": "generate"}
 
@@ -80,7 +80,7 @@ def test_new_settings_and_a_new_file_with_the_old_name_give_new_results(open_scr
 
 
 def test_a_long_run_says_how_long_and_waits(open_screen, monkeypatch):
-    monkeypatch.setattr(Job, "seconds_left", lambda job: 170.0)
+    monkeypatch.setattr(Job, "forecast", lambda job: 170.0)
     assert shown_pvalue(open_screen("compare", state=FEW)) is not None, "A small job never waits."
     screen = open_screen("compare", state={"compare-method": "classic", **FEW})
     assert screen.subheader[0].value == "This will take about 3 minutes"

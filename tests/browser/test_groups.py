@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 from lstt_core import compare_groups, read_table
 from tests.browser.driver import settle
 from tests.browser.workbench import Workbench
-from tests.comparison.frames import HOSTILE
+from tests.frames import HOSTILE
 
 
 def upload(page, frame, path, offer):
@@ -17,7 +17,7 @@ def upload(page, frame, path, offer):
 
 def click_point(page, number):
     settle(page)
-    point = page.locator(".st-key-groups-picture .scatterlayer .point").nth(number)
+    point = page.locator(".st-key-groups-picture .point").nth(number)
     point.scroll_into_view_if_needed()
     box = point.bounding_box()
     page.mouse.move(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2, steps=3)

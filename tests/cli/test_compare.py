@@ -7,7 +7,7 @@ from click.testing import CliRunner
 
 from lstt_core import compare, read_table
 from lstt_core.cli.main import main
-from tests.comparison.frames import measurements
+from tests.frames import measurements
 
 
 @pytest.fixture(autouse=True)

@@ -11,10 +11,10 @@ from lstt_core import fit_ratio
 from lstt_core.design.free import Rows
 from lstt_core.plots.cv import loss_table
 from lstt_core.plots.field import SHOWN_ROWS, image_uri, ratio_field
+from lstt_core.plots.marks import P_COLOR, Q_COLOR
 from lstt_core.plots.plane import column_plane, principal_plane
 from lstt_core.plots.ratio import ratio_figure, surface_figure
 from lstt_core.plots.scale import Scale
-from lstt_core.plots.style import P_COLOR, Q_COLOR
 from lstt_core.samples.samples import Samples, as_samples
 from lstt_core.tables.plan import plan_columns
 from lstt_core.tables.two_tables import TwoTables

@@ -11,10 +11,9 @@ from click.testing import CliRunner
 from lstt_core import InputError, compare, read_table
 from lstt_core.base.notes import of_kind
 from lstt_core.cli.main import main
-from lstt_core.comparison.report.page import python_code
 from lstt_core.reading.options import ReadOptions
 from lstt_core.reading.read import read_named
-from tests.comparison.frames import measurements, quick
+from tests.frames import measurements, python_code, quick
 
 FILES = Path(__file__).parent / "files"
 WIDE = FILES / "one-column-per-group.csv"

@@ -14,7 +14,8 @@ from hypothesis import strategies as st
 
 from lstt_core import compare, read_table
 from lstt_core.cli.main import main
-from lstt_core.comparison.job import Job
+from lstt_core.findings.two_tables import Job
+from lstt_core.render.record import comparison_record
 from lstt_core.tables.from_files import two_tables_of
 from lstt_core.tables.plan import plan_columns
 from pages.ui.data.upload_slot import Slot
@@ -125,7 +126,7 @@ def by_every_path(paths):
     job = Job(
         plan_columns(two_tables_of(*(slot.table for slot in slots))), n_resamples=SHUFFLES, rng=0
     )
-    assert json.loads(printed) == result.to_dict() == job.result().to_dict()
+    assert json.loads(printed) == result.to_dict() == comparison_record(job.result())
     return result
 
 

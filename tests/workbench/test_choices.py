@@ -1,7 +1,7 @@
 from lstt_core.base.notes import of_kind
 from lstt_core.tables.two_tables import TwoTables
 from lstt_core.workbench.choices import Choices
-from tests.comparison.frames import measurements
+from tests.frames import measurements
 
 
 def used(plan):

@@ -8,7 +8,7 @@ import plotly.graph_objects as go
 from lstt_core.base.work import UNITS
 from lstt_core.lesson import cost
 from lstt_core.lesson.plots.parts import dots, line, still_figure
-from lstt_core.plots.style import ACCENT, NEUTRAL
+from lstt_core.plots.marks import ACCENT, NEUTRAL
 
 
 def cost_figure(sizes: Sequence[int], rows: int) -> go.Figure:

@@ -19,7 +19,8 @@ from lstt_core.lesson.plots.parts import (
     position_axis,
     still_figure,
 )
-from lstt_core.plots.style import ACCENT, GRID_COLOR, NEUTRAL, P_COLOR, Q_COLOR, marker, translucent
+from lstt_core.plots.marks import ACCENT, NEUTRAL, P_COLOR, Q_COLOR
+from lstt_core.plots.style import GRID_COLOR, marker, translucent
 from lstt_core.samples.samples import Samples
 
 # Ratios are drawn on one fixed scale, so that the picture holds still while a slider moves.

@@ -8,7 +8,8 @@ from numpy.typing import NDArray
 
 from lstt_core.base.arrays import FloatArray
 from lstt_core.lesson.example import AXIS
-from lstt_core.plots.style import P_COLOR, Q_COLOR, new_figure, translucent
+from lstt_core.plots.marks import P_COLOR, Q_COLOR
+from lstt_core.plots.style import new_figure, translucent
 
 Trace = dict[str, Any]
 

@@ -15,8 +15,9 @@ from lstt_core.lesson.plots.parts import (
     position_axis,
     still_figure,
 )
-from lstt_core.permutation.result import TwoSampleResult
-from lstt_core.plots.style import ACCENT, NEUTRAL, P_COLOR, Q_COLOR, marker, translucent
+from lstt_core.permutation.result import RunResult
+from lstt_core.plots.marks import ACCENT, NEUTRAL, P_COLOR, Q_COLOR
+from lstt_core.plots.style import marker, translucent
 
 
 def densities_figure(p: FloatArray, q: FloatArray) -> go.Figure:
@@ -24,7 +25,7 @@ def densities_figure(p: FloatArray, q: FloatArray) -> go.Figure:
     return still_figure(*density_traces(p, q), xaxis={"showgrid": False}, yaxis={"visible": False})
 
 
-def nulls_figure(results: Sequence[TwoSampleResult], names: Sequence[str]) -> go.Figure:
+def nulls_figure(results: Sequence[RunResult], names: Sequence[str]) -> go.Figure:
     """The shuffled PEs of tests that share an observed PE, one row of dots for each test."""
     jitter = np.random.default_rng(0)
     # One far-out value would squeeze the rest, so such values stand at the edge, as arrows.

@@ -21,9 +21,9 @@ from lstt_core.plots.field import (
     ratio_field,
     rows_in_view,
 )
+from lstt_core.plots.marks import P_COLOR, Q_COLOR
 from lstt_core.plots.plane import Plane, column_plane
 from lstt_core.plots.scale import COLORED, FLOOR, Scale
-from lstt_core.plots.style import P_COLOR, Q_COLOR
 from lstt_core.stats.classic import ClassicStatistic
 
 # A subsample that ignores the labels is used if it keeps about this many rows of either sample.

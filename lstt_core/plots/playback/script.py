@@ -89,7 +89,7 @@ def _ending(run: PermutationRun, total: int, level: float) -> dict[str, Any]:
     if low < level < high and result.least_pvalue <= level:
         uncertainty += " More shuffles could change the verdict."
     return {
-        "verdict": verdict(result.pvalue, level, total, False, result.least_pvalue),
+        "verdict": verdict(result, level, figures=False),
         "shuffled": result.design.shuffled,
         "reason": reason(run.statistic.evidence_by_kind()) if result.differs(level) else "",
         "pvalue": format_pvalue(result.pvalue, level),

@@ -6,12 +6,12 @@ import numpy as np
 import streamlit as st
 
 from lstt_core.plots.cv import Cell, loss_table
-from lstt_core.ratio.density_ratio import DensityRatio
+from lstt_core.ratio.density_ratio import FittedRatio
 from pages.ui.common.component import mount
 
 
 def show_cv_map(
-    ratio: DensityRatio, absolute: bool, preview: Cell | None, on_click: Callable[[Cell], None]
+    ratio: FittedRatio, absolute: bool, preview: Cell | None, on_click: Callable[[Cell], None]
 ) -> None:
     def receive() -> None:
         clicked = st.session_state["cv-map"].get("cell")

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import streamlit as st
 
-from lstt_core.groups.plan import MAX_AGAINST_REFERENCE, MAX_GROUPS
-from lstt_core.groups.story import short
+from lstt_core.phrasebook.groups import short
 from lstt_core.reading.read import Table
+from lstt_core.tables.many_groups import MAX_AGAINST_REFERENCE, MAX_GROUPS
 from lstt_core.workbench.sources import FromExample, example_groups, example_table
 from lstt_core.workbench.view import Settings
 from pages.ui.common.state import kept, remember

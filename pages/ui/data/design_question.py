@@ -54,7 +54,11 @@ def ask(source: Source, tables: TwoTables) -> DesignColumns:
         return {"key": key, "on_change": take, "args": (part,)}
 
     st.selectbox(
-        QUESTION, answers(), format_func=answers().get, help=HELP, **bound(None, answer.roles)
+        QUESTION,
+        answers(),
+        format_func=answers().__getitem__,
+        help=HELP,
+        **bound(None, answer.roles),
     )
     for part in answer.roles:
         chosen, label = answer.columns[part], f"Column that {ROLES[part].does}"

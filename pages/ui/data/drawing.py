@@ -4,7 +4,7 @@ import contextlib
 
 import streamlit as st
 
-from lstt_core.plots.style import P_COLOR, Q_COLOR
+from lstt_core.plots.marks import P_COLOR, Q_COLOR
 from lstt_core.workbench.sources import MAX_DRAWN, PAD_STEPS, Drawn
 from pages.ui.common.component import mount
 

@@ -9,7 +9,7 @@ import streamlit as st
 
 from lstt_core.base.errors import InputError
 from lstt_core.base.spreadsheet import to_csv
-from lstt_core.permutation.result import TwoSampleResult
+from lstt_core.permutation.result import RunResult
 from lstt_core.plots.null import null_figure
 from lstt_core.plots.playback.script import PlayerOptions
 from lstt_core.plots.playback.slide import slide
@@ -81,7 +81,7 @@ def export(bench: Bench, display: Display) -> None:
     )
 
 
-def _finish(bench: Bench) -> TwoSampleResult:
+def _finish(bench: Bench) -> RunResult:
     """An export is never provisional: it waits for all the shuffles."""
     live, total, bar = bench.live, bench.settings.shuffles, st.empty()
     while (done := live.run.done) < total:

@@ -1,1 +1,0 @@
-"""A comparison as sentences, terminal text, JSON and HTML."""

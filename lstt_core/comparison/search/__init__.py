@@ -1,1 +1,0 @@
-"""Which columns and pairs of columns differ, and how."""

@@ -1,0 +1,1 @@
+"""What differs, where and by how much, as records of numbers."""

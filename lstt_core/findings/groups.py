@@ -1,0 +1,214 @@
+"""Many groups or periods: a test for each pair, so that they can be shared out and resumed."""
+
+import math
+from dataclasses import dataclass, field, replace
+from typing import Any, Literal
+
+from lstt_core.base.checks import check_level
+from lstt_core.base.errors import InputError
+from lstt_core.base.notes import of_kind
+from lstt_core.base.work import Progress, Work
+from lstt_core.base.workers import Workers
+from lstt_core.findings.adjustment import Tested, default_resamples, holm, sequential_test
+from lstt_core.findings.size.crossfit import FOLDS, CrossFit, has_size
+from lstt_core.findings.size.effect import Effect
+from lstt_core.numerics.seeds import RandomSource, resolve_seed
+from lstt_core.permutation.run import check_resamples
+from lstt_core.stats.aggregated.statistic import with_cells
+from lstt_core.stats.methods import start_run
+from lstt_core.tables.many_groups import GroupsPlan
+
+# A pair's share of the progress. The last fifth of it is the size.
+STEPS, TEST_STEPS = 100, 80
+# A job is small up to this many comparisons, and this many cells in all of them together.
+FEW_COMPARISONS, FEW_CELLS = 28, 200_000
+
+
+@dataclass(frozen=True)
+class GroupPair:
+    """One group against another. `pvalue` is adjusted for all the pairs."""
+
+    first: str
+    second: str
+    test: Tested = field(default_factory=Tested)
+    effect: Effect | None = None
+    column: str | None = None  # the one with the strongest evidence
+    noun: str = ""  # for the units of its design, once that is known
+    notes: tuple[str, ...] = ()
+    separating: tuple[str, ...] = ()
+    # If there is no verdict, what there are too few of; or the error that refused the pair.
+    lacks: Literal["", "stamps", "shuffles", "data"] = ""
+    error: str = ""
+    pvalue: float = 1.0
+    differs: bool = False
+
+    @property
+    def decided(self) -> bool:
+        return not (self.lacks or self.error)
+
+    @property
+    def size(self) -> float:
+        return self.effect.size if self.effect else 0.0
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class GroupsRun:
+    """What a worker needs for any pair. Every pair has the one seed, as `compare` would."""
+
+    plan: GroupsPlan
+    method: str
+    options: dict[str, Any]
+    level: float
+    n_resamples: int
+    seed: int
+
+    def test_pair(self, names: tuple[str, str], progress: Progress | None = None) -> GroupPair:
+        pair = GroupPair(*names)
+        if self.plan.short.intersection(names):
+            return replace(pair, lacks="stamps")
+        try:
+            plan = self.plan.of_pair(*names)
+            if not plan.used:
+                return replace(pair, test=Tested(1.0, 0, 0.0))  # every row is the same
+            samples = plan.samples()
+        except InputError as error:
+            return replace(pair, error=str(error))
+        if self.plan.every and samples.design.account.stub:
+            return replace(pair, lacks="stamps")
+        run = start_run(self.method, samples, self.seed, **self.options)
+        pair = replace(pair, test=sequential_test(run, self.n_resamples, progress))
+        if has_size(samples.design):
+            ratio = CrossFit(samples, run.rows(0))
+            ratio.extend_to(FOLDS)
+            pair = replace(pair, effect=ratio.effect())
+        cells = with_cells(run.statistic)
+        leading = cells.columns(cells.scorer(cells.splits([0]).labels()), 1).argmax()
+        return replace(
+            pair,
+            column=plan.used[leading].name,
+            noun=samples.design.noun,
+            notes=tuple(of_kind([*plan.notes, *run.statistic.notes], "dependence", "caution")),
+            separating=plan.separating,
+        )
+
+    def lacks(self, pair: GroupPair) -> Literal["", "stamps", "shuffles", "data"]:
+        """Holm's rule marks nothing unless some p can reach the level over the comparisons."""
+        comparisons = len(self.plan.pairs)
+        if not pair.decided or pair.test.least * comparisons <= self.level:
+            return pair.lacks
+        if comparisons / (self.n_resamples + 1) > self.level:
+            return "shuffles"
+        return "stamps" if self.plan.every and self.plan.design.is_timed else "data"
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class GroupsOutcome(GroupsRun):
+    pairs: tuple[GroupPair, ...]
+
+    @property
+    def judged(self) -> list[GroupPair]:
+        return [pair for pair in self.pairs if pair.decided]
+
+    @property
+    def marked(self) -> list[GroupPair]:
+        return [pair for pair in self.pairs if pair.differs]
+
+    @property
+    def ranking(self) -> list[GroupPair]:
+        """Periods in order of time; groups with the marked and the largest first."""
+        if self.plan.every:
+            return list(self.pairs)
+        return sorted(self.pairs, key=lambda pair: (not pair.differs, -pair.size))
+
+    @property
+    def pvalue(self) -> float:
+        """The smallest adjusted p, or 1 if no comparison has a verdict."""
+        return min((pair.pvalue for pair in self.judged), default=1.0)
+
+    @property
+    def differs(self) -> bool:
+        """Whether any comparison is marked. False does not mean "the same"."""
+        return bool(self.marked)
+
+    @property
+    def sizes(self) -> dict[str, int]:
+        """Each group's rows."""
+        return dict(self.plan.sizes)
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        """The keywords of `compare_groups` that repeat this run."""
+        plan = self.plan
+        split = {"group": plan.group, "reference": plan.reference, "every": plan.every}
+        return {
+            **{key: value for key, value in split.items() if value is not None},
+            "method": self.method,
+            "level": self.level,
+            "n_resamples": self.n_resamples,
+            "rng": self.seed,
+            **plan.settings,
+            **self.options,
+        }
+
+
+class GroupsJob(Work):
+    def __init__(
+        self,
+        plan: GroupsPlan,
+        method: str,
+        level: float = 0.05,
+        n_resamples: int | None = None,
+        rng: RandomSource = None,
+        **options: Any,
+    ) -> None:
+        super().__init__()
+        self.plan, self.total, level = plan, len(plan.pairs), check_level(level)
+        most = default_resamples(self.total, level) if n_resamples is None else n_resamples
+        self._run = GroupsRun(
+            plan, method, options, level, check_resamples(most), resolve_seed(rng)
+        )
+        self._tested: list[GroupPair] = []
+
+    @property
+    def done(self) -> int:
+        return len(self._tested)
+
+    @property
+    def is_small(self) -> bool:
+        rows = sum(self.plan.sizes[name] for pair in self.plan.pairs for name in pair)
+        cells = rows * len(self.plan.settings["columns"])
+        return self.total <= FEW_COMPARISONS and cells <= FEW_CELLS
+
+    def step(self, total: int, units: int, progress: Progress | None = None) -> None:
+        with self.pace.timing():
+            self._tested.append(self._run.test_pair(self.plan.pairs[self.done], progress))
+
+    def forecast(self, total: int = 0) -> float:
+        """NaN until a pair is done, since even one is too slow to try out."""
+        return self.seconds_left(self.total) if self.done else math.nan
+
+    def finish(self, workers: int | None = 1, progress: Progress | None = None) -> None:
+        """An interruption keeps every finished pair."""
+
+        def report(shuffles: int = 0, most: int = 1) -> None:
+            if progress is not None:
+                progress(STEPS * self.done + TEST_STEPS * shuffles // most, STEPS * self.total)
+
+        report()
+        if (team := Workers(workers)).count > 1:
+            for pair in team.map(GroupsRun.test_pair, self._run, self.plan.pairs[self.done :]):
+                self._tested.append(pair)
+                report()
+        while self.unfinished(self.total):
+            self.step(self.total, 1, report)
+            report()
+
+    def result(self) -> GroupsOutcome:
+        self.finish()
+        if all(pair.error for pair in self._tested) and not self.plan.every:
+            raise InputError(self._tested[0].error)
+        pairs, adjusted = [], holm([pair.test.pvalue for pair in self._tested])
+        for pair, pvalue in zip(self._tested, adjusted.tolist(), strict=True):
+            pair = replace(pair, pvalue=pvalue, lacks=self._run.lacks(pair))
+            pairs.append(replace(pair, differs=pair.decided and pvalue <= self._run.level))
+        return GroupsOutcome(**vars(self._run), pairs=tuple(pairs))

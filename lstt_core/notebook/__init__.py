@@ -1,1 +1,0 @@
-"""How results show in a notebook: a small card of HTML and SVG, and their Plotly figures."""

@@ -1,0 +1,252 @@
+"""Findings in words, always of B against A."""
+
+import math
+import re
+from collections.abc import Sequence
+
+import numpy as np
+
+from lstt_core.base.notes import Note
+from lstt_core.base.wording import count, printable, quoted
+from lstt_core.base.wording import names as list_names
+from lstt_core.design.free import Design
+from lstt_core.findings.changes import Change
+from lstt_core.findings.copies import Copies
+from lstt_core.findings.pairs import Pair
+from lstt_core.findings.regions import Clause, Region
+from lstt_core.findings.search import Finding
+from lstt_core.findings.themes import Theme
+from lstt_core.phrasebook import formats
+from lstt_core.phrasebook.formats import Names, two_amounts, two_shares, two_values
+from lstt_core.samples.variables import SECONDS_A_DAY, Variable
+
+NAMED_PARTNERS = 4
+# The levels that the plan gives to every spelling of no and yes.
+YES_NO = (("no", "yes"), ("0", "1"))
+# From this share of a table, copies make the tables look alike enough to raise p.
+DOUBTFUL_SHARE = 0.05
+# Any other level is quoted, so that it cannot be read as a part of the sentence.
+_ONE_WORD = re.compile(r"(?!(missing|present|and|not)$)[\w.+-]+")
+
+
+class Phrases:
+    """All text is plain, and may hold a user's words: escape it where it is shown."""
+
+    def __init__(self, names: Names, design: Design) -> None:
+        self.names, self.design, (self.a, self.b) = names, design, names
+        groups = design.subgroups
+        self.by = (list_names(groups.by) or "the groups") if groups else ""
+
+    def finding(self, finding: Finding) -> str:
+        if finding.pair and finding.differs:
+            return self._pair(finding.pair)
+        return self.changes(finding.changes, finding.variables[0], not finding.pair)
+
+    def changes(self, changes: Sequence[Change], variable: Variable, alone: bool = True) -> str:
+        told, inside = bool(changes and changes[0].aspect), self.by * alone
+        said = [self._change(change, variable, told) for change in changes]
+        if not told:
+            said.insert(0, f"no clear change within {inside}" if inside else "no clear change")
+        elif inside and changes[0].measure != "one subgroup":
+            said[0] = f"within {inside}, {said[0]}"
+        if [change.measure for change in changes] == ["misfit"]:
+            said[0] += ", though its own values look alike"
+        return f"{variable.part}: " * bool(variable.part and told) + "; ".join(said)
+
+    def _change(self, change: Change, variable: Variable, told: bool) -> str:
+        """Each measure's phrase. `told` says whether the first change gave the direction."""
+        a, b, figures, measure = self.a, self.b, change.figures, change.measure
+        more, way = ("less", "more")[change.rises], _way(variable, change.rises)
+
+        def shares() -> str:
+            return _against(two_shares(*figures))
+
+        def value(number: float) -> str:
+            return two_values(variable, number, number)[0]
+
+        match measure, list(change.about):
+            case "missing", _ if max(figures) == 1:
+                return f"missing throughout {self.names[change.rises]}"
+            case "missing", _:
+                return f"missing {more} often in {b} ({shares()})"
+            case "always", [first, second]:
+                return (
+                    f"always {_level(variable, first)} in {a} and {_level(variable, second)} in {b}"
+                )
+            case "level", _ if variable.levels in YES_NO:
+                return f"{more} common in {b} ({printable(variable.name)}: {shares()})"
+            case "level", [code] if not min(figures):
+                where = f"is new in {b}" if change.rises else f"occurs only in {a}"
+                return f"{_level(variable, code)} {where} ({formats.share(max(figures))})"
+            case "level", [code]:
+                return f"{_level(variable, code)} is {more} common in {b} ({shares()})"
+            case "new levels", codes:
+                return (
+                    f"new in {b}: {list_names(((variable.levels or ())[int(c)] for c in codes), 3)}"
+                )
+            case (("mean" | "median"), _):
+                return f"{way} in {b} ({measure} {_against(two_values(variable, *figures))})"
+            case "above", [cut]:
+                return f"{way} in {b} (above {value(cut)} in {shares()})"
+            case (("SD" | "typical deviation"), _):
+                spreads = _against(two_amounts(variable, *figures))
+                return f"{more} spread out in {b} ({measure} {spreads})"
+            case "pile", [at]:
+                return f"{more} often {value(at)} in {b} ({value(at)} in {shares()})"
+            case "range", ends:
+                return f"{self._range(variable, ends, change.rises)} ({shares()})"
+            case "repeated", [at]:
+                return f"{value(at)} is repeated in {self._mostly(change)}"
+            case "end", [sign, at]:
+                return (
+                    f"is {value(at)} or {'more' if sign > 0 else 'less'} in {self._mostly(change)}"
+                )
+            case "reach", [sign, rows]:
+                own = int(change.rises == (sign > 0))
+                far, (side, to) = two_values(variable, *figures), _SIDES[sign > 0]
+                return (
+                    f"{count(int(rows), 'value')} of {self.names[own]} lie {side} the range of "
+                    f"{self.names[1 - own]} ({to} to {far[own]}, against {far[1 - own]})"
+                )
+            case "misfit", _:
+                return f"does not fit the rest of its row in {b} as it does in {a}"
+            case (("mean step" | "median step" | "level steps"), _):
+                return self._steps(change, variable)
+        return self._inside(change, variable, told)
+
+    def _range(self, variable: Variable, ends: Sequence[float], rises: bool) -> str:
+        known = [end for end in ends if math.isfinite(end)] or [0.0]
+        start, end = two_values(variable, known[0], known[-1])
+        rows = f"{'more' if rises else 'fewer'} rows"
+        if len(ends) == 1:
+            return f"{rows} at {start} in {self.b}"
+        # A heavier end may come from a shift as well, so that is not called a shape.
+        if len(known) == 1:
+            return (
+                f"{rows} {f'up to {end}' if ends[0] < known[0] else f'from {end} up'} in {self.b}"
+            )
+        return f"another shape in {self.b}: {rows} from {start} to {end}"
+
+    def _mostly(self, change: Change) -> str:
+        shares, more = two_shares(*change.figures), int(change.rises)
+        first, second = (f"{shares[side]} of {self.names[side]}" for side in (more, 1 - more))
+        return f"{first}, and in {second}"
+
+    def _steps(self, change: Change, variable: Variable) -> str:
+        (down, up), (swaps, step, *level), noun = change.figures, change.about, self.design.noun
+        where = f"in {self.b} within {noun}s"
+        moves = f"(up in {up:,} of {swaps:,} {noun}s, down in {down:,})"
+        if level:
+            way = "more" if step > 0 else "less"
+            return f"{_level(variable, level[0])} is {way} common {where} {moves}"
+        amount, is_mean = two_amounts(variable, abs(step), abs(step))[0], "mean" in change.measure
+        measure = "on average" if is_mean else "in the median of those that changed"
+        return f"{_way(variable, step > 0)} {where}, by {amount} {measure} {moves}"
+
+    def _inside(self, change: Change, variable: Variable, told: bool) -> str:
+        if variable.levels is None:
+            figures = _against(two_values(variable, *change.figures))
+            gap = f"{_way(variable, change.rises)} in {self.b} (mean {figures})"
+        else:
+            figures, more = _against(two_shares(*change.figures)), ("less", "more")[change.rises]
+            gap = f"{_level(variable, change.about[0])} is {more} common in {self.b} ({figures})"
+        if change.measure == "one subgroup":
+            return f"in {quoted(self.design.account.subgroups[int(change.about[-1])])}, {gap}"
+        return {
+            "inside": gap,
+            "all subgroups": f"over all of {self.by}, {figures}",
+            "crude": f"with {self.by} ignored, {figures if told else gap}",
+        }[change.measure]
+
+    def _pair(self, pair: Pair) -> str:
+        terms = pair.first.variable, pair.second.variable
+        levels = [f" = {_level(v, 1)}" if v.levels not in (None, *YES_NO) else "" for v in terms]
+        both = " with ".join(quoted(v.name) + level for v, level in zip(terms, levels, strict=True))
+        a, b = formats.two_correlations(*pair.correlations)
+        subject = f" of {both}" if any(levels) else ""
+        return f"rank correlation{subject} changed: {a} in {self.a}, {b} in {self.b}"
+
+    def theme(self, theme: Theme) -> str:
+        lead, *others = theme.findings
+        if not others:
+            return self.finding(lead)
+        if not lead.pair:
+            return (
+                "their own values look alike, but they do not fit the rest of their rows in "
+                f"{self.b} as they do in {self.a}"
+            )
+        partners = [
+            name for one in theme.findings for name in one.names if name not in theme.columns
+        ]
+        ties = np.abs([one.pair.correlations for one in theme.findings if one.pair])
+        ways = {-1: "less closely tied", 1: "more closely tied"}
+        way = ways.get(int(np.sign(np.diff(ties)).mean()), "tied differently")
+        words = f"{way} to {list_names(partners, NAMED_PARTNERS)} in {self.b}"
+        if any(variable.levels for variable in lead.variables):
+            return words
+        figures = _against(formats.two_correlations(*lead.pair.correlations))
+        return f"{words} (rank correlation with {quoted(partners[0])}: {figures})"
+
+    def shares(self, region: Region) -> str:
+        """Such as "60% of B, 9% of A"."""
+        return self._both(region.shares) + ", inside the groups" * _is_adjusted(region)
+
+    def remarks(self, region: Region) -> str:
+        crude = f"Ignoring the groups, it is {self._both(region.crude_shares)}. "
+        flattered = "Chance came near this rule, so being chosen as the best flatters its shares."
+        return (crude * _is_adjusted(region) + flattered * region.flattered).rstrip()
+
+    def _both(self, shares: tuple[float, float]) -> str:
+        a, b = two_shares(*shares)
+        return f"{b} of {self.b}, {a} of {self.a}"
+
+    def copies(self, copies: Copies) -> Note:
+        are = "is an exact copy of a row" if copies.rows == 1 else "are exact copies of rows"
+        text = (
+            f"{count(copies.rows, 'row')} of {self.b} ({formats.share(copies.share)}) {are} of "
+            f"{self.a} in the compared columns, which chance would not explain."
+        )
+        if copies.share < DOUBTFUL_SHARE:
+            return Note(text)
+        return Note(f"{text} Copies make tables look alike, so p may be too large.", "caution")
+
+
+def rule(region: Region) -> str:
+    said: dict[str, list[str]] = {}
+    for clause in region.clauses:
+        said.setdefault(clause.variable.title, []).append(_predicate(clause))
+    return " and ".join(f"{printable(name)} is {' but '.join(own)}" for name, own in said.items())
+
+
+def _predicate(clause: Clause) -> str:
+    variable, relation, value = clause.variable, clause.relation, clause.value
+    if math.isnan(value):
+        return "one of its rarer levels" if relation == "rare" else relation
+    if variable.levels is not None:
+        level = variable.levels[int(value)]
+        return printable(level) if _ONE_WORD.fullmatch(level) else quoted(level)
+    if variable.is_date:
+        text = formats.date(value, bool(np.nansum(variable.values % SECONDS_A_DAY)))
+        return {"==": text, "<=": f"{text} or earlier", ">": f"after {text}"}[relation]
+    # A year has no separator.
+    text = formats.number(value, 10).replace(",", "" if abs(value) < 10_000 else ",")
+    return {"==": text, "<=": f"at most {text}", ">": f"above {text}"}[relation]
+
+
+_SIDES = (("below", "down"), ("above", "up"))
+
+
+def _way(variable: Variable, rises: bool) -> str:
+    return (("lower", "higher"), ("earlier", "later"))[variable.is_date][int(rises)]
+
+
+def _level(variable: Variable, code: float) -> str:
+    return quoted((variable.levels or ())[int(code)])
+
+
+def _against(texts: tuple[str, str]) -> str:
+    return f"{texts[1]} against {texts[0]}"
+
+
+def _is_adjusted(region: Region) -> bool:
+    return two_shares(*region.shares) != two_shares(*region.crude_shares)

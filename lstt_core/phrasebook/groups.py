@@ -1,0 +1,128 @@
+"""What was found among many groups, in words."""
+
+import math
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from lstt_core.base.notes import Note, kind_of, of_kind
+from lstt_core.base.wording import count, listing, names, printable, quoted
+from lstt_core.findings.groups import GroupPair, GroupsOutcome
+from lstt_core.phrasebook import formats
+from lstt_core.phrasebook.size import no_size
+from lstt_core.phrasebook.verdict import NOT_THE_SAME, format_pvalue, p_and_level
+
+NAME_WIDTH = 30
+NAMED_GROUPS = 6
+HEADS = ("First", "Second", "Adjusted p", "Size", "Leading column")
+SEASONS = (
+    "A period that differs may show a season as well as a lasting change. This comparison cannot "
+    "tell which; the same period of another year can."
+)
+
+
+def short(name: str | None) -> str:
+    return printable(name, NAME_WIDTH)
+
+
+def headline(result: GroupsOutcome) -> str:
+    plan, marked, total = result.plan, len(result.marked), len(result.pairs)
+    groups = f"{count(len(plan.sizes), plan.noun)} of {quoted(plan.group)}"
+    undecided = total - len(result.judged)
+    if undecided == total:
+        return f"No verdict on the {groups}"
+    if undecided and not marked:
+        among = f"{undecided:,} of {count(total, 'comparison')}"
+        return f"No verdict in {among}, and no difference found in the rest"
+    if plan.reference is None:
+        if not marked:
+            return f"No difference found among the {groups}"
+        return f"The {groups} all differ" if marked == total else f"Some of the {groups} differ"
+    if not marked:
+        return f"No {plan.noun} was found to differ from {short(plan.reference)}"
+    verb = "differs" if marked == 1 else "differ"
+    text = f"{marked:,} of {count(total, plan.noun)} {verb} from {short(plan.reference)}"
+    return f"{text}; no verdict on {undecided:,}" if undecided else text
+
+
+def verdict(result: GroupsOutcome) -> str:
+    marked, total = result.marked, len(result.pairs)
+    if not result.judged:
+        return "No comparison can reach the level, however much the rows differ."
+    figures = p_and_level(result.pvalue, result.level)
+    if not marked:
+        among = count(len(result.judged), "comparison")
+        return f"No difference was detected in {among} {figures}. {NOT_THE_SAME}"
+    tally, verb = (
+        f"{len(marked):,} of {count(total, 'comparison')}",
+        "show" + "s" * (len(marked) == 1),
+    )
+    said = [f"{tally} {verb} more than chance would explain {figures}."]
+    name, times = Counter(name for one in marked for name in (one.first, one.second)).most_common(
+        1
+    )[0]
+    if result.plan.reference is None and 1 < times == len(marked) < total:
+        said.append(f"{short(name)} is in all of them.")
+    elif len(marked) < total:
+        said.append(f"Marked: {_which([one for one in result.ranking if one.differs], result)}.")
+    commonest = Counter(one.column for one in marked).most_common(3)
+    leading = listing(quoted(column) for column, _ in commonest)
+    said.append(f"The evidence is {'strongest ' * result.plan.has_choice}in {leading}.")
+    return " ".join([*said, SEASONS] if result.plan.every else said)
+
+
+def cells(pair: GroupPair, level: float) -> tuple[str, ...]:
+    """Under HEADS."""
+    pvalue = format_pvalue(pair.pvalue, level) if pair.decided else "no verdict"
+    size = formats.size(pair.effect.size) if pair.effect else "–"
+    return short(pair.first), short(pair.second), pvalue, size, short(pair.column or "–")
+
+
+def obstacle(pair: GroupPair, result: GroupsOutcome) -> str:
+    """Why there is no verdict."""
+    among, level = count(len(result.pairs), "comparison"), result.level
+    return {
+        "": pair.error,
+        "stamps": "There are too few time stamps for how long the series remembers. Choose a "
+        "longer period.",
+        "shuffles": f"With {among}, the level {level:g} takes at least "
+        f"{math.ceil(len(result.pairs) / level) - 1:,} shuffles, not {result.n_resamples:,}.",
+        "data": f"So few data cannot reach the level {level:g} among {among}, however much they "
+        "differ.",
+    }[pair.lacks]
+
+
+def notes(result: GroupsOutcome) -> Iterator[str]:
+    """Each remark once, with the comparisons that it concerns."""
+    obstacles: dict[str, list[GroupPair]] = {}
+    remarks: dict[str, list[GroupPair]] = {}
+    for pair in result.pairs:
+        if not pair.decided:
+            obstacles.setdefault(obstacle(pair, result), []).append(pair)
+            continue
+        for note in (*pair.notes, *([no_size(pair.noun)] if pair.noun and not pair.effect else [])):
+            remarks.setdefault(note, []).append(pair)
+    for text, some in obstacles.items():
+        yield Note(f"No verdict for {_which(some, result) or 'any comparison'}. {text}", "caution")
+    first, *others = (pair.separating for pair in result.pairs)
+    if restated := [name for name in first if all(name in own for own in others)]:
+        yield Note(
+            f"{names(restated, 6)} alone can tell all the groups apart. If that only restates how "
+            "they were made, leave it out to see whether anything else differs.",
+            "separation",
+        )
+    # Advice on the design is the same for all pairs, but for its figures.
+    yield from of_kind(remarks, "dependence")[:1]
+    for note, some in remarks.items():
+        if (kind := kind_of(note)) != "dependence":
+            yield Note(f"For {_which(some, result) or 'all comparisons'}: {note}", kind)
+    yield from [SEASONS] * bool(result.plan.every)
+    yield from result.plan.notes
+
+
+def _which(some: Sequence[GroupPair], result: GroupsOutcome) -> str:
+    """Blank for all of them."""
+    if len(some) == len(result.pairs):
+        return ""
+    if result.plan.reference is not None:
+        return listing((short(one.second) for one in some), NAMED_GROUPS)
+    return listing((f"{short(one.first)} against {short(one.second)}" for one in some), 4)

@@ -1,0 +1,107 @@
+"""Results as plain values: the JSON formats, which docs/compare.md and docs/groups.md describe."""
+
+from dataclasses import asdict
+from typing import Any
+
+from lstt_core.base.snippets import plain
+from lstt_core.findings.groups import GroupsOutcome
+from lstt_core.findings.search import Finding
+from lstt_core.findings.size.effect import CONFIDENCE
+from lstt_core.findings.two_tables import Outcome
+from lstt_core.phrasebook import groups
+from lstt_core.phrasebook.findings import rule
+from lstt_core.phrasebook.verdict import full_verdict
+from lstt_core.report.two_tables import Story
+from lstt_core.version import __version__
+
+FORMAT_VERSION = 1
+FROM_THE_TEST = "method statistic pvalue pvalue_interval n_resamples n_extreme seed sizes"
+
+
+def comparison_record(result: Outcome) -> dict[str, Any]:
+    test, story, typical = result.test.to_dict(), Story(result), result.typical_rows
+    origin, surface = result.plan.tables.origin, result.surface
+
+    def found(finding: Finding) -> dict[str, Any]:
+        words = {"change": finding.aspects, "description": story.say.finding(finding)}
+        return _fields(finding, "pvalue differs") | words
+
+    record = {
+        "format_version": FORMAT_VERSION,
+        "lstt_version": __version__,
+        **{key: test[key] for key in FROM_THE_TEST.split()},
+        **_fields(result, "names level differs"),
+        "verdict": full_verdict(result.test, result.level),
+        "effect": result.effect and {**asdict(result.effect), "confidence": CONFIDENCE},
+        "columns": [
+            {"name": one.names[0], **found(one), "distance": one.distance}
+            for one in result.column_findings
+        ],
+        "pairs": [
+            {"names": one.names, **found(one), "correlations": one.pair.correlations}
+            for one in result.findings
+            if one.pair
+        ],
+        "regions": [
+            {"rule": rule(one), **_fields(one, "columns shares crude_shares pvalue differs")}
+            for one in result.found_regions
+        ],
+        "most_telling": [axis.name for axis in surface.axes] if surface else [],
+        "typical_rows": [
+            {"table": name, "row": row, "ratio": ratio, "values": values}
+            for (name, row, ratio), values in (
+                ()
+                if typical is None
+                else zip(typical.index, typical.to_dict("records"), strict=True)
+            )
+        ],
+        "summary": result.balance.lines.to_dict("records"),
+        "weights": [
+            {"table": name, **asdict(side), "balances": side.balances}
+            for name, side in zip(result.names, result.balance.sides, strict=False)
+        ],
+        "plan": result.plan.to_records(),
+        "settings": result.settings,
+        "least_pvalue": test["least_pvalue"],
+        "design": test.get("design"),
+        "advice": [
+            {"sign": one.sign, "settings": one.design.settings} for one in result.plan.advice
+        ],
+        "source": origin
+        and {
+            "files": [{"name": name, "options": given} for name, given in origin.files],
+            **_fields(origin, "group values"),
+        },
+        "notes": story.notes(),
+    }
+    return dict(plain(record))
+
+
+def groups_record(result: GroupsOutcome) -> dict[str, Any]:
+    plan, table = result.plan, result.plan.table
+    record = {
+        "format": "groups",
+        "format_version": FORMAT_VERSION,
+        "lstt_version": __version__,
+        **_fields(result, "pvalue level differs"),
+        "verdict": groups.verdict(result),
+        "groups": [{"name": name, "rows": rows} for name, rows in plan.sizes.items()],
+        "comparisons": [
+            {
+                **_fields(one, "first second pvalue decided differs column"),
+                "unadjusted_pvalue": one.test.pvalue,
+                "n_resamples": one.test.n_resamples,
+                "effect": one.effect and asdict(one.effect),
+            }
+            for one in result.pairs
+        ],
+        "plan": [_fields(column, "name kind used reason") for column in plan.columns],
+        "settings": result.settings,
+        "source": {"name": table.name, "options": table.trace.given} if table.name else None,
+        "notes": list(groups.notes(result)),
+    }
+    return dict(plain(record))
+
+
+def _fields(source: object, names: str) -> dict[str, Any]:
+    return {name: getattr(source, name) for name in names.split()}

@@ -1,0 +1,77 @@
+"""A report as text."""
+
+from collections.abc import Iterator
+
+from lstt_core.base.wording import printable, wrapped
+from lstt_core.report.model import Block, Cards, Fold, Report, Table, Text
+
+MOST_CARDS = 5
+MOST_ROWS = 60
+NAME_WIDTH = 32
+
+
+def to_text(report: Report, details: bool = False) -> str:
+    """`details` adds what other media keep one click away."""
+    parts = [list(_verdict(report))]
+    for section in report.sections:
+        title = f"{section.title} ({section.brief})" if section.brief else section.title
+        parts.append([title, *(line for one in section.blocks for line in _block(one, details))])
+    parts.append(["Notes", *(wrapped(note, "  - ") for note in report.notes)])
+    return "\n\n".join("\n".join(lines) for lines in parts if len(lines) > 1)
+
+
+def _verdict(report: Report) -> Iterator[str]:
+    yield report.headline
+    yield wrapped(report.opening)
+    for doubt in report.doubts:
+        yield wrapped(doubt.text, "  ! ")
+        if doubt.cure:
+            # On lines of their own and unwrapped, so that they can be copied.
+            yield f"    To {doubt.cure}, add: {printable(doubt.flags, len(doubt.flags))}"
+            yield f"    or in Python: {doubt.python}"
+    yield from (wrapped(f"{name}: {rows}") for name, rows in report.sides)
+    yield wrapped(report.about)
+
+
+def _block(block: Block, details: bool) -> Iterator[str]:
+    match block:
+        case Text():
+            yield wrapped(block.text, "  ! " if block.is_warning else "  ")
+        case Cards():
+            yield from _cards(block, len(block.cards) if details else MOST_CARDS)
+        case Table():
+            yield from table_lines(block, len(block.rows) if details else MOST_ROWS)
+        case Fold() if details or block.is_open:
+            yield from [] if block.is_open else ["", wrapped(block.title)]
+            yield from (line for inner in block.blocks for line in _block(inner, details))
+    if details and block.caption and block.kind != "picture":
+        yield wrapped(block.caption)
+
+
+def _cards(block: Cards, most: int) -> Iterator[str]:
+    shown = block.marked[:most]
+    titles = [printable(card.title.replace(" × ", " & "), 3 * NAME_WIDTH) for card in shown]
+    width = max((len(title) for title in titles if len(title) <= NAME_WIDTH), default=0)
+    for title, card in zip(titles, shown, strict=True):
+        start = f"  * {title:<{width}}"
+        if len(title) > width:
+            yield start
+            start = " " * (4 + width)
+        words = f"{card.words}. {card.aside}" if card.aside else card.words
+        yield wrapped(words, f"{start}  p = {card.pvalue:<6} ")
+    if more := len(block.marked) - len(shown):
+        yield f"  and {more:,} more that differ, which --details and the report show"
+
+
+def table_lines(table: Table, most: int) -> Iterator[str]:
+    rows = [table.heads, *table.rows[:most]]
+    widths = [min(max(map(len, column)), NAME_WIDTH) for column in zip(*rows, strict=True)]
+    for place, (*cells, last) in enumerate(rows, -1):
+        if place in table.headings:
+            yield wrapped(table.headings[place][0])
+        mark = "*" if place >= 0 and table.marked and table.marked[place] else " "
+        fitted = (printable(cell, w).ljust(w) for cell, w in zip(cells, widths, strict=False))
+        start = f"  {mark} {'  '.join(fitted)}  "
+        yield wrapped(last, start) if len(last) > NAME_WIDTH else start + printable(last)
+    if more := len(table.rows) - len(rows) + 1:
+        yield f"  and {more:,} more, which the JSON lists"

@@ -1,0 +1,365 @@
+"""The report on two tables."""
+
+from collections.abc import Sequence
+from functools import partial
+
+import pandas as pd
+
+from lstt_core.base.snippets import name_flags, script
+from lstt_core.base.wording import count, listing, printable, quoted
+from lstt_core.findings.search import Finding
+from lstt_core.findings.size.model import MAX_RATIO
+from lstt_core.findings.size.surface import Surface
+from lstt_core.findings.themes import Theme, themes
+from lstt_core.findings.two_tables import Outcome
+from lstt_core.phrasebook import formats, size
+from lstt_core.phrasebook.findings import Phrases, rule
+from lstt_core.phrasebook.verdict import format_pvalue, full_verdict
+from lstt_core.report.charts import finding_chart, has_dots, map_chart
+from lstt_core.report.model import (
+    Block,
+    Card,
+    Cards,
+    Doubt,
+    Fold,
+    Gauge,
+    Picture,
+    Report,
+    Section,
+    Table,
+    Text,
+    sort_notes,
+)
+from lstt_core.stats.methods import METHODS
+from lstt_core.tables.column import Column
+
+NAMED_FINDINGS = 3
+NAMED_COLUMNS = 4
+NEAREST_PAIRS = 5
+TYPICAL_COLUMNS = 4
+
+
+class Story:
+    """Puts the phrasebook's sentences and the charts in the order in which they are told."""
+
+    def __init__(self, result: Outcome) -> None:
+        self.result, self.names = result, formats.short_names(result.plan.tables)
+        self.say = Phrases(self.names, result.shuffling)
+        self.flagged = [finding for finding in result.findings if finding.differs]
+
+    def report(self, reading: Sequence[str] = ()) -> Report:
+        """`reading` are lines that define `a` and `b`, for tables that came from no file."""
+        result, test, origin = self.result, self.result.test, self.result.plan.tables.origin
+        cards, rules = self._cards(), self._rules()
+        highlights = [(c.title, c.words) for c in cards.marked[:NAMED_FINDINGS] if result.differs]
+        if highlights and (first := result.found_regions[:1]) and first[0].differs:
+            flattered = " (flattered by being the best of many rules)" * first[0].flattered
+            highlights.append((f"Rows where {rule(first[0])}", rules.cards[0].words + flattered))
+        verdict = full_verdict(test, result.level)
+        doubts, notes = sort_notes(self.notes(), "caution")
+        lines = origin.code() if origin else reading or ["# a and b are the two DataFrames."]
+        keywords = {"names": result.names, **result.settings}
+        return Report(
+            headline=self._headline(),
+            opening=verdict if highlights else f"{verdict} {self._lead()}".strip(),
+            differs=result.differs,
+            pvalue=result.pvalue,
+            subject="A comparison of two tables",
+            source=f"{origin.files[0][0]}, split by {origin.group}"
+            if origin and origin.group
+            else "",
+            names=self.names,
+            sides=list(zip(self._labels(), (count(n, "row") for n in test.sizes), strict=True)),
+            highlights=highlights,
+            doubts=[*self._curable(), *doubts],
+            figures=self._figures(),
+            about=f"{METHODS[test.method].title}, {count(test.n_resamples, 'shuffle')}, "
+            f"seed {result.seed}",
+            sections=[self._which(cards), self._where(rules), self._how_much()],
+            notes=notes,
+            caveat=f"The test assumes {result.shuffling.assumes}. A difference does not tell its "
+            "cause.",
+            appendix=[plan_section(result.plan.columns, self.names), self._settings()],
+            code=script(
+                lines, "compare", origin.arguments if origin else "a, b", keywords, "result"
+            ),
+        )
+
+    def notes(self) -> tuple[str, ...]:
+        result = self.result
+        return (
+            *result.remarks,
+            *([] if result.effect else [size.no_size(result.shuffling.noun)]),
+            *([self.say.copies(result.copies)] if result.copies else []),
+            *(size.warnings(result.balance, self.names) if result.differs else []),
+        )
+
+    def card(self, finding: Finding, theme: Theme | None = None) -> Card:
+        names = [printable(name, 120) for name in (theme.columns if theme else finding.names)]
+        title = " × ".join(names) if finding.pair else listing(names, NAMED_COLUMNS)
+        words = self.say.theme(theme) if theme else self.say.finding(finding)
+        drawn = self._closest_tie(finding) if theme and finding.aspects == ("fit",) else finding
+        chart = partial(finding_chart, drawn, self.names, self.result.shuffling.noun)
+        return Card(title, words, self._p(finding.pvalue), finding.differs, chart, has_dots(drawn))
+
+    def ranking(self) -> list[Finding]:
+        """Every column, and the pairs that differ or come nearest to it."""
+        nearest = [one for one in self.result.pair_findings if not one.differs][:NEAREST_PAIRS]
+        return [f for f in self.result.findings if f.differs or f.pair is None or f in nearest]
+
+    def map(self, surface: Surface) -> Picture:
+        (a, b), columns = self.names, listing(quoted(axis.name) for axis in surface.axes)
+        text = (
+            f"The density ratio on {columns} alone. Above 1, rows are more common in {a}; below 1, "
+            f"in {b}. The tables' sizes are evened out."
+        )
+        if surface.incomplete:
+            text += f" Not shown, for a missing value: {count(surface.incomplete, 'row')}."
+        if not self.result.differs:
+            text += " Since no difference was found, any pattern here may be chance."
+        title = "The density ratio, with both tables' rows"
+        return Picture(title, partial(map_chart, surface, self.names), key="map", caption=text)
+
+    def _p(self, pvalue: float) -> str:
+        return format_pvalue(pvalue, self.result.level)
+
+    def _labels(self) -> list[str]:
+        """The tables' full names, with the short ones where those are not evident."""
+        if self.names == ("A", "B") != self.result.names:
+            return [f"{side} = {name}" for side, name in zip("AB", self.result.names, strict=True)]
+        return [max(both, key=len) for both in zip(self.names, self.result.names, strict=True)]
+
+    def _headline(self) -> str:
+        result, both = self.result, " and ".join(self.names)
+        if not result.test.decides(result.level):
+            few = "data" if result.test.least_pvalue > result.level else "shuffles"
+            return f"Too few {few} to judge {both}"
+        return f"{both} differ" if result.differs else f"No difference found between {both}"
+
+    def _lead(self) -> str:
+        """Where the verdict and the search disagree."""
+        if self.result.differs:
+            return (
+                "No single column or pair accounts for it: it may be spread thinly over many, or "
+                "lie in a small region."
+            )
+        places = listing(
+            quoted(f.names[0]) if f.pair is None else f"how {listing(map(quoted, f.names))} relate"
+            for f in sorted(self.flagged[:NAMED_FINDINGS], key=lambda f: len(f.names))
+        )
+        return places and (
+            f"Looked at one by one, there is a change in {places}. Treat that as a lead to check "
+            "on fresh rows."
+        )
+
+    def _curable(self) -> list[Doubt]:
+        plan, doubts = self.result.plan, []
+        if names := list(plan.separating):
+            verb = "alone tells" if len(names) == 1 else "each alone tell"
+            text = (
+                f"{listing(map(quoted, names), NAMED_FINDINGS)} {verb} the tables apart, so the "
+                "verdict and the size say nothing of the other columns."
+            )
+            cure = f"compare without {listing(map(printable, names), 3)}"
+            doubts.append(Doubt(text, cure, {"exclude": names}, name_flags("--exclude", names)))
+        return doubts + [
+            Doubt(a.note, a.cure, a.design.settings, a.design.flags) for a in plan.advice
+        ]
+
+    def _tally(self) -> str:
+        columns = self.result.column_findings
+        return f"{sum(finding.differs for finding in columns):,} of {len(columns):,}"
+
+    def _figures(self) -> list[tuple[str, str, str]]:
+        result, test = self.result, self.result.test
+        pairs = sum(finding.differs for finding in result.pair_findings)
+        left_out = len(result.plan.columns) - len(result.plan.used)
+        more = [f"and {count(pairs, 'pair')}"] * bool(pairs)
+        more += [f"{left_out:,} more left out"] * bool(left_out)
+        reached = f"{test.n_extreme:,} of {count(test.n_resamples, 'shuffle')} differed as much"
+        return [
+            ("p-value", self._p(result.pvalue), reached),
+            (
+                "Columns that differ",
+                self._tally(),
+                "; ".join(more) or "allowing for chance among them all",
+            ),
+            ("Size, from 0 to 1", size.estimate(result.effect), size.remark(result.effect)),
+        ]
+
+    def _cards(self) -> Cards:
+        """What differs, with the pairs of one story together, and then the other columns."""
+        cards = [self.card(theme.findings[0], theme) for theme in themes(self.result.findings)]
+        return Cards(cards + [self.card(f) for f in self.result.column_findings if not f.differs])
+
+    def _closest_tie(self, finding: Finding) -> Finding:
+        """A column that only misfits looks the same alone, so it is drawn with another."""
+        ties = {
+            other: max(map(abs, other.pair.correlations))
+            for other in self.result.findings
+            if other.pair and finding.names[0] in other.names
+        }
+        return max(ties, key=lambda other: (other.differs, ties[other]), default=finding)
+
+    def _which(self, cards: Cards) -> Section:
+        rows = []
+        for finding in self.ranking():
+            card, gap = self.card(finding), formats.share(finding.distance)
+            if finding.pair:
+                gap = "r = {1} against {0}".format(
+                    *formats.two_correlations(*finding.pair.correlations)
+                )
+            rows.append((card.title, card.pvalue, gap, card.sentence))
+        ranking = Table(
+            ("Column or pair", "Adjusted p", "Gap", "What changed"),
+            rows,
+            [finding.differs for finding in self.ranking()],
+            key="ranking",
+            caption="The gap is the largest difference between the tables in the share of rows "
+            "that are below some value, have one of some levels, or are missing. A pair has its "
+            "rank correlations.",
+        )
+        return Section(
+            "which",
+            "Which columns",
+            "The strongest evidence first. Each p allows for looking at all columns and pairs.",
+            [cards, Fold("The whole ranking", [ranking], key="ranking")],
+            f"{self._tally()} differ; p is adjusted for all columns and pairs",
+        )
+
+    def _rules(self) -> Cards:
+        cards = (
+            Card(
+                rule(one),
+                self.say.shares(one),
+                self._p(one.pvalue),
+                True,
+                None,
+                False,
+                one.shares,
+                self.say.remarks(one),
+            )
+            for one in self.result.found_regions
+            if one.differs
+        )
+        return Cards(list(cards), key="rules")
+
+    def _where(self, rules: Cards) -> Section:
+        blocks: list[Block] = [rules]
+        if surface := self.result.surface:
+            title = "A map of the difference, and the most typical rows"
+            blocks.append(Fold(title, [self.map(surface), self._typical()], beside=True, key="map"))
+        opening = "Since no difference was found, no kind of row is singled out."
+        if rules.cards:
+            opening = (
+                "Kinds of row that are commoner in one table. Each p allows for the whole search."
+            )
+        elif self.result.differs:
+            opening = "No short rule marks out the rows that differ."
+        return Section("where", "Where", opening, blocks, "p is adjusted for all rules")
+
+    def _typical(self) -> Block:
+        result, table, (a, b) = self.result, self.result.typical_rows, self.names
+        if not result.differs:
+            return Text(
+                "Since no difference was found, no row is singled out as typical of its table."
+            )
+        if table is None or not (len(table) and result.effect and result.effect.size):
+            return Text(
+                "The difference is too slight for the model to call any row typical of its table."
+            )
+        shown, planned = table.iloc[:, :TYPICAL_COLUMNS], {c.name: c for c in result.plan.columns}
+        # An ID, if there is one, leads the table's columns. It belongs beside the row's number.
+        place, units = (
+            1 + (planned[shown.columns[0]].kind == "id"),
+            [planned[n].unit for n in shown],
+        )
+        heads, rows, headings = (
+            ["Row", *(printable(name, 40) for name in shown)],
+            list[list[str]](),
+            dict[int, tuple[str, int]](),
+        )
+        heads.insert(place, "Ratio")
+        for (name, row, ratio), *values in shown.itertuples(name=None):
+            side = result.names.index(name)
+            if (heading := (f"Most typical of {self.names[side]}", side)) not in headings.values():
+                headings[len(rows)] = heading
+            rows.append([printable(row, 30), *map(formats.cell, values, units)])
+            rows[-1].insert(place, _ratio(ratio))
+        caption = (
+            f"The rows whose values point most to their own table. The ratio says how many times "
+            f"more common such rows are in {a} than in {b}, by a model that did not see the row."
+        )
+        if result.plan.tables.origin is not None and result.plan.tables.a.index.dtype.kind == "i":
+            caption += " Rows are counted from 0, as in the preview and the weights."
+        return Table(heads, rows, headings=headings, key="typical", caption=caption)
+
+    def _how_much(self) -> Section:
+        effect, balance = self.result.effect, self.result.balance
+        first, *more = size.sentences(self.result)
+        blocks: list[Block] = [Text(first, caption=" ".join(more), key="how-much")]
+        if effect:
+            least = effect.low if size.at_least(effect) else None
+            blocks.append(
+                Gauge(effect.size, size.estimate(effect), least, size.SIZES, caption=size.MEANING)
+            )
+        smds = size.SMDS if effect else size.SMDS[:1]
+        rows = [
+            [
+                ": ".join(printable(part) for part in (line.column, line.level) if pd.notna(part)),
+                *(size.value(line, side) for side in "ab"),
+                *(size.smd_text(getattr(line, key)) for key in smds),
+            ]
+            for line in balance.lines.itertuples()
+        ]
+        heads = ["Column", *size.headers(self.names)][: 3 + len(smds)]
+        table = Table(heads, rows, key="balance", caption=size.table_key(balance, self.names))
+        warnings = (Text(text, is_warning=True) for text in size.warnings(balance, self.names))
+        title = "Summary table: every column on both sides, before and after weighting"
+        return Section(
+            "how-much", "How much", "", [*blocks, Fold(title, [table, *warnings], key="summary")]
+        )
+
+    def _settings(self) -> Section:
+        test, (low, high) = self.result.test, self.result.test.pvalue_interval()
+        endless = (
+            f"endless shuffles would put p between {low:.2g} and {high:.2g}, with 95% confidence"
+        )
+        rows = [
+            ("Test", METHODS[test.method].title),
+            ("Level", str(self.result.level)),
+            ("Shuffles", f"{test.n_resamples:,} ({endless})"),
+            ("Seed", str(test.seed)),
+            ("Size", size.METHOD),
+        ]
+        opening = (
+            "The rows were shuffled between the tables many times, to see how large a difference "
+            "chance alone produces. p is the share of these arrangements, the real one among them, "
+            "that differ at least as much as the real one."
+        )
+        caption = (
+            "This file holds some of the tables' rows and values. Share it as you would the tables."
+        )
+        return Section("settings", "How to repeat it", opening, [Table((), rows, caption=caption)])
+
+
+def plan_section(
+    columns: Sequence[Column], names: Sequence[str] = (), opening: str = ""
+) -> Section:
+    rows = [
+        (
+            column.name,
+            column.kind,
+            *(formats.share(part) if part else "–" for part in column.missing[: len(names)]),
+            "Compared" if column.used else f"Left out: {column.reason}",
+        )
+        for column in columns
+    ]
+    heads = "Column", "Kind", *(f"Missing in {name}" for name in names), "Use"
+    return Section("plan", "What was compared", opening, [Table(heads, rows)])
+
+
+def _ratio(value: float) -> str:
+    if value >= MAX_RATIO:
+        return f"{MAX_RATIO:g}+"
+    return f"<{1 / MAX_RATIO:g}" if value < 1 / MAX_RATIO else formats.number(value)

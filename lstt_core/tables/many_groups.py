@@ -1,0 +1,184 @@
+"""Which groups there are, which of them are compared, and the one column plan for them all."""
+
+from dataclasses import dataclass, field, replace
+from itertools import combinations
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from lstt_core.base.errors import InputError
+from lstt_core.base.matching import find_name
+from lstt_core.base.notes import Note, of_kind
+from lstt_core.base.wording import count, names, quoted
+from lstt_core.design.free import MIN_ROWS
+from lstt_core.design.roles import ROLES, DesignColumns
+from lstt_core.reading.frames import distinct_names
+from lstt_core.reading.read import Table
+from lstt_core.tables.arrange import resolved
+from lstt_core.tables.column import Column
+from lstt_core.tables.from_files import find_period, split_periods, split_table
+from lstt_core.tables.groups import groups_of
+from lstt_core.tables.joint_column import JointColumn
+from lstt_core.tables.kinds import infer_kind
+from lstt_core.tables.periods import calendar_columns, periods_of, stamps_of
+from lstt_core.tables.plan import ColumnPlan, plan_columns
+from lstt_core.tables.two_tables import TwoTables
+
+# Twenty groups make 190 pairs. Against a reference, a year of days fits.
+MAX_GROUPS, MAX_AGAINST_REFERENCE = 20, 400
+# Blocks of time need at least this many time stamps in a period.
+FEWEST_STAMPS = 5
+
+
+@dataclass(frozen=True, eq=False)
+class GroupsPlan:
+    table: Table = field(repr=False)
+    group: str
+    every: str | None
+    labels: pd.Categorical = field(repr=False)  # each row's group
+    sizes: dict[str, int]  # of the groups that are compared, in order
+    reference: str | None
+    columns: tuple[Column, ...] = field(repr=False)
+    design: DesignColumns
+    notes: tuple[str, ...]
+    # Periods with too few time stamps to be cut into blocks.
+    short: frozenset[str] = frozenset()
+
+    @property
+    def pairs(self) -> list[tuple[str, str]]:
+        if self.reference is None:
+            return list(combinations(self.sizes, 2))
+        return [(self.reference, name) for name in self.sizes if name != self.reference]
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        """The keywords of `plan_columns` for any pair."""
+        kinds = {column.name: column.kind for column in self.columns if column.used}
+        return {"columns": list(kinds), "kinds": kinds, **self.design.settings}
+
+    @property
+    def noun(self) -> str:
+        return self.every or "group"
+
+    @property
+    def has_choice(self) -> bool:
+        """Of a leading column."""
+        return len(self.settings["columns"]) > 1
+
+    def find(self, value: object) -> str:
+        return find_period(value, self.sizes, self.group, self.every)
+
+    def of_pair(self, first: str, second: str) -> ColumnPlan:
+        """Quick, but without the files that the tables came from."""
+        frame = self.table.frame if self.every else self.table.frame.drop(columns=self.group)
+        a, b = (frame[self.labels == name] for name in (first, second))
+        return plan_columns(TwoTables(a, b, (first, second), group=self.group), **self.settings)
+
+    def tables(self, first: str, second: str) -> TwoTables:
+        if self.every:
+            tables = split_periods(self.table, self.group, self.every, (first, second))
+        else:
+            tables = split_table(self.table, self.group, (first, second))
+        return tables if self.table.name else replace(tables, origin=None)
+
+
+def plan_groups(
+    table: Table, group: str, reference: object = None, every: str | None = None, **choices: Any
+) -> GroupsPlan:
+    """`choices` are the keywords of `plan_columns`."""
+    notes = list(table.notes)
+    frame = table.frame.set_axis(distinct_names(table.frame.columns, notes), axis=1)
+    group = frame.columns[find_name(group, frame.columns)]
+    if frame.shape[1] == 1:
+        raise InputError(f"The table has no column to compare besides {quoted(group)}.")
+    labels = periods_of(frame[group], every) if every else groups_of(frame, group)
+    sizes = _sizes(frame[group], labels, every, reference is not None, notes)
+
+    design = DesignColumns.of(**{key: choices.pop(key, None) for key in ROLES})
+    stamps = stamps_of(frame[group]) if every else None
+    if every and not design:
+        design = DesignColumns.in_time(group)
+    elif every and not design.is_timed:
+        text = "Under this design the rows do not count as a time series, so p may be too small"
+        notes.append(Note(f"{text} if neighbouring times resemble each other.", "caution"))
+    short: frozenset[str] = frozenset()
+    if stamps is not None and design == DesignColumns.in_time(group):
+        distinct = pd.Series(stamps).groupby(labels, observed=True).nunique()
+        short = frozenset(distinct.index[distinct < FEWEST_STAMPS])
+    if reference is not None:
+        reference = find_period(reference, sizes, group, every)
+    elif every:
+        reference = next((name for name in sizes if name not in short), next(iter(sizes)))
+
+    # The kinds come from all rows. One group against the rest also shows IDs that lie in one.
+    first = str(reference or next(iter(sizes)))
+    sides = labels == first, labels.isin(list(sizes)) & (labels != first)
+    kept = frame if every else frame.drop(columns=group)
+    tables = TwoTables(kept[sides[0]], kept[sides[1]], (first, "the others"))
+    if group in map(str, design.reasons) and not every:
+        raise InputError(f"{quoted(group)} names the groups. A column can play only one part.")
+    design = resolved(design, tables)
+    aside = calendar_columns(frame, group) if every else {}
+    aside |= design.reasons
+    whole = plan_columns(replace(tables, aside=aside), **choices)
+    if not whole.used:
+        left_out = names((column.name for column in whole.columns), 12)
+        raise InputError(f"No column is left to compare among {left_out}. Include one that varies.")
+    notes += of_kind(whole.notes, "remark")
+    return GroupsPlan(
+        replace(table, frame=frame),
+        group,
+        every,
+        labels,
+        sizes,
+        None if reference is None else str(reference),
+        whole.columns,
+        design,
+        tuple(notes),
+        short,
+    )
+
+
+def _sizes(
+    cells: pd.Series, labels: pd.Categorical, every: str | None, referred: bool, notes: list[str]
+) -> dict[str, int]:
+    """The groups that have enough rows, if they are neither too few nor too many."""
+    name, noun = quoted(cells.name), every or "group"
+    rows = labels.value_counts()
+    sizes = rows[rows >= MIN_ROWS]
+    most = MAX_AGAINST_REFERENCE if referred or every else MAX_GROUPS
+    if len(sizes) > most or 2 * len(sizes) <= len(rows):
+        raise InputError(_too_many(cells, len(rows), len(sizes) > most, every))
+    if len(sizes) < 2:
+        remedy = "Choose a shorter period." if every else "Choose a column that names the groups."
+        raise InputError(f"{name} has {count(len(sizes), noun)} with rows to compare. {remedy}")
+    if blank := int(np.sum(labels.codes < 0)):
+        notes.append(
+            f"Left out {count(blank, 'row')} with no {'date' if every else 'value'} in {name}."
+        )
+    if len(single := rows.index[rows < MIN_ROWS]):
+        notes.append(f"Left out {count(len(single), noun)} of a single row: {names(single, 5)}.")
+    return sizes.to_dict()
+
+
+def _too_many(cells: pd.Series, distinct: int, past_limit: bool, every: str | None) -> str:
+    name = quoted(cells.name)
+    if not distinct:
+        return f"{name} has no values. Choose a column that names the groups."
+    if every:
+        lack = f"the limit is {MAX_AGAINST_REFERENCE}" if past_limit else "most have one row"
+        return f"{name} spans {count(distinct, every)}, and {lack}. Choose a longer period."
+    found, kind = (
+        f"{name} has {count(distinct, 'value')}",
+        infer_kind(str(cells.name), JointColumn([cells])).kind,
+    )
+    if kind == "date":
+        return f"{found}, which are dates. Cut them into periods with every, such as by month."
+    if kind == "id" or not past_limit:
+        what = "a measurement" if kind == "number" else "an ID"
+        return f"{found}, so it is {what}, not a group. Choose a column whose few values repeat."
+    return (
+        f"{found}. The limit is {MAX_GROUPS} groups for all pairs, and {MAX_AGAINST_REFERENCE} "
+        "against a reference. Name a reference, or merge some groups."
+    )

@@ -1,0 +1,108 @@
+"""A report on the screen. A view brings its own controls for the blocks that have any."""
+
+import json
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+import pandas as pd
+import streamlit as st
+
+from lstt_core.base.wording import count
+from lstt_core.plots.paint_plotly import to_figure
+from lstt_core.render.html import part, to_page
+from lstt_core.report.model import Block, Card, Cards, Fold, Picture, Report, Section, Table
+from pages.ui.common.chart import chart
+from pages.ui.common.text import plain
+from pages.ui.common.widgets import download, show_code
+
+OPEN_CARDS, MOST_CARDS = 3, 9
+
+# By a block's kind and key: what draws it in place of `block`.
+Controls = Mapping[tuple[str, str], Callable[[Any], object]]
+
+
+def downloads(report: Report, record: Callable[[], dict[str, Any]], name: str) -> None:
+    def page() -> bytes:
+        return to_page(report).encode(errors="replace")
+
+    def as_json() -> str:
+        return json.dumps(record(), indent=2, allow_nan=False)
+
+    # A report on a p that is in doubt is not the next thing to do.
+    weight = "secondary" if any(doubt.cure for doubt in report.doubts) else "primary"
+    download("Download the report", page, f"{name}.html", "description", type=weight)
+    download("JSON", as_json, f"{name}.json", type="tertiary")
+    if st.button("Code", icon=":material/code:", type="tertiary"):
+        show_code(report.code)
+
+
+def body(report: Report, controls: Controls) -> None:
+    for section in report.sections:
+        _section(section, report, controls)
+    if notes := len(report.notes) + bool(report.caveat):
+        with st.expander(f"Notes ({notes})", key="compare-notes"):
+            st.html(part("notes", report))
+
+
+@st.fragment
+def _section(section: Section, report: Report, controls: Controls) -> None:
+    st.html(part("heading", section.title, section.opening))
+    for one in section.blocks:
+        block(one, report, controls)
+
+
+def block(shown: Block, report: Report, controls: Controls) -> None:
+    if own := controls.get((shown.kind, shown.key)):
+        own(shown)
+    elif isinstance(shown, Cards):
+        cards(shown.leading(OPEN_CARDS), report, "leading")
+        if more := shown.marked[OPEN_CARDS:]:
+            panel = st.expander(
+                count(len(more), "more change"), key="compare-more", on_change="rerun"
+            )
+            with panel:
+                cards(more[:MOST_CARDS] if panel.open else (), report, "further")
+    elif isinstance(shown, Fold):
+        panel = st.expander(plain(shown.title), key=f"compare-{shown.key}", on_change="rerun")
+        if panel.open:
+            inside = panel.container(key="where" if shown.beside else None)
+            places = (
+                inside.columns(2, gap="medium") if shown.beside else [inside] * len(shown.blocks)
+            )
+            for place, inner in zip(places, shown.blocks, strict=True):
+                with place:
+                    block(inner, report, controls)
+    elif isinstance(shown, Picture):
+        picture(shown)
+    else:
+        st.html(part(shown.kind, shown))
+
+
+def cards(
+    shown: Sequence[Card], report: Report, key: str, below: Callable[[int], None] | None = None
+) -> None:
+    """`below` draws the controls of the card at a place."""
+    with st.container(key=f"cards-{key}"):
+        for number, card in enumerate(shown):
+            with st.container(border=True, gap=None):
+                st.html(part("card", card, report.names))
+                if card.chart:
+                    alt = f"{card.title} in both tables"
+                    chart(to_figure(card.chart()), f"finding-{key}-{number}", height=180, alt=alt)
+                if below:
+                    below(number)
+
+
+def picture(shown: Picture, hint: str = "", **options: Any) -> None:
+    figure = to_figure(shown.chart())
+    chart(figure, shown.key, height=figure.layout.height or 400, alt=shown.title, **options)
+    st.caption(plain(f"{hint} {shown.caption}".strip()))
+
+
+def grid(shown: Table, hint: str, **options: Any) -> Any:
+    """A table whose rows can be ticked. Keywords go to `st.dataframe`."""
+    frame = pd.DataFrame(shown.rows, columns=shown.heads)
+    frame.insert(2, "Differs", ["yes" * marked for marked in shown.marked])
+    picked = st.dataframe(frame, hide_index=True, **options)
+    st.caption(f"{hint} {shown.caption}")
+    return picked

@@ -1,0 +1,138 @@
+"""What Compare tables shows for two tables: their report, with its controls."""
+
+from functools import partial
+
+import numpy as np
+import streamlit as st
+
+from lstt_core.api.comparisons import Comparison
+from lstt_core.base.errors import InputError
+from lstt_core.base.wording import printable
+from lstt_core.findings.size.surface import surface_on
+from lstt_core.findings.two_tables import Job
+from lstt_core.render.html import part
+from lstt_core.render.spreadsheets import weights_csv
+from lstt_core.report.model import Cards, Picture, Report, Table
+from lstt_core.report.two_tables import Story
+from lstt_core.workbench.view import Settings
+from pages.ui.common.state import remember
+from pages.ui.common.text import plain, show_error
+from pages.ui.common.widgets import download
+from pages.ui.compare import screen
+from pages.ui.compare.run import finished
+from pages.ui.data.chooser import Data
+from pages.ui.data.design_question import advice_buttons
+from pages.ui.data.example_picker import credit
+from pages.ui.data.plan_editor import choosing, current_choices, current_plan, plan_editor
+
+SHOWN_ROWS, SHOWN_COLUMNS = 200, 50
+
+
+def show_comparison(data: Data, test: Settings) -> None:
+    # The columns stand above all that changes with them, so they stay under the pointer.
+    editor = st.container()
+    with st.container(key="compare-result"):
+        # Both places are emptied before the run, so an old result never stands beside new settings.
+        top, body = st.empty(), st.empty()
+    try:
+        plan = current_plan(data.tables, data.columns, **data.design)
+        with editor.expander("Columns: which are compared, and as what", key="compare-plan"):
+            plan_editor(data.tables, data.columns, **data.design)
+        identity = (plan.fingerprint, test.method, test.shuffles, test.seed)
+        job = finished("compare", identity, partial(Job, plan, *identity[1:]), top)
+    except InputError as error:
+        with top:
+            show_error(error)
+        return
+    if job is None:
+        return
+    result = remember(
+        "compare-result", (identity, test.level), lambda: Comparison.of(job.result(test.level))
+    )
+    report = Story(result).report(data.spec.code())
+    with top.container():
+        st.html(part("verdict", report))
+        with st.container(horizontal=True, vertical_alignment="center"):
+            _cures(report, result, data)
+            screen.downloads(report, result.to_dict, "comparison")
+    controls = {
+        ("table", "ranking"): partial(_ranking, result, report),
+        ("cards", "rules"): partial(_rules, result, report),
+        ("picture", "map"): partial(_map, result),
+        ("table", "balance"): partial(_summary, result),
+    }
+    with body.container():
+        screen.body(report, controls)
+        credit(data.spec)
+
+
+def _cures(report: Report, result: Comparison, data: Data) -> None:
+    advice_buttons(data.spec, result.plan)
+    for doubt in report.doubts:
+        if names := doubt.keywords.get("exclude"):
+            choices = current_choices(data.tables, data.columns).without(names)
+            click = choosing(data.tables, data.columns, choices)
+            label = plain(doubt.cure[0].upper() + doubt.cure[1:])
+            st.button(label, icon=":material/filter_alt_off:", on_click=click)
+
+
+def _ranking(result: Comparison, report: Report, table: Table) -> None:
+    story, hint = Story(result), "Tick rows to see their pictures."
+    # A new result starts with nothing picked.
+    options = {"key": f"ranking-{id(result)}", "on_select": "rerun", "selection_mode": "multi-row"}
+    picked = screen.grid(table, hint, alt="Columns and pairs, ranked", **options).selection.rows
+    chosen = [story.card(story.ranking()[row]) for row in picked[: screen.MOST_CARDS]]
+    screen.cards(chosen, report, "picked")
+
+
+def _rules(result: Comparison, report: Report, rules: Cards) -> None:
+    def button(number: int) -> None:
+        if st.button("Show these rows", type="tertiary", key=f"rule-{number}"):
+            _rows(result, report, number, rules.cards[number].title)
+
+    screen.cards(rules.cards, report, "rules", button)
+
+
+@st.dialog("The rows of this rule", width="large")
+def _rows(result: Comparison, report: Report, number: int, rule: str) -> None:
+    region, given = result.found_regions[number], result.plan.given
+    st.markdown(plain(rule))
+    ids = [column.name for column in result.plan.columns if column.kind == "id"][:1]
+    inside = np.split(result.in_region(number), [len(given.a)])
+    sides = sorted(
+        zip(report.names, (given.a, given.b), inside, strict=True), key=lambda side: -side[2].mean()
+    )
+    tabs = st.tabs([plain(f"{name}: {met.sum():,} of {len(met):,} rows") for name, _, met in sides])
+    for place, (tab, (name, table, met)) in enumerate(zip(tabs, sides, strict=True)):
+        leading = [column for column in (*ids, *region.columns) if column in table]
+        order = list(dict.fromkeys([*leading, *table.columns]))[:SHOWN_COLUMNS]
+        shown = table.iloc[np.flatnonzero(met)[:SHOWN_ROWS]][order]
+        grid = tab.container(key=f"user-grid-rule-{place}")
+        grid.dataframe(
+            shown, placeholder="—", alt=f"The rows of {printable(name)} that meet the rule"
+        )
+        if met.sum() > SHOWN_ROWS:
+            tab.caption(
+                f"These are the first {SHOWN_ROWS}. In Python, `result.in_region({number})` marks "
+                "all."
+            )
+
+
+def _map(result: Comparison, picture: Picture) -> None:
+    variables = {finding.names[0]: finding.variables[0] for finding in result.column_findings}
+    own = [axis.name for axis in result.surface.axes] if result.surface else []
+    names = st.multiselect(
+        "The map's columns", variables, own, max_selections=2, placeholder="Choose one or two"
+    )
+    if names and names != own:
+        fit = partial(surface_on, [variables[n] for n in names], result.shuffling.rows(result.seed))
+        picture = Story(result).map(remember("compare-map", (result, tuple(names)), fit))
+    screen.picture(picture)
+
+
+def _summary(result: Comparison, table: Table) -> None:
+    st.html(part("table", table))
+    with st.container(horizontal=True):
+        download("Download the table", result.summary_csv, "summary.csv")
+        if result.effect is not None:
+            download("Download the weights", lambda: weights_csv(result.weights), "weights.csv")
