@@ -13,11 +13,9 @@ import pyarrow.csv
 
 from lstt_core.base.errors import InputError
 from lstt_core.reading import limits
-from lstt_core.reading.decoding import to_utf8
-from lstt_core.reading.dialect import Dialect, detect_dialect
+from lstt_core.reading.dialect import Dialect, detect_dialect, to_utf8
 from lstt_core.reading.grid import Grid, tidy
-from lstt_core.reading.options import ReadOptions
-from lstt_core.reading.trace import Trace
+from lstt_core.reading.options import ReadOptions, Trace
 from lstt_core.reading.values.cells import shape
 
 SAMPLE_LINES, SAMPLE_BYTES = 400, 2**17

@@ -1,5 +1,6 @@
-"""Which separator and quotes a text file uses."""
+"""How a text file is written: its encoding, its separator and its quotes."""
 
+import codecs
 import contextlib
 import csv
 import re
@@ -7,16 +8,55 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
-import clevercsv
+import chardet
 
+from lstt_core.base.errors import InputError
 from lstt_core.base.wording import quoted
-from lstt_core.reading.options import BLANKS, ReadOptions
-from lstt_core.reading.trace import Trace
+from lstt_core.reading.options import BLANKS, ReadOptions, Trace
 from lstt_core.reading.values.cells import COMMENT, is_prose, is_value, shape
 from lstt_core.reading.values.numbers import is_unit
 
+# Left to choose among all that it knows, chardet takes a short Western file for Hebrew.
+_ENCODINGS = (
+    *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
+    *("cp1252", "cp1250", "mac_roman", "cp850", "cp1251", "cp1253"),
+    *("cp932", "gb18030", "cp949", "big5hkscs"),
+)
+_NOT_TEXT = "The file is not text in a known encoding, a workbook, Parquet or .npy. Save it as one."
 _USUAL, _RARE = "\t;|,", "~^¦:"
-_EXCERPT_LINES, _EXCERPT_WIDTH = 30, 300
+_TYPED_ROWS = 30  # the last rows, whose cells are looked at for values
+
+
+def to_utf8(data: bytes, given: str | None, found: Trace) -> bytes:
+    seven_bit = data.isascii()  # then the end has nothing to add to the beginning
+    size = 4096 if seven_bit else len(data)
+    guess = given or chardet.detect(data, max_bytes=size, include_encodings=_ENCODINGS)["encoding"]
+    try:
+        encoding = (
+            codecs.lookup(guess or "utf-8").name.replace("ascii", "utf-8").replace("mac-", "mac_")
+        )
+        if not (seven_bit and encoding == "utf-8"):
+            data = data.decode(encoding).replace("\ufeff", "").encode(errors="replace")
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        invalid = f"Line {line:,} is not valid {guess}. Set another encoding."
+        raise InputError(invalid if guess else _NOT_TEXT) from None
+    except (LookupError, TypeError, ValueError):
+        raise InputError(f"{given!r} is not a known encoding. Try utf-8 or cp1252.") from None
+    found.options["encoding"] = encoding = given or encoding.removesuffix("-sig")
+    if not given and not encoding.startswith("utf"):
+        found.notes.append(
+            f"The file is not UTF-8, and was read as {encoding}. "
+            "If letters look wrong, set the encoding."
+        )
+    if b"\r" in data:
+        data = data.replace(b"\r\r\n", b"\n").replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+    # Old programs end a file with Ctrl-Z, and loggers pad it with zeros.
+    data = data.rstrip(b"\x1a\0")
+    if (zero := data.find(b"\0")) >= 0:
+        line = data.count(b"\n", 0, zero) + 1
+        raise InputError(f"Line {line:,} holds a NUL byte: the file is damaged, or is not text.")
+    return data
 
 
 @dataclass(frozen=True)
@@ -38,7 +78,7 @@ class Dialect:
 
 
 def detect_dialect(sample: list[str], options: ReadOptions, found: Trace) -> Dialect:
-    """CleverCSV finds the quotes. It knows nothing of titles or of runs of blanks."""
+    """From a file's first lines, among which may be titles and comments."""
     lines = [line[: csv.field_size_limit() // 2] for line in sample if line.strip()]
     lines = [line for line in lines if not re.match(COMMENT, line)] or lines
     quote, separator = options.quote or '"', options.separator
@@ -52,13 +92,31 @@ def detect_dialect(sample: list[str], options: ReadOptions, found: Trace) -> Dia
         separator = max(fits, key=fits.__getitem__)
         if not fits[separator] or _is_one_column(lines, separator, options, found):
             return Dialect("none", quote)
-    excerpt = "".join(line[:_EXCERPT_WIDTH].rstrip("\n") + "\n" for line in lines[:_EXCERPT_LINES])
-    mark = " " if separator in BLANKS else separator
-    if not options.quote and re.search(rf"(?m)(^|{re.escape(mark)})'.*'|\\[\"{mark[0]}]", excerpt):
-        guess = clevercsv.Detector().detect(excerpt, delimiters=[mark])
-        if guess and guess.quotechar in ("", "'", '"') and guess.escapechar in ("", "\\"):
-            return Dialect(separator, guess.quotechar or quote, guess.escapechar or None)
-    return Dialect(separator, quote)
+    return Dialect(separator, quote) if options.quote else _quoting(lines, separator)
+
+
+def _quoting(lines: list[str], separator: str) -> Dialect:
+    """Of the quotes and escapes that the lines show signs of, those that leave most rows whole."""
+    mark = r"\s" if separator in BLANKS else re.escape(separator)
+
+    def enclosed(quote: str) -> int:
+        cell = rf"(?:^|{mark}) ?{quote}(?:[^{quote}\\]|\\.|{quote}{quote})*+{quote}(?={mark}|$)"
+        return sum(len(re.findall(cell, line)) for line in lines)
+
+    # In order of preference. A backslash is text, as in a path, unless it stands before a quote.
+    ways = []
+    for quote in ("'", '"') if enclosed("'") > enclosed('"') else ('"',):
+        escapes = ("\\", None) if any(f"\\{quote}" in line for line in lines) else (None, "\\")
+        ways += [Dialect(separator, quote, escape) for escape in escapes]
+    return max(ways, key=lambda way: _whole_rows(way, lines))
+
+
+def _whole_rows(dialect: Dialect, lines: list[str]) -> int:
+    """How many rows have the usual width, up to the first with a misplaced quote."""
+    widths: Counter[int] = Counter()
+    with contextlib.suppress(csv.Error):
+        widths.update(map(len, dialect.rows(lines, strict=True)))
+    return max(widths.values(), default=0)
 
 
 def _fit(dialect: Dialect, lines: list[str]) -> float:
@@ -73,7 +131,7 @@ def _fit(dialect: Dialect, lines: list[str]) -> float:
     width = max(widths, key=lambda width: (widths[width] - 0.9) * min(width, 10), default=0)
     if not (alike := [row[:40] for row in rows if len(row) == width > 0]):
         return 0.0
-    cells = [cell.strip() for row in alike[-_EXCERPT_LINES:] for cell in row if cell]
+    cells = [cell.strip() for row in alike[-_TYPED_ROWS:] for cell in row if cell]
     values, agreement = sum(map(is_value, cells)) / max(len(cells), 1), len(alike) / len(rows)
     named = values > 0 and not any(is_value(cell.strip()) for cell in alike[0])
     score = agreement + 0.3 * values + 0.2 * named

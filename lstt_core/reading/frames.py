@@ -10,8 +10,7 @@ import pyarrow as pa
 from lstt_core.base.wording import names, quoted
 from lstt_core.reading.grid import Grid
 from lstt_core.reading.layout.locate import find_table
-from lstt_core.reading.options import ReadOptions
-from lstt_core.reading.trace import Trace
+from lstt_core.reading.options import ReadOptions, Trace
 from lstt_core.reading.values.convert import Draft, convert
 from lstt_core.reading.values.strings import matches, pick
 

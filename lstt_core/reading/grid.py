@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 from lstt_core.base.arrays import BoolArray, IntArray
 from lstt_core.base.lazy import cached_property
 from lstt_core.base.wording import listing, quoted
-from lstt_core.reading.trace import Trace
+from lstt_core.reading.options import Trace
 from lstt_core.reading.values.strings import Strings, mask, pick, raw
 
 

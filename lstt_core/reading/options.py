@@ -1,7 +1,7 @@
-"""What a user may say about a file, in place of what the reader would work out."""
+"""What a user may say about a file, and what the reader works out for itself."""
 
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from typing import Any
 
 from lstt_core.base.errors import InputError
@@ -76,3 +76,17 @@ class ReadOptions:
 
     def given(self) -> dict[str, Any]:
         return {name: value for name, value in asdict(self).items() if value not in (None, ())}
+
+
+@dataclass
+class Trace:
+    format: str = ""  # "text", "workbook", "parquet", "jsonl" or "npy"
+    size: int = 0  # of the file as it was given, in bytes
+    notes: list[str] = field(default_factory=list)
+    # The reading options that the user gave.
+    given: dict[str, Any] = field(default_factory=dict)
+    # The value that each reading option took, whether it was given or worked out.
+    options: dict[str, Any] = field(default_factory=dict)
+    # The options that the file could not settle, and that a convention decided.
+    guessed: set[str] = field(default_factory=set)
+    sheets: tuple[str, ...] = ()

@@ -14,11 +14,9 @@ from lstt_core.reading import limits
 from lstt_core.reading.delimited import read_delimited
 from lstt_core.reading.frames import distinct_names, grid_to_frame
 from lstt_core.reading.grid import Grid
-from lstt_core.reading.options import ReadOptions
+from lstt_core.reading.options import ReadOptions, Trace
 from lstt_core.reading.source import Source, detect_format, raw_bytes, unpack
-from lstt_core.reading.stored.columns import read_arrow, read_npy
-from lstt_core.reading.stored.workbook import read_sheet
-from lstt_core.reading.trace import Trace
+from lstt_core.reading.stored import read_arrow, read_npy, read_sheet
 from lstt_core.reading.values.cells import is_value, missing_numbers
 
 

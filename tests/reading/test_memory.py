@@ -13,14 +13,13 @@ import pyarrow.parquet
 import pytest
 
 from lstt_core import InputError, read_table
-from lstt_core.reading import read
-from lstt_core.reading.stored import parsers
+from lstt_core.reading import parsers, read
 from tests.reading.helpers import workbook
 
 SCRIPT = """
 import sys
 from lstt_core import InputError, read_table
-from lstt_core.reading.stored.parsers import cap_memory
+from lstt_core.reading.parsers import cap_memory
 read_table(b"a,b\\n1,2\\n")
 cap_memory(2**30)
 for path in sys.argv[1:]:

@@ -7,7 +7,7 @@ import numpy as np
 
 from lstt_core.base.arrays import IntArray
 from lstt_core.reading.layout.body import SEARCH_ROWS, Body, Row
-from lstt_core.reading.trace import Trace
+from lstt_core.reading.options import Trace
 from lstt_core.reading.values.cells import shape
 from lstt_core.reading.values.numbers import parse_numbers
 

@@ -8,8 +8,7 @@ import numpy as np
 
 from lstt_core.base.arrays import IntArray
 from lstt_core.reading.layout.body import SEARCH_ROWS, Body, Row
-from lstt_core.reading.options import BLANKS, ReadOptions
-from lstt_core.reading.trace import Trace
+from lstt_core.reading.options import BLANKS, ReadOptions, Trace
 from lstt_core.reading.values.cells import COMMENT, is_prose, is_value, shape
 from lstt_core.reading.values.numbers import is_unit
 

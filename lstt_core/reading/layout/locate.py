@@ -13,8 +13,7 @@ from lstt_core.reading.grid import Grid
 from lstt_core.reading.layout.body import Body, Row
 from lstt_core.reading.layout.footer import without_footer
 from lstt_core.reading.layout.header import find_header
-from lstt_core.reading.options import BLANKS, ReadOptions
-from lstt_core.reading.trace import Trace
+from lstt_core.reading.options import BLANKS, ReadOptions, Trace
 from lstt_core.reading.values.cells import COMMENT, is_value, shape
 from lstt_core.reading.values.strings import mask, matches, raw
 

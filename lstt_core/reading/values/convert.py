@@ -12,8 +12,7 @@ import pyarrow.compute as pc
 
 from lstt_core.base.arrays import BoolArray
 from lstt_core.base.wording import count, listing, names, quoted
-from lstt_core.reading.options import DATE_ORDERS, ReadOptions
-from lstt_core.reading.trace import Trace
+from lstt_core.reading.options import DATE_ORDERS, ReadOptions, Trace
 from lstt_core.reading.values import strings
 from lstt_core.reading.values.cells import NO_VALUE, missing_marks, missing_numbers
 from lstt_core.reading.values.dates import iso_dates, parse_dates

@@ -8,9 +8,8 @@ import streamlit as st
 from lstt_core.base.errors import InputError
 from lstt_core.base.wording import printable
 from lstt_core.design.free import MIN_ROWS
-from lstt_core.reading.options import ReadOptions
+from lstt_core.reading.options import ReadOptions, Trace
 from lstt_core.reading.read import Table, read_named
-from lstt_core.reading.trace import Trace
 from pages.ui.common.state import changed, forget_private
 
 LOST_KEY = "upload-lost"

@@ -1,1 +1,0 @@
-"""Formats that store the types of their cells."""
