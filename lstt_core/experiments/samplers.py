@@ -8,13 +8,13 @@ from typing import Any
 
 import numpy as np
 
-from lstt_core.base.checks import whole_number
+from lstt_core.base.checks import one_of, whole_number
 from lstt_core.base.errors import InputError
 from lstt_core.base.lazy import cached_property
 from lstt_core.design.free import MIN_ROWS
 from lstt_core.numerics.seeds import random_rows
 from lstt_core.samples.samples import Samples, as_samples
-from lstt_core.scenarios import find_scenario
+from lstt_core.scenarios import SCENARIOS
 
 SAME = "same"
 DIFFERENT = "different"
@@ -44,6 +44,7 @@ class ScenarioSampler:
     size_ratio: float = 1.0
 
     def __post_init__(self) -> None:
+        one_of("The scenario", self.scenario, SCENARIOS)
         whole_number("The dimension", self.dimension, 1, MAX_DIMENSION)
         if not 0 < self.size_ratio <= MAX_ROWS:
             raise InputError(f"The size ratio n/m must be above 0, not {self.size_ratio:g}.")
@@ -56,11 +57,11 @@ class ScenarioSampler:
 
     @property
     def grid(self) -> dict[str, Any]:
-        return find_scenario(self.scenario).grid_options
+        return SCENARIOS[self.scenario].grid_options
 
     @cached_property
     def points(self) -> tuple[Point, ...]:
-        check = find_scenario(self.scenario).check
+        check = SCENARIOS[self.scenario].check
         # Adding 0 turns −0 into 0, which would otherwise give other seeds.
         effects = {check(effect, self.dimension) + 0.0 for effect in self.effects or [None]}
         return tuple(
@@ -80,7 +81,7 @@ class ScenarioSampler:
         }
 
     def draw(self, point: Point, seed: int) -> Samples:
-        scenario = find_scenario(self.scenario)
+        scenario = SCENARIOS[self.scenario]
         return as_samples(*scenario.draw(point.m, point.n, self.dimension, point.effect, seed))
 
     def _rows(self, size: int) -> tuple[int, int]:

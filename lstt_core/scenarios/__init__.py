@@ -1,6 +1,6 @@
 """Seeded generators that know their true ratio. The real example tables are in `examples`."""
 
-from lstt_core.scenarios.gallery import SCENARIOS, find_scenario
+from lstt_core.scenarios.gallery import SCENARIOS
 from lstt_core.scenarios.scenario import Effect, Scenario
 
-__all__ = ["SCENARIOS", "Effect", "Scenario", "find_scenario"]
+__all__ = ["SCENARIOS", "Effect", "Scenario"]

@@ -6,7 +6,6 @@ import math
 import numpy as np
 
 from lstt_core.base.arrays import FloatArray
-from lstt_core.base.errors import InputError
 from lstt_core.scenarios.scenario import Effect, Scenario
 from lstt_core.scenarios.shapes import Crescent, Gaussians, Shape, Student
 
@@ -30,14 +29,6 @@ def _correlating(rho: float) -> FloatArray:
     return np.array([[along + across, along - across], [along - across, along + across]]) / 2
 
 
-def _normal_divergence(mean: float, sd: float, k: int) -> float:
-    """PE of k independent N(mean, sd²) columns against standard normal ones."""
-    room = 2 - sd**2
-    if room <= 0:
-        return math.inf
-    return ((math.exp(mean**2 / room) / (sd * math.sqrt(room))) ** k - 1) / 2
-
-
 def _shift(effect: float, k: int) -> Pair:
     return Gaussians(effect * np.eye(1, k), np.eye(k)[None]), _standard(k)
 
@@ -55,13 +46,8 @@ def _tails(effect: float, k: int) -> Pair:
     return _standard(k), Student(1 / effect) if effect > 1e-12 else _standard(k)
 
 
-def _gathered(effect: float) -> tuple[float, float]:
-    """The cluster's mean and standard deviation in each column."""
-    return effect * CLUSTER_CENTRE, CLUSTER_WIDTH**effect
-
-
 def _cluster(effect: float, k: int) -> Pair:
-    mean, sd = _gathered(effect)
+    mean, sd = effect * CLUSTER_CENTRE, CLUSTER_WIDTH**effect
     means = np.stack([np.zeros(k), np.full(k, mean)])
     roots = np.stack([np.eye(k), sd * np.eye(k)])
     return Gaussians(means, roots, (1 - CLUSTER_SHARE, CLUSTER_SHARE)), _standard(k)
@@ -95,7 +81,6 @@ _GALLERY = (
         "P is Q moved along the first column.",
         Effect("Shift, in standard deviations", maximum=2.0, default=0.7),
         _shift,
-        lambda effect, k: _normal_divergence(effect, 1.0, 1),
     ),
     Scenario(
         "scale",
@@ -103,7 +88,6 @@ _GALLERY = (
         "P has the same centre as Q, but is more spread out.",
         Effect("Extra spread of P", maximum=1.5, default=0.35),
         _scale,
-        lambda effect, k: _normal_divergence(0.0, 1 + effect, k),
     ),
     Scenario(
         "correlation",
@@ -111,7 +95,6 @@ _GALLERY = (
         "Each column alone looks the same in P and Q. Only in P do the first two move together.",
         Effect("Correlation in P", maximum=0.95, default=0.75),
         _correlation,
-        lambda effect, k: effect**2 / (1 - effect**2) / 2,
         min_dimension=2,
     ),
     Scenario(
@@ -127,7 +110,6 @@ _GALLERY = (
         "A fifth of P's rows leave the cloud and gather in one small spot.",
         Effect("How far the cluster has gathered", maximum=1.0, default=0.9),
         _cluster,
-        lambda effect, k: CLUSTER_SHARE**2 * _normal_divergence(*_gathered(effect), k),
     ),
     Scenario(
         "blobs",
@@ -136,7 +118,7 @@ _GALLERY = (
         Effect("Correlation within P's blobs", maximum=0.95, default=0.9),
         _blobs,
         min_dimension=2,
-        sigma_scale=(0.1, 0.141, 0.2, 0.283, 0.4),
+        grid_options={"sigma_scale": (0.1, 0.141, 0.2, 0.283, 0.4)},
     ),
     Scenario(
         "banana",
@@ -144,15 +126,8 @@ _GALLERY = (
         "Two crescents, one lying inside the other, which no straight line tells apart well.",
         Effect("Gap between the crescents", maximum=1.5, default=0.6),
         _banana,
-        lambda effect, k: _normal_divergence(effect / BANANA_WIDTH, 1.0, 1),
         min_dimension=2,
     ),
 )
 
 SCENARIOS: dict[str, Scenario] = {scenario.key: scenario for scenario in _GALLERY}
-
-
-def find_scenario(key: str) -> Scenario:
-    if key not in SCENARIOS:
-        raise InputError(f"There is no scenario '{key}'. Choose from: {', '.join(SCENARIOS)}.")
-    return SCENARIOS[key]

@@ -42,25 +42,17 @@ class Scenario:
 
     They differ in the first two columns only, so the ratio there is the whole ratio: it is the
     same in every slice through the other columns, and the same when they are left out.
-    `sigma_scale` and `lam` are the grid that suits the classic test, where the default does not.
+    `grid_options` are the keywords that suit the classic test, where its default grid does not.
     """
 
     key: str
     title: str
     description: str
     effect: Effect
-    # Both take the effect and the number of telling columns.
+    # It takes the effect and the number of telling columns.
     shapes: Callable[[float, int], tuple[Shape, Shape]] = field(repr=False)
-    exact_divergence: Callable[[float, int], float] | None = field(default=None, repr=False)
     min_dimension: int = 1
-    sigma_scale: tuple[float, ...] | None = None
-    lam: tuple[float, ...] | None = None
-
-    @property
-    def grid_options(self) -> dict[str, tuple[float, ...]]:
-        """The scenario's own grid as keywords for the classic test; empty if it has none."""
-        grids = {"sigma_scale": self.sigma_scale, "lam": self.lam}
-        return {name: grid for name, grid in grids.items() if grid is not None}
+    grid_options: dict[str, tuple[float, ...]] = field(default_factory=dict, compare=False)
 
     def draw(
         self, m: int, n: int, d: int = 2, effect: float | None = None, seed: int = 0
@@ -95,14 +87,9 @@ class Scenario:
         self, d: int = 2, effect: float | None = None, relative: float = 0.0
     ) -> float:
         """The Pearson divergence PE(P, Q), or its relative form. It can be infinite."""
-        effect = self.check(effect, d)
-        check_relative(relative)
-        k = min(d, TELLING_COLUMNS)
-        if effect == 0:
+        if self.check(effect, d) == 0:
             return 0.0
-        if relative == 0 and self.exact_divergence is not None:
-            return float(self.exact_divergence(effect, k))
-        return _integrate(*self.shapes(effect, k), k, relative)
+        return _integrate(*self._shapes(effect, d), min(d, TELLING_COLUMNS), relative)
 
     def check(self, effect: float | None, d: int) -> float:
         """The effect size to use, after checking it and the dimension."""
@@ -157,6 +144,8 @@ def _integrate(p: Shape, q: Shape, k: int, relative: float) -> float:
     mean_ratio = 0.0
     for part, weight in enumerate(p.weights):
         points = p.place(normals, part)
-        log_ratio = _log_ratio(p.log_density(points), q.log_density(points), relative)
-        mean_ratio += weight * float(np.exp(log_ratio + log_mass).sum())
+        log_terms = log_mass + _log_ratio(p.log_density(points), q.log_density(points), relative)
+        if np.abs(normals[log_terms.argmax()]).max() == reach:  # the ratio outgrows P's tails
+            return np.inf
+        mean_ratio += weight * float(np.exp(log_terms).sum())
     return max(0.0, (mean_ratio - 1) / 2)

@@ -39,13 +39,13 @@ def uploads(a, b):
     return {**FEW, "data-kind": "upload", "upload-A": slot("A", a), "upload-B": slot("B", b)}
 
 
-@pytest.mark.parametrize("question", QUESTIONS, ids=lambda question: question.example)
+@pytest.mark.parametrize("question", QUESTIONS, ids=lambda question: question.key)
 def test_it_opens_on_questions_that_each_get_an_answer(open_screen, question):
     screen = open_screen("compare", state={"compare-shuffles": 99})
     assert shown_pvalue(screen) is None and screen.get("file_uploader")
-    button(screen, question.text).click().run()
+    button(screen, question.question).click().run()
     assert all(group in page(screen) for group in question.groups)
-    assert shown_pvalue(screen) is not None and question.text in screen.markdown[0].value
+    assert shown_pvalue(screen) is not None and question.question in screen.markdown[0].value
 
 
 def test_a_link_that_names_data_opens_on_a_whole_result(open_screen):

@@ -7,8 +7,7 @@ import pytest
 from scipy import stats
 
 from lstt_core.base.errors import InputError
-from lstt_core.scenarios import SCENARIOS, find_scenario
-from lstt_core.scenarios.scenario import _integrate
+from lstt_core.scenarios import SCENARIOS
 
 every_scenario = pytest.mark.parametrize("scenario", SCENARIOS.values(), ids=SCENARIOS)
 
@@ -66,12 +65,27 @@ def test_the_true_divergence_is_half_the_mean_ratio_under_p_less_a_half(scenario
         assert truth == pytest.approx(values.mean(), abs=error)
 
 
-@pytest.mark.parametrize("key", ["shift", "scale", "correlation", "cluster", "banana"])
-def test_closed_forms_agree_with_integration(key):
+def normal_divergence(mean, sd, k):
+    """PE of k independent N(mean, sd²) columns against standard normal ones."""
+    room = 2 - sd**2
+    return ((math.exp(mean**2 / room) / (sd * math.sqrt(room))) ** k - 1) / 2
+
+
+CLOSED_FORMS = {
+    "shift": lambda effect: normal_divergence(effect, 1, 1),
+    "scale": lambda effect: normal_divergence(0, 1 + effect, 2),
+    "correlation": lambda effect: effect**2 / (1 - effect**2) / 2,
+    "cluster": lambda effect: 0.2**2 * normal_divergence(1.5 * effect, 0.25**effect, 2),
+    "banana": lambda effect: normal_divergence(effect / 0.5, 1, 1),
+}
+
+
+@pytest.mark.parametrize("key", CLOSED_FORMS)
+def test_integration_agrees_with_the_closed_forms(key):
     scenario = SCENARIOS[key]
-    effect = scenario.effect.default / 2
-    integral = _integrate(*scenario.shapes(effect, 2), 2, 0.0)
-    assert scenario.true_divergence(2, effect) == pytest.approx(integral, rel=1e-5)
+    for effect in (scenario.effect.step, scenario.effect.default):
+        exact = CLOSED_FORMS[key](effect)
+        assert scenario.true_divergence(2, effect) == pytest.approx(exact, rel=1e-5)
 
 
 def test_known_divergences():
@@ -101,12 +115,11 @@ def test_the_random_streams_stay_as_links_and_study_files_know_them():
         ("shift", (10, 10, 2, math.nan), "between 0 and 2"),
         ("shift", (10, 10, 2, 0.5, -1), "seed"),
         ("none", (10, 10, 2, 0.5), "no effect size"),
-        ("spiral", (10, 10), "Choose from: none, shift"),
     ],
 )
 def test_bad_requests_are_explained(key, arguments, words):
     with pytest.raises(InputError, match=words):
-        find_scenario(key).draw(*arguments)
+        SCENARIOS[key].draw(*arguments)
 
 
 def test_the_gallery_does_not_load_pandas():

@@ -6,7 +6,7 @@ import numpy as np
 import streamlit as st
 
 from lstt_core.plots.offline import TEMPLATES
-from lstt_core.scenarios.examples import EXAMPLES, QUESTIONS, Question
+from lstt_core.scenarios.examples import QUESTIONS, Example
 from lstt_core.workbench.sources import FromExample, Generated, Source
 from pages.ui.common.component import source
 from pages.ui.data.chooser import restore_data
@@ -27,26 +27,26 @@ def door() -> None:
         card(slot("A"), "Drop two files here, or one that holds both groups")
         st.subheader("Or try a question on real data", anchor=False)
         with st.container(key="questions"):
-            for number, question in enumerate(QUESTIONS):
+            for number, example in enumerate(QUESTIONS):
                 with st.container(border=True, gap="xsmall", key=f"question-{number}"):
-                    st.html(_glimpse(question))
+                    st.html(_glimpse(example))
                     st.button(
-                        question.text,
+                        example.question,
                         type="tertiary",
                         wrap=True,
                         on_click=_open,
-                        args=(_source(question),),
+                        args=(_source(example),),
                     )
-                    st.caption(question.about)
+                    st.caption(example.about)
 
 
 def introduce(chosen: Source) -> None:
     """One line on data that are not the visitor's own."""
     if isinstance(chosen, Generated):
         st.caption("These are generated data. For your own tables, choose Upload in the sidebar.")
-    for question in QUESTIONS:
-        if chosen == _source(question) and given_answer(chosen) is None:
-            st.markdown(f"**{question.text}** {question.about}.")
+    for example in QUESTIONS:
+        if chosen == _source(example) and given_answer(chosen) is None:
+            st.markdown(f"**{example.question}** {example.about}.")
 
 
 def _open(chosen: FromExample) -> None:
@@ -54,15 +54,14 @@ def _open(chosen: FromExample) -> None:
     set_answer(chosen, None)
 
 
-def _source(question: Question) -> FromExample:
-    columns = EXAMPLES[question.example].columns
-    return FromExample(question.example, question.group, question.groups, columns)
+def _source(example: Example) -> FromExample:
+    return FromExample(example.key, example.group, example.groups, example.columns)
 
 
 @cache
-def _glimpse(question: Question) -> str:
+def _glimpse(example: Example) -> str:
     """The first column's histogram in both groups, one upward and one downward."""
-    chosen = _source(question)
+    chosen = _source(example)
     tables = chosen.tables()
     sides = [side[chosen.columns[0]].dropna() for side in (tables.a, tables.b)]
     edges = np.histogram_bin_edges(np.concatenate(sides), BARS)
