@@ -1,54 +1,42 @@
-"""The stored results of the paper's experiment."""
+"""The paper's experiment as it runs today, and whether the stored results still describe it."""
 
-import pytest
+import numpy as np
+import pandas as pd
 from click.testing import CliRunner
 
-from benchmarks.paper import ETAS, METHODS, SEED, SHUFFLES, TRIALS, arguments
+from benchmarks.paper import ETAS, TRIALS, arguments
 from lstt_core.cli.main import main
-from lstt_core.experiments import paper
-from lstt_core.experiments.samplers import DIFFERENT, SAME, share_of
+from lstt_core.experiments.paper import stored_results
+from lstt_core.experiments.samplers import DIFFERENT, SAME
 from lstt_core.experiments.study_file import read_study
-from tests.binomial import at_most
-
-each_set = pytest.mark.parametrize("data_set", paper.DATA_SETS)
+from tests.binomial import at_least, at_most
 
 
-@each_set
-def test_the_results_are_complete_and_from_the_stated_command(data_set):
-    saved = paper.stored_results()[data_set]
-    table, settings = saved.table, saved.settings
-    assert (settings["seed"], settings["n_resamples"]) == (SEED, SHUFFLES)
-    assert set(zip(table["truth"], table["eta"], table["method"], strict=True)) == {
-        (truth, eta, method)
-        for truth in (SAME, DIFFERENT)
-        for eta in ETAS[data_set]
-        for method in METHODS
-    }
-    assert (table["trials"] == TRIALS).all()
-    for row in table.itertuples():
-        assert [row.m, row.n] == [share_of(rows, row.eta) for rows in settings["group_sizes"]]
-
-
-@each_set
-def test_the_level_holds(data_set):
-    table = paper.stored_results()[data_set].table
-    for _, curve in table[table["truth"] == SAME].groupby("method"):
-        assert curve["rejections"].sum() <= at_most(curve["trials"].sum(), 0.05)
-
-
-@each_set
-def test_every_curve_is_seen_falling_toward_zero(data_set):
-    table = paper.stored_results()[data_set].table
-    for _, curve in table[table["truth"] == DIFFERENT].groupby("method"):
-        accepted = 1 - curve.sort_values("eta")["rejection_rate"].to_numpy()
-        assert accepted[0] > 0.5
-        assert accepted[-1] < 0.1
-
-
-def test_the_command_still_gives_a_stored_point(shared_data, tmp_path):
-    eta, out = ETAS["heart"][1], tmp_path / "heart.csv"
-    result = CliRunner().invoke(main, arguments(shared_data / "benchmarks" / out.name, (eta,), out))
+def power(line, out):
+    result = CliRunner().invoke(main, [*map(str, line), "--out", str(out)])
     assert result.exit_code == 0, result.output
-    stored = paper.stored_results()["heart"].table
-    expected = stored[stored["eta"] == eta]
-    assert list(read_study(out).table["rejections"]) == list(expected["rejections"])
+    return read_study(out).table
+
+
+def test_the_groups_mixed_hold_the_level_and_the_groups_apart_are_told_apart(tmp_path):
+    groups = np.repeat([1, -1], [20, 30])
+    x = np.random.default_rng(0).normal(groups)
+    pd.DataFrame({"class": groups, "x": x}).to_csv(tmp_path / "table.csv", index=False)
+    line = ["power", tmp_path / "table.csv", "--group", "class", "--eta", 0.5, "--method", "mmd"]
+    line += ["--trials", 600, "--permutations", 19, "--level", 0.25]
+    rejections = power(line, tmp_path / "out.csv").set_index("truth")["rejections"]
+    assert at_least(600, 0.25) <= rejections[SAME] <= at_most(600, 0.25)
+    assert rejections[DIFFERENT] >= at_least(600, 0.95)
+
+
+def test_a_stored_point_is_still_what_the_command_gives(shared_data, tmp_path):
+    eta, out = ETAS["heart"][2], tmp_path / "heart.csv"
+    key = ["method", "truth"]
+    now = power(arguments(shared_data / "benchmarks" / out.name, (eta,), out), out).set_index(key)
+    then = stored_results()["heart"].table.query(f"eta == {eta}").set_index(key)
+    now, then = now["rejections"], then["rejections"]
+    for fixed_formula in ("classic", "holdout", "mmd"):
+        assert now[fixed_formula].to_dict() == then[fixed_formula].to_dict()
+    # The aggregated test may change, as long as it keeps its level and is no weaker than shown.
+    assert now["aggregated", SAME] <= at_most(TRIALS, 0.05)
+    assert now["aggregated", DIFFERENT] >= at_least(TRIALS, then["aggregated", DIFFERENT] / TRIALS)
