@@ -12,8 +12,7 @@ import pandas as pd
 
 from lstt_core.cli.main import main as lstt
 from lstt_core.experiments import paper
-from lstt_core.experiments.figure_file import figure_html
-from lstt_core.experiments.panels import paper_sheet
+from lstt_core.experiments.panels import figure_html, paper_sheet
 from lstt_core.experiments.samplers import DIFFERENT, SAME
 from lstt_core.experiments.wording import how_made
 from tests.browser.driver import chromium

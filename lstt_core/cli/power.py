@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import nullcontext
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -13,12 +14,10 @@ from lstt_core.cli.flags import group_flags, load_tables, plan_flags, reading_fl
 from lstt_core.cli.progress import progress_bar
 from lstt_core.cli.terminal import say
 from lstt_core.experiments.cluster import connect
-from lstt_core.experiments.contenders import CONTENDERS
-from lstt_core.experiments.figure_file import MARK, figure_html
-from lstt_core.experiments.panels import study_sheet
+from lstt_core.experiments.panels import MARK, figure_html, study_sheet
 from lstt_core.experiments.rows_needed import SEARCH_SIZES
 from lstt_core.experiments.samplers import Sampler, ScenarioSampler, TableSampler
-from lstt_core.experiments.study import PVALUE_LEVELS, Study
+from lstt_core.experiments.study import CONTENDERS, PVALUE_LEVELS, Study
 from lstt_core.experiments.study_file import finish, resume
 from lstt_core.experiments.wording import how_made, summary
 from lstt_core.scenarios import SCENARIOS
@@ -99,9 +98,7 @@ def command(out: Path, workers: int, scheduler: str | None, **flags: Any) -> Non
         seed=flags["seed"],
         target_power=flags["target_power"],
     )
-    run = resume(study, out)
-    if run.done:
-        say(f"Found {run.done:,} finished trials in {out}.", err=True)
+    run = resume(study, out, partial(say, err=True))
     if not run.finished:
         with (
             nullcontext(Workers(workers)) if scheduler is None else connect(scheduler) as team,
@@ -109,12 +106,8 @@ def command(out: Path, workers: int, scheduler: str | None, **flags: Any) -> Non
         ):
             finish(run, out, team, progress)
     method = how_made(study.settings)
-    write_file(
-        figure,
-        figure_html("How often the tests reject", study_sheet(run), method).encode(
-            errors="replace"
-        ),
-    )
+    page = figure_html("How often the tests reject", study_sheet(run), method)
+    write_file(figure, page.encode(errors="replace"))
     say(f"{summary(run)}\n{method}\nWrote {out} and {figure}.")
 
 

@@ -1,4 +1,8 @@
-"""The workers of a Dask cluster."""
+"""The workers of a Dask cluster, for a study that must survive their loss or report it.
+
+joblib's Dask backend cannot serve here. It waits for ever when the last worker is lost or a task
+ends every worker that runs it, and it does the work itself if the cluster has only one thread.
+"""
 
 import logging
 import sys

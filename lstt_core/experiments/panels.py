@@ -1,11 +1,10 @@
-"""A study as titled figures with a caption, for the screen and for the figure file alike."""
+"""A study as titled figures with a caption, for the screen and for an offline HTML file."""
 
 from dataclasses import dataclass
 
 import pandas as pd
 import plotly.graph_objects as go
 
-from lstt_core.experiments.contenders import CONTENDERS
 from lstt_core.experiments.paper import stored_results
 from lstt_core.experiments.plots import (
     acceptance_figure,
@@ -16,11 +15,15 @@ from lstt_core.experiments.plots import (
 )
 from lstt_core.experiments.run import StudyRun
 from lstt_core.experiments.samplers import SAME, ScenarioSampler
-from lstt_core.experiments.study import PVALUE_LEVELS
+from lstt_core.experiments.study import CONTENDERS, PVALUE_LEVELS
 from lstt_core.experiments.wording import percent
+from lstt_core.plots.offline import render
+from lstt_core.plots.style import CONFIG
 from lstt_core.scenarios import SCENARIOS
 
 BANDS = "Bands are 95% intervals at each point."
+# Near the top of the template. It tells a figure that we may replace from a user's own file.
+MARK = b'content="lstt power"'
 
 
 @dataclass(frozen=True, eq=False)
@@ -110,3 +113,14 @@ def _pvalue_sheet(table: pd.DataFrame) -> Sheet:
 def _rows(table: pd.DataFrame) -> str:
     m, n = table["m"].iat[0], table["n"].iat[0]
     return f"{m:,} rows a side" if m == n else f"{m:,} and {n:,} rows"
+
+
+def figure_html(title: str, sheet: Sheet, method: str) -> str:
+    """`method` says how the results were made."""
+    height = "280px" if len(sheet.panels) > 1 else "480px"
+    charts = [
+        panel.figure.to_html(CONFIG, include_plotlyjs=False, full_html=False, default_height=height)
+        for panel in sheet.panels
+    ]
+    page = "experiments/figure_file.html"
+    return render(page, title=title, sheet=sheet, charts=charts, method=method)

@@ -9,9 +9,9 @@ import pandas as pd
 import plotly.graph_objects as go
 from scipy.stats import binom
 
-from lstt_core.experiments.contenders import CONTENDERS
 from lstt_core.experiments.rows_needed import RowsNeeded
 from lstt_core.experiments.samplers import DIFFERENT, SAME
+from lstt_core.experiments.study import CONTENDERS
 from lstt_core.plots.marks import ACCENT, NEUTRAL
 from lstt_core.plots.style import new_figure, translucent
 

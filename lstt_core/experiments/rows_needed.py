@@ -9,7 +9,7 @@ import pandas as pd
 from scipy.optimize import isotonic_regression
 
 from lstt_core.base.arrays import FloatArray
-from lstt_core.experiments.counts import Count
+from lstt_core.experiments.study import Count
 from lstt_core.permutation.pvalue import pvalue_interval
 
 # Steps of about √2.

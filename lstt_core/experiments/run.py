@@ -1,6 +1,8 @@
-"""A study under way, which can be stopped and continued."""
+"""A study under way, which can be stopped and continued, and can build on earlier ones."""
 
+import json
 import math
+from collections import deque
 from collections.abc import Iterator
 from functools import cache
 
@@ -9,15 +11,17 @@ from threadpoolctl import ThreadpoolController
 
 from lstt_core.base.work import Work
 from lstt_core.base.workers import Workers, pieces
-from lstt_core.experiments.counts import Count
 from lstt_core.experiments.rows_needed import RowsNeeded, rows_needed, search_trials
-from lstt_core.experiments.study import Cell, Study
+from lstt_core.experiments.study import Cell, Count, Study
 from lstt_core.permutation.pvalue import pvalue_interval
 
 # Small, so that little is lost with a worker; large enough to outweigh sending it there.
 BLOCK_TRIALS = 10
 
 _blas = cache(ThreadpoolController)
+KEPT_RUNS = 50
+# These say which trials a study runs, and change the outcome of none.
+EXTENT = {"methods", "options", "sizes", "size_ratio", "effects", "etas", "trials"}
 
 
 def count_block(study: Study, block: tuple[Cell, range]) -> Count:
@@ -107,6 +111,7 @@ class StudyRun(Work):
                         "rejection_rate": hits / trials if trials else math.nan,
                         "rate_low": low,
                         "rate_high": high,
+                        "lstt_version": count.version,
                     }
                 )
         return pd.DataFrame(rows).astype({"eta": float, "effect": float})
@@ -124,3 +129,31 @@ class StudyRun(Work):
             for method, curve in path.table().groupby("method", sort=False)
             if method not in searching
         }
+
+
+class StudyMemory:
+    """Holds one run, and of the earlier ones only the counts, not their tables."""
+
+    def __init__(self) -> None:
+        self._run: StudyRun | None = None
+        self._earlier: deque[tuple[str, dict[Cell, Count]]] = deque(maxlen=KEPT_RUNS)
+
+    def run_of(self, study: Study) -> StudyRun:
+        held = self._run
+        if held is not None:
+            same_name = held.study.sampler.name == study.sampler.name
+            if same_name and held.study.settings == study.settings:
+                return held
+            if held.pace.units:
+                self._earlier.append((_family(held.study), held.counts))
+        run = self._run = StudyRun(study)
+        family = _family(study)
+        for counts in (counts for name, counts in self._earlier if name == family):
+            for cell in counts.keys() & run.counts.keys():
+                if run.counts[cell].trials < counts[cell].trials <= study.trials:
+                    run.counts[cell] = counts[cell]
+        return run
+
+
+def _family(study: Study) -> str:
+    return json.dumps({name: value for name, value in study.settings.items() if name not in EXTENT})

@@ -3,6 +3,7 @@
 import hashlib
 import json
 from dataclasses import dataclass
+from itertools import zip_longest
 from typing import Any
 
 import numpy as np
@@ -10,16 +11,36 @@ import numpy as np
 from lstt_core.base.checks import check_level, one_of, whole_number
 from lstt_core.base.errors import InputError
 from lstt_core.base.lazy import cached_property
-from lstt_core.experiments.contenders import CONTENDERS, method_of, options_of
 from lstt_core.experiments.samplers import SAME, Point, Sampler, ScenarioSampler
 from lstt_core.permutation.pvalue import rejection_rank, too_few_shuffles
 from lstt_core.permutation.run import check_resamples
-from lstt_core.stats.methods import start_run
+from lstt_core.ratio.settings import ClassicSettings
+from lstt_core.stats.methods import METHODS, start_run
+from lstt_core.version import __version__
 
+# The titles of the tests that a study can run, by keys that are stable: study files hold them.
+CONTENDERS = {"classic": METHODS["classic"].title, "holdout": "Held-out LSTT"} | {
+    name: statistic.title for name, statistic in METHODS.items()
+}
+# The classic test runs as two contenders, which differ in this setting alone.
+_ESTIMATORS = {"classic": "plugin", "holdout": "holdout"}
 MAX_TRIALS = 100_000
 PVALUE_BINS = 20
 # The distribution of p is the rejection rate at every level.
 PVALUE_LEVELS = tuple(edge / PVALUE_BINS for edge in range(1, PVALUE_BINS))
+
+
+@dataclass(frozen=True)
+class Count:
+    """The rejections at each of a study's levels, in a stretch of trials by one version."""
+
+    trials: int = 0
+    rejections: tuple[int, ...] = ()
+    version: str = __version__
+
+    def __add__(self, other: "Count") -> "Count":
+        pairs = zip_longest(self.rejections, other.rejections, fillvalue=0)
+        return Count(self.trials + other.trials, tuple(a + b for a, b in pairs))
 
 
 @dataclass(frozen=True)
@@ -63,9 +84,12 @@ class Study:
 
     @cached_property
     def options(self) -> dict[str, dict[str, Any]]:
-        """Each chosen test, in the usual order, with its keywords."""
-        grid = self.sampler.grid
-        return {name: options_of(name, grid) for name in CONTENDERS if name in self.methods}
+        """Each chosen test, in the usual order, with its keywords. Only the classic has any."""
+        classic = {
+            name: ClassicSettings(**self.sampler.grid, estimator=estimator).to_dict()
+            for name, estimator in _ESTIMATORS.items()
+        }
+        return {name: classic.get(name, {}) for name in CONTENDERS if name in self.methods}
 
     @cached_property
     def cells(self) -> tuple[Cell, ...]:
@@ -90,7 +114,8 @@ class Study:
         """Whether the test rejects at each level. It shuffles only until that is settled."""
         data_seed, shuffle_seed = trial_seeds(self.seed, cell.point, index)
         samples = self.sampler.draw(cell.point, data_seed)
-        run = start_run(method_of(cell.method), samples, shuffle_seed, **self.options[cell.method])
+        method = "classic" if cell.method in _ESTIMATORS else cell.method
+        run = start_run(method, samples, shuffle_seed, **self.options[cell.method])
         return [run.rejects(level, self.n_resamples) for level in self.levels]
 
     def _check_target(self, target: float) -> None:

@@ -2,6 +2,7 @@
 
 import json
 import time
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -11,11 +12,11 @@ import pandas as pd
 from lstt_core.base.errors import InputError
 from lstt_core.base.files import write_file
 from lstt_core.base.spreadsheet import to_csv
+from lstt_core.base.wording import count, listing
 from lstt_core.base.work import Progress
 from lstt_core.base.workers import Workers, WorkersFailed
-from lstt_core.experiments.counts import Count
 from lstt_core.experiments.run import StudyRun
-from lstt_core.experiments.study import Cell, Study
+from lstt_core.experiments.study import Cell, Count, Study
 from lstt_core.version import __version__
 
 FORMAT_VERSION = 1
@@ -27,6 +28,7 @@ COLUMNS = {
     **dict.fromkeys(["eta", "effect", "level"], float),
     **dict.fromkeys(["trials", "rejections"], int),
     **dict.fromkeys(RATES, float),
+    "lstt_version": str,
 }
 # With the counts, these columns are what resuming reads.
 KEY = ["method", "truth", "m", "n", "eta", "effect", "level"]
@@ -43,13 +45,9 @@ def study_csv(run: StudyRun) -> bytes:
     """The cells that have trials. The settings stand once, as JSON in the first row."""
     table = run.table().query("trials > 0").round(dict.fromkeys(RATES, 6))
     settings = json.dumps(run.study.settings, allow_nan=False)
-    return to_csv(
-        table.assign(
-            format_version=FORMAT_VERSION,
-            lstt_version=__version__,
-            settings=[settings if row == 0 else "" for row in range(len(table))],
-        )
-    )
+    table.insert(table.columns.get_loc("lstt_version"), "format_version", FORMAT_VERSION)
+    table["settings"] = [settings if row == 0 else "" for row in range(len(table))]
+    return to_csv(table)
 
 
 def read_study(path: Path) -> SavedStudy:
@@ -59,7 +57,8 @@ def read_study(path: Path) -> SavedStudy:
         (version,) = table["format_version"].astype(int).unique()
         if version == FORMAT_VERSION:
             (text,) = table["settings"].dropna()
-            return SavedStudy(dict(json.loads(text)), table[list(COLUMNS)].astype(COLUMNS))
+            table = table[list(COLUMNS)].fillna({"lstt_version": "unknown"}).astype(COLUMNS)
+            return SavedStudy(dict(json.loads(text)), table)
     except OSError as error:
         raise InputError(f"'{path}' cannot be read: {error.strerror}.") from None
     except (ValueError, KeyError, TypeError, OverflowError):
@@ -70,7 +69,7 @@ def read_study(path: Path) -> SavedStudy:
     )
 
 
-def resume(study: Study, path: Path) -> StudyRun:
+def resume(study: Study, path: Path, tell: Callable[[str], object]) -> StudyRun:
     """The run that `path` holds, or a new one if there is no file. Any other file is refused."""
     if path.exists() and not path.is_file():
         raise InputError(f"'{path}' is not an ordinary file. Choose another file name.")
@@ -82,7 +81,22 @@ def resume(study: Study, path: Path) -> StudyRun:
     counts = _counts(study, saved.table)
     if counts is None:
         raise InputError(f"'{path}' is damaged: its rows do not fit its settings. {OTHER_NAME}")
-    return StudyRun(study, counts)
+    # A test may change between versions, so no cell mixes their trials. A search ends some early.
+    due = StudyRun(study, counts).due()
+    foreign = {cell: made for cell, made in counts.items() if made.version != __version__}
+    begun = {cell for cell, made in foreign.items() if made.trials < due.get(cell, study.trials)}
+    run = StudyRun(study, {cell: made for cell, made in counts.items() if cell not in begun})
+    if run.done:
+        tell(f"Found {run.done:,} finished trials in {path}.")
+    if foreign:
+        versions = listing(sorted({made.version for made in foreign.values()}))
+        kept = count(len(foreign) - len(begun), "finished cell")
+        again = f", and starting {count(len(begun), 'unfinished cell')} again" if begun else ""
+        tell(
+            f"This is lstt {__version__}, and its tests may differ from those of {versions}, "
+            f"which worked on {path}. Keeping {kept} from then{again}."
+        )
+    return run
 
 
 def finish(run: StudyRun, path: Path, workers: Workers, progress: Progress | None = None) -> None:
@@ -120,12 +134,13 @@ def _changes(saved: dict[str, Any], wanted: dict[str, Any]) -> str:
 def _counts(study: Study, table: pd.DataFrame) -> dict[Cell, Count] | None:
     """None unless every row belongs to the study, and every cell in the table is whole."""
     keys = table[KEY].astype(object).where(table[KEY].notna(), None).itertuples(index=False)
-    rows = dict(zip(keys, table[["trials", "rejections"]].to_numpy().tolist(), strict=True))
+    found = table[["trials", "lstt_version", "rejections"]].itertuples(index=False)
+    rows = dict(zip(keys, found, strict=True))
     counts = {}
     for cell in study.cells:
         keys = [(cell.method, *vars(cell.point).values(), level) for level in study.levels]
         if all(key in rows for key in keys):
-            (trials, *others), hits = zip(*map(rows.__getitem__, keys), strict=True)
+            (trials, *others), versions, hits = zip(*map(rows.__getitem__, keys), strict=True)
             if set(others) <= {trials} and 0 <= min(hits) <= max(hits) <= trials <= study.trials:
-                counts[cell] = Count(trials, hits)
+                counts[cell] = Count(trials, hits, versions[0])
     return counts if len(counts) * len(study.levels) == len(table) else None

@@ -3,9 +3,8 @@
 from typing import Any
 
 from lstt_core.base.work import duration
-from lstt_core.experiments.contenders import CONTENDERS
 from lstt_core.experiments.run import StudyRun
-from lstt_core.experiments.study import PVALUE_LEVELS
+from lstt_core.experiments.study import CONTENDERS, PVALUE_LEVELS
 
 
 def how_made(settings: dict[str, Any]) -> str:

@@ -3,8 +3,7 @@ from pathlib import Path
 
 from playwright.sync_api import expect
 
-from lstt_core.experiments.figure_file import figure_html
-from lstt_core.experiments.panels import paper_sheet
+from lstt_core.experiments.panels import figure_html, paper_sheet
 from lstt_core.experiments.samplers import ScenarioSampler
 from lstt_core.experiments.study import Study
 from lstt_core.experiments.study_file import study_csv

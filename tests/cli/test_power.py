@@ -75,6 +75,14 @@ def test_rows_needed_and_the_distribution_of_p():
     assert len(pd.read_csv("p.csv")) == 19
 
 
+def test_resuming_tells_of_another_version_only():
+    assert power(SHIFT).exit_code == 0
+    assert power(SHIFT).stderr == "Found 10 finished trials in out.csv.\n"
+    older = pd.read_csv("out.csv").assign(trials=5, rejections=1, lstt_version="0.9.0")
+    older.to_csv("out.csv", index=False)
+    assert "starting 1 unfinished cell again" in power(SHIFT).stderr
+
+
 def test_no_other_file_is_overwritten():
     assert power(SHIFT).exit_code == 0
     Path("report.html").write_text("mine")

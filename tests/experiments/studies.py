@@ -4,6 +4,7 @@ from lstt_core.base.workers import Workers
 from lstt_core.experiments.run import StudyRun
 from lstt_core.experiments.samplers import ScenarioSampler
 from lstt_core.experiments.study import Study
+from lstt_core.experiments.study_file import resume
 
 
 def small_study(sizes=(10, 30), methods=("mmd", "energy"), **changes):
@@ -17,3 +18,7 @@ def completed(study, workers=None, counts=None):
         pass
     assert run.finished
     return run
+
+
+def resumed(study, path):
+    return resume(study, path, tell=print)

@@ -1,8 +1,7 @@
 import numpy as np
 import pytest
 
-from lstt_core.experiments.figure_file import figure_html
-from lstt_core.experiments.panels import paper_sheet, study_sheet
+from lstt_core.experiments.panels import figure_html, paper_sheet, study_sheet
 from lstt_core.experiments.run import StudyRun
 from lstt_core.experiments.samplers import ScenarioSampler, TableSampler
 from lstt_core.experiments.study import PVALUE_LEVELS, Study

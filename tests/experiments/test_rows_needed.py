@@ -5,10 +5,9 @@ import numpy as np
 import pytest
 from scipy.stats import norm
 
-from lstt_core.experiments.counts import Count
-from lstt_core.experiments.memory import StudyMemory
 from lstt_core.experiments.rows_needed import SCOUT_TRIALS, SEARCH_SIZES
-from lstt_core.experiments.run import StudyRun
+from lstt_core.experiments.run import StudyMemory, StudyRun
+from lstt_core.experiments.study import Count
 from tests.binomial import at_least
 from tests.experiments.studies import completed, small_study
 

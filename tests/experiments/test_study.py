@@ -5,11 +5,9 @@ import pytest
 
 from lstt_core import aggregated_lstt, energy_test, lstt, mmd_test, tabular_lstt
 from lstt_core.base.errors import InputError
-from lstt_core.experiments.contenders import CONTENDERS
-from lstt_core.experiments.memory import StudyMemory
-from lstt_core.experiments.run import StudyRun
+from lstt_core.experiments.run import StudyMemory, StudyRun
 from lstt_core.experiments.samplers import ScenarioSampler
-from lstt_core.experiments.study import PVALUE_LEVELS, Study, trial_seeds
+from lstt_core.experiments.study import CONTENDERS, PVALUE_LEVELS, Study, trial_seeds
 from lstt_core.scenarios import SCENARIOS
 from tests.binomial import at_least, at_most
 from tests.experiments.studies import completed, small_study

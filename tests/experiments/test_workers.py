@@ -21,7 +21,8 @@ from lstt_core.experiments import cluster
 from lstt_core.experiments.run import StudyRun
 from lstt_core.experiments.samplers import ScenarioSampler
 from lstt_core.experiments.study import Study
-from lstt_core.experiments.study_file import finish, resume
+from lstt_core.experiments.study_file import finish
+from tests.experiments.studies import resumed
 
 STUDY = Study(ScenarioSampler("shift", (8, 12, 16)), ("classic", "mmd"), 25, 19, seed=5)
 COMMAND = ["power", "--scenario", "shift", "--sizes", "8,12,16", "--method", "classic,mmd"]
@@ -84,7 +85,7 @@ def test_a_killed_run_resumes_without_repeating_a_saved_trial(one_worker, tmp_pa
     out = tmp_path / "study.csv"
     with started("lstt_core.cli", *COMMAND, "--out", out) as process:
         wait_for_file(out, process)
-    left = resume(STUDY, out)
+    left = resumed(STUDY, out)
     assert 0 < left.done < left.total
 
     calls, trial = [], Study.trial
@@ -173,7 +174,7 @@ def test_a_dask_cluster_even_as_it_loses_a_worker(one_worker, tmp_path, monkeypa
                 cluster.connect(address) as pool,
             ):
                 finish(long, tmp_path / "last.csv", pool, kill_the_last_worker)
-            assert resume(long.study, tmp_path / "last.csv").done == long.done > 0
+            assert resumed(long.study, tmp_path / "last.csv").done == long.done > 0
 
 
 def test_a_scheduler_that_does_not_answer(monkeypatch):

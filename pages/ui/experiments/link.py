@@ -6,7 +6,7 @@ from urllib.parse import parse_qsl, urlencode
 
 import streamlit as st
 
-from lstt_core.experiments.contenders import CONTENDERS
+from lstt_core.experiments.study import CONTENDERS
 from lstt_core.scenarios import SCENARIOS
 from lstt_core.stats.methods import COMPARE_METHOD
 from lstt_core.workbench.choices import Choices
@@ -24,7 +24,7 @@ from pages.ui.data.address import follow, link_notes, open_address
 from pages.ui.data.chooser import chosen_source, restore_data
 from pages.ui.data.plan_editor import choices_key
 from pages.ui.data.scenario_picker import SIZES
-from pages.ui.experiments import controls
+from pages.ui.experiments import live
 
 Parser = Callable[[str], Any]
 
@@ -53,16 +53,16 @@ VIEW_KEYS = {
 PARSERS: dict[str, Parser] = {
     "view": among(VIEW_KEYS),
     "tests": lambda text: [among(CONTENDERS)(name) for name in text.split(",") if name],
-    "trials": _one(controls.TRIALS),
-    "shuffles": _one(controls.SHUFFLES),
+    "trials": _one(live.TRIALS),
+    "shuffles": _one(live.SHUFFLES),
     "seed": between(0, MAX_SEED),
-    "level": _one(controls.LEVELS),
+    "level": _one(live.LEVELS),
     "eta": _ends(between(0, 1.0)),
-    "ratio": _one(controls.SIZE_RATIOS),
-    "against": among(controls.AGAINST),
+    "ratio": _one(live.SIZE_RATIOS),
+    "against": among(live.AGAINST),
     "rows": _one(SIZES),
     "sizes": _ends(_one(SIZES)),
-    "target": _one(controls.TARGETS),
+    "target": _one(live.TARGETS),
 }
 
 

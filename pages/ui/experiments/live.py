@@ -1,24 +1,32 @@
-"""A study that fills in on the screen, with its buttons."""
+"""A study that fills in on the screen, with its settings and buttons."""
 
 import json
 import sys
-from collections.abc import Callable
+from functools import partial
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from lstt_core.base.errors import InputError
-from lstt_core.experiments.contenders import CONTENDERS
-from lstt_core.experiments.memory import StudyMemory
 from lstt_core.experiments.panels import Sheet, study_sheet
-from lstt_core.experiments.run import StudyRun
-from lstt_core.experiments.study import Study
+from lstt_core.experiments.run import StudyMemory, StudyRun
+from lstt_core.experiments.samplers import Sampler
+from lstt_core.experiments.study import CONTENDERS, PVALUE_LEVELS, Study
 from lstt_core.experiments.study_file import study_csv
 from lstt_core.experiments.wording import how_made, rows_unit, status
+from lstt_core.workbench.sources import MAX_SEED
 from pages.ui.common.chart import chart
+from pages.ui.common.state import kept
 from pages.ui.common.text import plain, show_error
 from pages.ui.common.watch import watch
+from pages.ui.common.widgets import download, ladder
 
+TRIALS = (10, 20, 50, 100, 200, 500, 1000, 2000)
+SHUFFLES = (99, 199, 499, 999)
+LEVELS = (0.01, 0.05, 0.1)
+SIZE_RATIOS = (1, 2, 4, 10)
+TARGETS = (0.5, 0.7, 0.8, 0.9, 0.95)
+AGAINST = {"size": "Sample size", "effect": "Effect size"}
 RUNNING = "experiment-running"
 FAILURE = "experiment-failure"
 PANELS_IN_A_ROW = 3
@@ -34,12 +42,25 @@ PROMPT = {
 SLICE_SECONDS = 1.0
 
 
-def live_study(ask_settings: Callable[[], Study]) -> None:
-    """`ask_settings` draws its controls beside the buttons."""
+def pick_tests() -> tuple[str, ...]:
+    chosen = st.pills(
+        "Tests",
+        CONTENDERS,
+        format_func=CONTENDERS.__getitem__,
+        selection_mode="multi",
+        wrap=True,
+        **kept("experiment-tests", ["classic", "aggregated", "mmd"]),
+    )
+    return tuple(chosen)
+
+
+def live_study(
+    sampler: Sampler, tests: tuple[str, ...], pvalues: bool = False, target: float | None = None
+) -> None:
     bar = st.container(horizontal=True, vertical_alignment="center")
     buttons = bar.container(horizontal=True, width="content")
     with bar:
-        study = ask_settings()
+        study = _ask_study(sampler, tests, pvalues, target)
     identity = json.dumps(study.settings)
     run = st.session_state.setdefault("experiment-memory", StudyMemory()).run_of(study)
     running = st.session_state.get(RUNNING) == identity and not run.finished
@@ -57,16 +78,8 @@ def live_study(ask_settings: Callable[[], Study]) -> None:
             args=({RUNNING: None if running else identity},),
             width=120,
         )
-        st.download_button(
-            "CSV",
-            lambda: study_csv(run),
-            "study.csv",
-            "text/csv",
-            key="experiment-csv",
-            on_click="ignore",
-            icon=":material/download:",
-            disabled=not (running or run.done),
-        )
+        file, empty = partial(study_csv, run), not (running or run.done)
+        download("CSV", file, "study.csv", mime="text/csv", key="experiment-csv", disabled=empty)
     if failure := st.session_state.pop(FAILURE, None):
         show_error(failure)
     progress = bar.container().empty()
@@ -86,6 +99,20 @@ def show_sheet(sheet: Sheet, key: str) -> None:
             alt = f"{panel.title}, {panel.detail}"
             chart(panel.figure, f"{key}-{number}", height=height, alt=alt)
     st.caption(sheet.caption)
+
+
+def _ask_study(
+    sampler: Sampler, tests: tuple[str, ...], pvalues: bool, target: float | None
+) -> Study:
+    """The study's other settings are one click away."""
+    # A histogram needs more trials than a single rate does.
+    key, usual = ("experiment-null-trials", 500) if pvalues else ("experiment-trials", 100)
+    with st.popover("Settings", icon=":material/tune:"):
+        trials = ladder("Trials at each point", TRIALS, key, usual)
+        shuffles = ladder("Shuffles a trial", SHUFFLES, "experiment-shuffles", 99)
+        levels = PVALUE_LEVELS if pvalues else (ladder("Level", LEVELS, "experiment-level", 0.05),)
+        seed = st.number_input("Seed", 0, MAX_SEED, **kept("experiment-seed", 0))
+    return Study(sampler, tests, trials, shuffles, levels, seed, target)
 
 
 def _draw(run: StudyRun, running: bool, progress: DeltaGenerator) -> None:

@@ -7,18 +7,23 @@ from lstt_core.experiments.panels import paper_sheet
 from lstt_core.experiments.paper import CREDIT, stored_csv, stored_results
 from lstt_core.experiments.rows_needed import SEARCH_SIZES
 from lstt_core.experiments.samplers import ScenarioSampler, TableSampler
-from lstt_core.experiments.study import Study
 from lstt_core.experiments.wording import how_made, percent
 from lstt_core.scenarios import SCENARIOS, Scenario
 from lstt_core.workbench.sources import MAX_ROWS
 from pages.ui.common.state import kept, remember
 from pages.ui.common.text import plain, show_notes
-from pages.ui.common.widgets import ladder
+from pages.ui.common.widgets import download, ladder
 from pages.ui.data.chooser import choose_data
 from pages.ui.data.plan_editor import plan_editor
 from pages.ui.data.scenario_picker import SIZES, pick_dimension, pick_effect, pick_scenario
-from pages.ui.experiments.controls import AGAINST, SIZE_RATIOS, TARGETS, pick_tests, study_settings
-from pages.ui.experiments.live import live_study, show_sheet
+from pages.ui.experiments.live import (
+    AGAINST,
+    SIZE_RATIOS,
+    TARGETS,
+    live_study,
+    pick_tests,
+    show_sheet,
+)
 
 
 def paper() -> None:
@@ -30,9 +35,7 @@ def paper() -> None:
     )
     show_sheet(paper_sheet(), "paper")
     st.caption(f"{CREDIT} The data are not part of the app; **Your table** runs it on any other.")
-    st.download_button(
-        "CSV", stored_csv, "paper.csv", "text/csv", on_click="ignore", icon=":material/download:"
-    )
+    download("CSV", stored_csv, "paper.csv", mime="text/csv")
 
 
 def table() -> None:
@@ -61,7 +64,7 @@ def table() -> None:
         lambda: TableSampler(data.spec.title, samples, etas),
     )
     with stage:
-        live_study(lambda: Study(sampler, tests, **study_settings()))
+        live_study(sampler, tests)
 
 
 def power() -> None:
@@ -94,8 +97,7 @@ def power() -> None:
             sizes = ladders.spread_sizes(*ends)
         sampler = _scenario_sampler(scenario, sizes, effects)
     st.markdown(f"{scenario.description} Every trial draws fresh samples, and all tests see them.")
-    tests = pick_tests()
-    live_study(lambda: Study(sampler, tests, **study_settings()))
+    live_study(sampler, pick_tests())
 
 
 def rows() -> None:
@@ -107,8 +109,7 @@ def rows() -> None:
         )
     st.subheader(f"How many rows do I need for {percent(target)} power?", anchor=False)
     st.markdown(f"{scenario.description} The search tries ever larger samples.")
-    tests = pick_tests()
-    live_study(lambda: Study(sampler, tests, target_power=target, **study_settings()))
+    live_study(sampler, pick_tests(), target=target)
 
 
 def null() -> None:
@@ -118,8 +119,7 @@ def null() -> None:
         size = ladder("Rows of P", SIZES, "experiment-rows", 50)
         sampler = _scenario_sampler(scenario, (size,), ())
     st.markdown(f"{scenario.description} A valid test gives every p the same chance.")
-    tests = pick_tests()
-    live_study(lambda: Study(sampler, tests, **study_settings(pvalues=True)))
+    live_study(sampler, pick_tests(), pvalues=True)
 
 
 def _pick_shares(m: int, n: int) -> tuple[float, float]:
