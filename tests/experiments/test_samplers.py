@@ -63,7 +63,7 @@ def test_a_scenario_has_every_size_at_every_effect():
         (lambda: ScenarioSampler("shift", (10,), size_ratio=float("inf")), "size ratio"),
         (lambda: ScenarioSampler("shift", (10,), (9.0,)), "between 0 and 2"),
         (lambda: ScenarioSampler("banana", (10,), dimension=1), "dimension of 2 or more"),
-        (lambda: ScenarioSampler("plum", (10,)), "no scenario 'plum'"),
+        (lambda: ScenarioSampler("plum", (10,)), "scenario must be one of .*'plum'"),
     ],
 )
 def test_bad_designs_are_refused(make, cause):
