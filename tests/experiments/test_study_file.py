@@ -14,6 +14,7 @@ from lstt_core.experiments.samplers import ScenarioSampler, TableSampler
 from lstt_core.experiments.study import PVALUE_LEVELS, Study
 from lstt_core.experiments.study_file import finish, read_study, resume, study_csv
 from lstt_core.samples.samples import as_samples
+from lstt_core.samples.variables import Feature
 from lstt_core.version import __version__
 from tests.experiments.studies import completed, resumed, small_study
 
@@ -123,7 +124,7 @@ def test_other_settings_are_refused(saved, changes, cause):
 
 
 @pytest.mark.parametrize(
-    "change", [{"pooled": TABLE.pooled + np.eye(100, 1)}, {"scale": np.array([2.0])}]
+    "change", [{"pooled": TABLE.pooled + np.eye(100, 1)}, {"encoding": (Feature("x1", scale=2.0),)}]
 )
 def test_one_changed_cell_or_weight_makes_another_table(change):
     sampler = TableSampler("table", replace(TABLE, **change), (0.2, 0.5))
