@@ -13,7 +13,7 @@ from scipy.signal import lfilter
 from benchmarks.rates import LEVEL, print_header, print_row
 from lstt_core import compare_groups
 from lstt_core.base.arrays import BoolArray
-from lstt_core.cli.progress import progress_bar
+from lstt_core.cli.terminal import progress_bar
 from lstt_core.findings.adjustment import default_resamples, holm, sequential_test
 from lstt_core.reading.read import Table
 from lstt_core.samples.samples import Samples, as_samples

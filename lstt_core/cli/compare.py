@@ -9,9 +9,8 @@ from lstt_core.base.checks import check_level
 from lstt_core.base.errors import InputError
 from lstt_core.base.files import check_output, write_file
 from lstt_core.cli.flags import design_flags, group_flags, load_tables, plan_flags, reading_flags
-from lstt_core.cli.progress import progress_bar
 from lstt_core.cli.results import EXIT_DIFFERENCE, OUTPUT, OUTPUTS, check_report, emit, run_flags
-from lstt_core.cli.terminal import say
+from lstt_core.cli.terminal import progress_bar, say
 from lstt_core.findings.size.crossfit import has_size
 from lstt_core.findings.two_tables import Job
 from lstt_core.permutation.pvalue import rejection_rank, too_few_shuffles

@@ -7,8 +7,8 @@ import click
 from lstt_core.api.compare import compare_groups
 from lstt_core.base.errors import InputError
 from lstt_core.cli.flags import design_flags, load_table, plan_flags, reading_flags
-from lstt_core.cli.progress import progress_bar
 from lstt_core.cli.results import EXIT_DIFFERENCE, check_report, emit, run_flags
+from lstt_core.cli.terminal import progress_bar
 from lstt_core.phrasebook.groups import obstacle
 from lstt_core.tables.periods import PERIODS
 

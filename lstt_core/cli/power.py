@@ -11,8 +11,7 @@ import click
 from lstt_core.base.files import check_output, write_file
 from lstt_core.base.workers import Workers
 from lstt_core.cli.flags import group_flags, load_tables, plan_flags, reading_flags
-from lstt_core.cli.progress import progress_bar
-from lstt_core.cli.terminal import say
+from lstt_core.cli.terminal import progress_bar, say
 from lstt_core.experiments.cluster import connect
 from lstt_core.experiments.panels import MARK, figure_html, study_sheet
 from lstt_core.experiments.rows_needed import SEARCH_SIZES

@@ -90,7 +90,7 @@ class JointColumn:
         values = np.concatenate([stored_floats(side, self.offset) for side in self.sides])
         if not (self.is_numeric or self.is_dated) and (parsed := parse_numbers(self._values)):
             # What is stored as a number is not open to another reading.
-            written = self._by_row(parsed.values(parsed.decimal or "."), np.nan)
+            written = self._by_row(parsed.values(parsed.shown or "."), np.nan)
             values = np.where(np.isnan(values), written, values)
         return np.where(np.isfinite(values), values, np.nan)
 
@@ -147,8 +147,8 @@ class JointColumn:
                 [dates_alone(part) for part in self.split(self.numbers + self.offset)]
             )
         if (parsed := parse_dates(self._worded)) is not None:
-            self.guessed_date_order = parsed.order is None and bool(parsed.ambiguous.any())
-            dates = self._by_row(parsed.values(parsed.order or "mdy"), NOT_A_DATE)
+            self.guessed_date_order = parsed.shown is None and bool(parsed.ambiguous.any())
+            dates = self._by_row(parsed.values(parsed.shown or "mdy"), NOT_A_DATE)
             seconds = self._with_serials(as_seconds(dates))
             if seconds is not None:
                 return np.where(np.isnat(dates), as_dates(seconds), dates)

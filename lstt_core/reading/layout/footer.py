@@ -106,7 +106,7 @@ def _ends_in_sum(body: Body, rows: IntArray) -> bool:
     # The last few rows rule nearly every file out, and spare the reading of whole columns.
     for some, j in itertools.product((rows[-50:], rows), columns):
         numbers = parse_numbers(body.grid.text(j, some))
-        values = np.nan_to_num(numbers.values(numbers.decimal or ".")) if numbers else np.zeros(2)
+        values = np.nan_to_num(numbers.values(numbers.shown or ".")) if numbers else np.zeros(2)
         if not abs(values[-1]) > np.abs(values[:-1]).max():
             return False
         if some is rows and not np.isclose(values[:-1].sum(), values[-1], rtol=1e-4, atol=0):

@@ -32,9 +32,6 @@ class Readings:
     def shown(self) -> str | None:
         return best[0] if len(best := self.best) == 1 else None
 
-    # The names under which numbers and dates know it.
-    decimal = order = shown
-
     @property
     def ambiguous(self) -> BoolArray:
         """Cells such as 1,234 or 01/02/2024."""
