@@ -5,7 +5,7 @@ from pathlib import Path
 import streamlit as st
 from threadpoolctl import threadpool_limits
 
-from pages.ui.data.upload_guard import guard_uploads
+from pages.ui.data.chooser import guard_uploads
 from pages.ui.player.feed import FEED_ROUTE
 
 PAGES = Path(__file__).parent / "pages"

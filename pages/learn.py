@@ -4,7 +4,7 @@ from pathlib import Path
 
 import streamlit as st
 
-from pages.ui.lesson.navigation import current_card, footer, stepper
+from pages.ui.lesson.outline import current_card, footer, stepper
 
 st.html(Path(__file__).parent / "ui" / "lesson" / "lesson.css")
 card = current_card()

@@ -1,5 +1,7 @@
 """The home screen: choose two samples, and watch their labels being shuffled."""
 
+from pathlib import Path
+
 import streamlit as st
 
 from lstt_core.base.errors import InputError
@@ -11,22 +13,33 @@ from pages.ui.data.design_question import given_answer
 from pages.ui.data.example_picker import credit
 from pages.ui.player.player import player
 from pages.ui.workbench.bench import choose_columns, set_up, show_advice
-from pages.ui.workbench.display import choose_display, talk_bar, talking
-from pages.ui.workbench.layout import Layout
-from pages.ui.workbench.pictures import scene_of
-from pages.ui.workbench.share import follow_view, open_link
-from pages.ui.workbench.toolbar import toolbar
+from pages.ui.workbench.display import choose_display, scene_of, talk_bar, talking
+from pages.ui.workbench.share import follow_view, open_link, toolbar
 from pages.ui.workbench.tuning import choose_settings
 
 link_notes = open_link()
-screen = Layout(drawing=chosen_kind() == Drawn.kind, talk=talking())
-if screen.talk:
+talk = talking()
+st.html(Path(__file__).parent / "ui" / "workbench" / "workbench.css")
+# The places on the screen come first, and are filled as their contents become known.
+notes = st.container()
+bar = st.container(key="toolbar", horizontal=True, vertical_alignment="center", gap="xsmall")
+summary = bar.container(key="summary", width="stretch")
+tools = bar.container(horizontal=True, wrap=False, width="content")
+pad = None
+if chosen_kind() == Drawn.kind and not talk:
+    # The pad must not move under the pointer when a result appears, so the toolbar's line is held
+    # from the start.
+    summary.space(1)
+    pad, stage = st.container(key="panels").columns([1, 2], gap="medium")
+else:
+    stage = st.container()
+if talk:
     talk_bar()
 for note in link_notes:
-    screen.notes.warning(note, icon=":material/link:")
+    notes.warning(note, icon=":material/link:")
 
-with screen.watch:
-    data = choose_data(pad=screen.pad, designs=True)
+with stage:
+    data = choose_data(pad=pad, designs=True)
     try:
         with st.sidebar:
             plan = choose_columns(data) if data else None
@@ -41,25 +54,27 @@ with screen.watch:
         show_error(error)
         st.stop()
 
-with screen.tools:
+with tools:
     display = choose_display(bench)
-with screen.watch:
+with stage:
     with st.container(key="advice"):
-        advised = [] if screen.talk else show_advice(bench)
+        advised = [] if talk else show_advice(bench)
     player(
         bench.live,
         scene_of(bench, display),
-        key="talk-player" if screen.talk else "player",
+        key="talk-player" if talk else "player",
         three_d=display.three_d,
         axis=display.histogram,
         total=settings.shuffles,
         level=settings.level,
         notes=tuple(note for note in bench.notes if note not in advised),
-        talk=screen.talk,
+        talk=talk,
     )
 
 view = View(data.spec, settings, display, given_answer(data.spec))
 follow_view(view)
-if not screen.talk:
-    toolbar(screen, bench, view)
+if not talk:
+    summary.markdown(f"**{data.spec.title}** · {bench.summary}")
+    with tools:
+        toolbar(bench, view)
     credit(data.spec)

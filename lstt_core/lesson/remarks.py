@@ -4,8 +4,7 @@ import numpy as np
 from scipy.signal import find_peaks
 
 from lstt_core.base.arrays import FloatArray
-from lstt_core.lesson.example import truth
-from lstt_core.lesson.fitting import Fit
+from lstt_core.lesson.example import Fit, truth
 from lstt_core.permutation.pvalue import pvalue_interval, threshold
 from lstt_core.permutation.result import RunResult
 

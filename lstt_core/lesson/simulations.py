@@ -1,26 +1,46 @@
-"""The experiments that the lesson repeats: the test used well, and the ways it is misused."""
+"""The experiments that the lesson runs: the test used well, and the ways it is misused."""
 
 import itertools
-from functools import cache, partial
+import threading
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cache, lru_cache, partial
 from typing import Any, cast
 
 import numpy as np
 
 from lstt_core.base.arrays import FloatArray
+from lstt_core.base.work import Work
 from lstt_core.design.of_arrays import collection_of
 from lstt_core.lesson.example import AXIS
-from lstt_core.lesson.repeats import Simulation
 from lstt_core.permutation.result import RunResult
+from lstt_core.permutation.run import PermutationRun
 from lstt_core.samples.samples import Samples, as_samples
-from lstt_core.scenarios import SCENARIOS
+from lstt_core.scenarios import SCENARIOS, Scenario
 from lstt_core.stats.classic import ClassicResult
 from lstt_core.stats.methods import start_run
+
+# All simulations take turns, so that they never hold more than one core between them.
+_core = threading.Lock()
 
 LEVEL = 0.05
 # With 39 shuffles p can be exactly 0.05, and with 99 exactly any of LEVELS.
 SHUFFLES = 39
 LEVELS = (0.01, 0.05, 0.1, 0.2)
 FINE_SHUFFLES = 99
+
+PUZZLE_ROWS = 60
+# Each run of six rounds holds these in a new order. The differences are near the eye's limit.
+_CASES = (
+    ("shift", 0.7, "P is Q moved to the right."),
+    ("scale", 0.45, "P is more spread out than Q."),
+    ("correlation", 0.75, "P is slanted, and Q is round."),
+    *[("none", 0.0, "Whatever you saw was chance.")] * 3,
+)
+
+# A modest shift, so that a few shuffles reach the observed PE and there is something to count.
+FOLLOWED_ROWS, FOLLOWED_SHIFT = 50, 0.9
+FOLLOWED_SEED, FOLLOWED_SHUFFLES = 1, 499
 
 ROWS = 30
 SHIFT = 1.2
@@ -39,6 +59,39 @@ CHOICE_EFFECTS = {"shift": 0.6, "blobs": 0.95}
 NARROW, WIDE = 0.15, 2.0
 
 
+class Simulation(Work):
+    """A whole experiment, repeated a few trials at a time.
+
+    `trial(i)` gives one p for each arm from the seed i, so visitors can share the results.
+    `arms` says by title whether P and Q differ. Where they do not, a rejection is a false alarm.
+    """
+
+    def __init__(
+        self, arms: dict[str, bool], trial: Callable[[int], Sequence[float]], trials: int
+    ) -> None:
+        super().__init__()
+        self.arms, self.trial, self.trials = arms, trial, trials
+        self._pvalues: list[Sequence[float]] = []
+
+    @property
+    def done(self) -> int:
+        return len(self._pvalues)
+
+    def step(self, total: int, units: int) -> None:
+        with self.pace.timing():
+            self._pvalues.append(self.trial(self.done))
+
+    def pvalues(self, count: int, seconds: float = 0.0) -> FloatArray:
+        """(trials, arms): up to `count` trials, after about `seconds` of work on those missing."""
+        count = min(count, self.trials)
+        if seconds and self.done < count and _core.acquire(timeout=seconds):
+            try:
+                self.extend_for(seconds, count)
+            finally:
+                _core.release()
+        return np.array(self._pvalues[:count]).reshape(-1, len(self.arms))
+
+
 def _draw(key: str, rows: int, d: int, effect: float | None, seed: int) -> Samples:
     return as_samples(*SCENARIOS[key].draw(rows, rows, d, effect, seed))
 
@@ -47,6 +100,46 @@ def _test(
     samples: Samples, seed: int, method: str = "classic", shuffles: int = SHUFFLES, **options: Any
 ) -> RunResult:
     return start_run(method, samples, seed, **options).result(shuffles)
+
+
+@dataclass(frozen=True, eq=False)
+class Puzzle:
+    """A round of the game: do two clouds of points come from the same distribution?"""
+
+    number: int
+    scenario: Scenario
+    effect: float
+    explanation: str
+    samples: Samples
+
+    @property
+    def differ(self) -> bool:
+        return self.effect > 0
+
+
+def puzzle(number: int) -> Puzzle:
+    """Round `number`, counted from 0. Everyone gets the same rounds."""
+    run, place = divmod(number, len(_CASES))
+    key, effect, explanation = _CASES[np.random.default_rng(run).permutation(len(_CASES))[place]]
+    samples = _draw(key, PUZZLE_ROWS, 2, effect, number)
+    return Puzzle(number, SCENARIOS[key], effect, explanation, samples)
+
+
+@lru_cache(maxsize=256)
+def puzzle_pvalue(number: int) -> float:
+    """The classic test's p for that round."""
+    return _test(puzzle(number).samples, number, shuffles=FINE_SHUFFLES).pvalue
+
+
+def followed_run() -> PermutationRun:
+    """The one experiment whose shuffles the lesson follows."""
+    samples = _draw("shift", FOLLOWED_ROWS, 2, FOLLOWED_SHIFT, FOLLOWED_SEED)
+    return start_run("classic", samples, FOLLOWED_SEED)
+
+
+@cache
+def followed_result() -> RunResult:
+    return followed_run().result(FOLLOWED_SHUFFLES)
 
 
 def _errors(seed: int) -> list[float]:

@@ -18,9 +18,8 @@ from lstt_core.numerics.scaling import (
 )
 from lstt_core.numerics.seeds import RandomSource, random_rows, resolve_seed
 from lstt_core.ratio.features import BLOCK_NUMBERS, KernelFeatures
-from lstt_core.ratio.moments import fold_sums
 from lstt_core.ratio.settings import FitSettings, Tuned
-from lstt_core.ratio.ulsif import Ulsif
+from lstt_core.ratio.ulsif import Ulsif, fold_sums
 from lstt_core.samples.intake import as_rows
 from lstt_core.samples.samples import Samples
 

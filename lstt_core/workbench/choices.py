@@ -32,40 +32,30 @@ class Choices:
         chosen = list({**self.wanted, **self.kinds})
         found = (match_names(chosen, list(side.columns)) for side in (tables.a, tables.b))
         present = [chosen[position] for position in sorted(set().union(*found))]
+
+        def attempt(choices: Choices, names: list[str]) -> ColumnPlan:
+            return plan_columns(tables, columns, **choices.keywords(names), **design)
+
         try:
-            return self._plan(tables, columns, present, design), {}
+            return attempt(self, present), {}
         except InputError:
             # This fails too if the tables themselves are at fault.
-            self._plan(tables, columns, [], design)
+            attempt(self, [])
         refused = {}
         for name in present:
             if self.wanted.get(name) or name in self.kinds:
                 try:
-                    self._plan(tables, columns, [name], design)
+                    attempt(self, [name])
                 except InputError as error:
                     refused[name] = str(error)
-        rest = replace(
-            self,
-            wanted={
-                name: used for name, used in self.wanted.items() if not (used and name in refused)
-            },
-            kinds={name: kind for name, kind in self.kinds.items() if name not in refused},
-        )
-        plan = rest._plan(tables, columns, present, design)
+        wanted = {name: on for name, on in self.wanted.items() if not (on and name in refused)}
+        kinds = {name: kind for name, kind in self.kinds.items() if name not in refused}
+        plan = attempt(Choices(wanted, kinds), present)
         notes = (
             Note(f"Your choice for {quoted(name)} does not fit these tables. {error}", "caution")
             for name, error in refused.items()
         )
         return replace(plan, notes=(*notes, *plan.notes)), refused
-
-    def _plan(
-        self,
-        tables: TwoTables,
-        columns: Sequence[str] | None,
-        names: list[str],
-        design: dict[str, Any],
-    ) -> ColumnPlan:
-        return plan_columns(tables, columns, **self.keywords(names), **design)
 
     def keywords(self, names: Sequence[str]) -> dict[str, Any]:
         """The choices for these columns, as keywords of `plan_columns`."""

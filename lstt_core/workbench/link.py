@@ -1,7 +1,7 @@
 """Share links. Their keys, and what a missing key means, never change within a version."""
 
 import base64
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple, TypeVar
 from urllib.parse import urlencode
@@ -18,7 +18,6 @@ from lstt_core.stats.methods import COMPARE_METHOD, METHODS
 from lstt_core.tables.kinds import KINDS
 from lstt_core.workbench import view as views
 from lstt_core.workbench.choices import Choices
-from lstt_core.workbench.query import Query, among, between
 from lstt_core.workbench.sources import (
     MAX_DIMENSION,
     MAX_ROWS,
@@ -43,6 +42,43 @@ Values = Mapping[str, Sequence[str]]
 V = TypeVar("V")
 Pairs = list[tuple[str, object]]
 _flag = {"0": False, "1": True}.__getitem__
+
+
+class Query:
+    """Read one key at a time, so that one bad value spoils nothing else.
+
+    `damaged` names the keys whose values were refused, and `unread` those never asked for.
+    """
+
+    def __init__(self, values: Mapping[str, Sequence[str]]) -> None:
+        self._values = values
+        self.damaged: list[str] = []
+        self.unread = set(values)
+
+    def get(self, key: str, parse: Callable[..., Any], default: Any) -> Any:
+        """`parse` is given each text of the key as an argument, so most refuse a repeated key."""
+        self.unread.discard(key)
+        if key in self._values:
+            try:
+                return parse(*self._values[key])
+            except (KeyError, TypeError, ValueError):
+                self.damaged.append(key)
+        return default
+
+
+def between(low: float, high: float) -> Callable[[Any], float]:
+    """A parser for numbers of the type of `high`."""
+
+    def parse(text: Any) -> float:
+        if not low <= (value := type(high)(text)) <= high:
+            raise ValueError(value)
+        return value
+
+    return parse
+
+
+def among(options: Collection[str]) -> Callable[[str], str]:
+    return {option: option for option in options}.__getitem__
 
 
 class Key(NamedTuple):
@@ -149,9 +185,8 @@ def _read(values: Values, read_view: Callable[[Query, Source], V]) -> tuple[V | 
 
 
 def _read_view(query: Query, source: Source) -> View:
-    return View(
-        source, _read_settings(query, source), _read_display(query), _read_answer(query, source)
-    )
+    settings, display = _read_settings(query, source), _read_display(query)
+    return View(source, settings, display, _read_answer(query, source))
 
 
 def _read_compare_view(query: Query, source: Source) -> CompareView:

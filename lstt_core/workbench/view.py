@@ -87,11 +87,8 @@ class View:
             keywords = {"method": settings.method, **planning, **keywords, "level": settings.level}
             function = "compare"
         reading = origin.code() if origin else self.source.code()
-        shown = (
-            "result.pvalue, result.verdict("
-            + ("" if function == "compare" else repr(settings.level))
-            + ")"
-        )
+        level = "" if function == "compare" else repr(settings.level)
+        shown = f"result.pvalue, result.verdict({level})"
         return script(reading, function, origin.arguments if origin else "a, b", keywords, shown)
 
 

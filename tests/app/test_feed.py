@@ -8,9 +8,8 @@ from lstt_core.plots.playback.scene import Scene
 from lstt_core.samples.samples import as_samples
 from lstt_core.scenarios import SCENARIOS
 from lstt_core.stats.methods import start_run
-from pages.ui.player import live as live_module
-from pages.ui.player.feed import FEED_ROUTE, Feed, PictureFeed
-from pages.ui.player.live import LiveRun
+from pages.ui.player import feed as feed_module
+from pages.ui.player.feed import FEED_ROUTE, Feed, LiveRun, PictureFeed
 
 
 def new_feed(total=999):
@@ -73,7 +72,7 @@ def test_only_pictures_that_exist_are_served():
 
 def test_a_long_run_is_reported_as_long(monkeypatch):
     feed = new_feed(9999)
-    monkeypatch.setattr(live_module, "LONG_SECONDS", 0)
+    monkeypatch.setattr(feed_module, "LONG_SECONDS", 0)
     assert feed.next_chunk(0, 100)["long"]
-    monkeypatch.setattr(live_module, "LONG_SECONDS", float("inf"))
+    monkeypatch.setattr(feed_module, "LONG_SECONDS", float("inf"))
     assert not feed.next_chunk(0, 100)["long"]

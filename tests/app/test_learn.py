@@ -2,12 +2,10 @@ import re
 
 import pytest
 
-from lstt_core.lesson.fitting import LAMS, SIGMAS, fit
-from lstt_core.lesson.guessing import puzzle
-from lstt_core.lesson.repeats import Simulation
-from lstt_core.lesson.simulations import SIMULATIONS
+from lstt_core.lesson.example import LAMS, SIGMAS, fit
+from lstt_core.lesson.simulations import SIMULATIONS, Simulation, puzzle
+from pages.ui.lesson.beyond import CODE, QUESTIONS
 from pages.ui.lesson.outline import CARDS, STEPS
-from pages.ui.lesson.recap import CODE, QUESTIONS
 
 # Links hold these, so they may be added to but never changed.
 LINKED = (

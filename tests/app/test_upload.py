@@ -13,8 +13,8 @@ def script():
     import streamlit as st
 
     from lstt_core import InputError
+    from pages.ui.data.chooser import upload_tables
     from pages.ui.data.plan_editor import plan_editor
-    from pages.ui.data.upload import upload_tables
 
     try:
         st.session_state["tables"] = tables = upload_tables()

@@ -4,7 +4,7 @@ import re
 
 from playwright.sync_api import expect
 
-from lstt_core.lesson import shuffling
+from lstt_core.lesson import simulations
 from lstt_core.lesson.simulations import LEVEL, SIMULATIONS
 from pages.ui.lesson.outline import CARDS
 from tests.browser.driver import settle
@@ -58,7 +58,7 @@ def divergence(page):
 
 def shuffle(page):
     press(page, "+1 shuffle")
-    value = shuffling.start().result(1).null_distribution[0]
+    value = simulations.followed_run().result(1).null_distribution[0]
     expect(page.locator(".second .value").first).to_have_text(f"PE = {value:.3g}")
     press(page, "+10 shuffles")
     see(page, "Shuffle 11")
@@ -68,7 +68,7 @@ def shuffle(page):
 
 
 def pvalue(page):
-    said, p = page.locator(".st-key-lesson-finding"), f"= {shuffling.finished().pvalue:g}."
+    said, p = page.locator(".st-key-lesson-finding"), f"= {simulations.followed_result().pvalue:g}."
     for key, verdict in (("End", "differ by more than chance"), ("Home", "no difference was")):
         assert p in said.inner_text()
         slide(page, "Level", key)

@@ -4,8 +4,7 @@ import numpy as np
 import pytest
 
 from lstt_core.lesson import remarks
-from lstt_core.lesson.example import AXIS, truth
-from lstt_core.lesson.fitting import LAMS, SIGMAS, fit
+from lstt_core.lesson.example import AXIS, LAMS, SIGMAS, fit, truth
 
 # Read off the thirty curves that a student meets first: a row for each σ, a column for each λ.
 SEEN = """

@@ -3,8 +3,19 @@
 import math
 from concurrent.futures import ThreadPoolExecutor
 
-from lstt_core.lesson.repeats import Simulation
-from lstt_core.lesson.simulations import LEVEL, SIMULATIONS
+import numpy as np
+
+from lstt_core import lstt
+from lstt_core.lesson import simulations
+from lstt_core.lesson.simulations import (
+    FINE_SHUFFLES,
+    LEVEL,
+    SIMULATIONS,
+    Simulation,
+    puzzle,
+    puzzle_pvalue,
+)
+from lstt_core.permutation.pvalue import pvalue
 from tests.binomial import at_most
 
 
@@ -73,3 +84,20 @@ def test_work_stops_when_the_time_is_up():
     simulation = counting([])
     assert simulation.pvalues(50).shape == (0, 1)
     assert len(simulation.pvalues(50, math.ulp(0))) == 1
+
+
+def test_half_of_every_six_puzzles_differ_and_the_order_varies():
+    truths = np.array([puzzle(number).differ for number in range(24)]).reshape(4, 6)
+    assert (truths.sum(axis=1) == 3).all()
+    assert len(np.unique(truths, axis=0)) > 1
+
+
+def test_a_puzzles_p_is_the_librarys():
+    samples = puzzle(1).samples
+    assert puzzle_pvalue(1) == lstt(samples.x, samples.y, n_resamples=FINE_SHUFFLES, rng=1).pvalue
+
+
+def test_the_level_can_flip_the_verdict():
+    run = simulations.followed_run()
+    run.extend_to(simulations.FOLLOWED_SHUFFLES)
+    assert 0.01 < pvalue(run.null, run.observed) <= 0.05

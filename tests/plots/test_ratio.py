@@ -9,10 +9,10 @@ from plotly.colors import hex_to_rgb
 
 from lstt_core import fit_ratio
 from lstt_core.design.free import Rows
-from lstt_core.plots.cv import loss_table
 from lstt_core.plots.field import SHOWN_ROWS, image_uri, ratio_field
 from lstt_core.plots.marks import P_COLOR, Q_COLOR
 from lstt_core.plots.plane import column_plane, principal_plane
+from lstt_core.plots.playback.scene import loss_table
 from lstt_core.plots.ratio import ratio_figure, surface_figure
 from lstt_core.plots.scale import Scale
 from lstt_core.samples.samples import Samples, as_samples

@@ -11,7 +11,6 @@ from lstt_core.base.arrays import FloatArray, IntArray
 from lstt_core.base.lazy import cached_property
 from lstt_core.permutation.picture import Picture
 from lstt_core.permutation.run import PermutationRun
-from lstt_core.plots.cv import Cell, loss_table
 from lstt_core.plots.field import (
     SHOWN_ROWS,
     SUPPORTED,
@@ -24,6 +23,7 @@ from lstt_core.plots.field import (
 from lstt_core.plots.marks import P_COLOR, Q_COLOR
 from lstt_core.plots.plane import Plane, column_plane
 from lstt_core.plots.scale import COLORED, FLOOR, Scale
+from lstt_core.ratio.density_ratio import FittedRatio
 from lstt_core.stats.classic import ClassicStatistic
 
 # A subsample that ignores the labels is used if it keeps about this many rows of either sample.
@@ -32,6 +32,8 @@ FEWEST_DRAWN = 30
 SHUFFLE_ROOM = 2
 RAMP_COLORS = 129
 TRUTH_WORDS = "The true ratio is known only because the samples are generated."
+
+Cell = tuple[int, int]
 
 
 class Scene:
@@ -173,3 +175,23 @@ def _scale(scale: Scale, span: tuple[float, float]) -> dict[str, Any]:
 def _packed(values: ArrayLike) -> str:
     """Little-endian 32-bit floats in Base64."""
     return base64.b64encode(np.clip(values, -1e30, 1e30).astype("<f4").tobytes()).decode()
+
+
+def loss_table(ratio: FittedRatio, absolute: bool = False) -> dict[str, Any]:
+    """The cross-validation map: the held-out loss of every cell, indexed [σ][λ].
+
+    σ is in median distances, or with `absolute` in the units the kernel sees.
+    """
+    if (scores := ratio.cv_scores) is None:
+        raise ValueError("A grid of one cell has no cross-validation map.")
+    widths = ratio.sigma_grid if absolute else ratio.sigma_grid / ratio.median_distance
+    # Losses can span orders of magnitude, so the shade shows the share of cells that are worse.
+    worse = (scores[..., None] < scores.ravel()).mean(axis=-1)
+    return {
+        "across": "kernel width σ" if absolute else "kernel width σ (× median)",
+        "sigmas": widths.tolist(),
+        "lams": ratio.lam_grid.tolist(),
+        "losses": scores.clip(-1e300, 1e300).tolist(),
+        "shades": (0.06 + 0.46 * worse**2).tolist(),
+        "chosen": ratio.cell,
+    }

@@ -35,6 +35,12 @@ def kept(key: str, default: Any = None) -> dict[str, Any]:
     return {"key": key, "persist_state": "session"}
 
 
+def bound(key: str, value: Any, take: Callable[[Any], object]) -> dict[str, Any]:
+    """Keywords for a widget that shows a value held elsewhere, and hands any change to `take`."""
+    st.session_state[key] = value
+    return {"key": key, "on_change": lambda: take(st.session_state[key])}
+
+
 def changed(key: str, value: Hashable) -> bool:
     """Whether `value` differs from the one last given under this key."""
     different = key not in st.session_state or st.session_state[key] != value

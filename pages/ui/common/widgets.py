@@ -1,6 +1,6 @@
 """Small controls that several panels use."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import Any
 
 import streamlit as st
@@ -28,6 +28,13 @@ def ladder(label: str, steps: Sequence[float], key: str, default: Any, **options
         **keywords,
         **options,
     )
+
+
+def segments(label: str, choices: Collection[str], key: str, default: str, **options: Any) -> str:
+    """Choices side by side, of which one is always taken. A dict gives each its title."""
+    title = choices.__getitem__ if isinstance(choices, dict) else str
+    keywords = kept(key, default) | options
+    return st.segmented_control(label, choices, format_func=title, required=True, **keywords)
 
 
 def choose_method(key: str, default: str, **options: Any) -> str:

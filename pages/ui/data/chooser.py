@@ -1,5 +1,6 @@
-"""The chosen samples, which all screens share."""
+"""The chosen samples, which all screens share: generated, examples, uploaded or drawn."""
 
+import uuid
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -8,17 +9,22 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from lstt_core.base.errors import InputError
+from lstt_core.base.wording import printable
 from lstt_core.design.free import MIN_ROWS
 from lstt_core.design.roles import ROLES
+from lstt_core.tables.from_files import two_tables_of
 from lstt_core.tables.two_tables import TwoTables
 from lstt_core.workbench.sources import Drawn, FromExample, Generated, Source, Uploaded, own_columns
 from lstt_core.workbench.view import OPENING_SOURCE
-from pages.ui.common.state import PRIVATE_KEY, kept, remember
-from pages.ui.common.text import show_error
+from pages.ui.common.component import mount
+from pages.ui.common.state import PRIVATE_KEY, remember
+from pages.ui.common.text import plain, show_error
+from pages.ui.common.widgets import segments
 from pages.ui.data import drawing, example_picker, scenario_picker
 from pages.ui.data.design_question import ask
-from pages.ui.data.upload import ask_for_more, upload_tables
-from pages.ui.data.upload_slot import LOST_KEY, any_loaded, note_changes
+from pages.ui.data.upload_card import card
+from pages.ui.data.upload_groups import choose_groups, offer_groups
+from pages.ui.data.upload_slot import LOST_KEY, any_loaded, note_changes, slot, swap_slots
 
 KINDS = {
     Generated.kind: "Generate",
@@ -66,16 +72,9 @@ def choose_data(
         _note_choice()
     if state.setdefault(UNCHOSEN_KEY, KIND_KEY not in state):
         state[KIND_KEY] = Uploaded.kind if door else Generated.kind
-    kind = st.sidebar.segmented_control(
-        "Data",
-        KINDS,
-        format_func=KINDS.__getitem__,
-        required=True,
-        label_visibility="collapsed",
-        width="stretch",
-        on_change=_note_choice,
-        **kept(KIND_KEY, Generated.kind),
-    )
+    look = {"label_visibility": "collapsed", "width": "stretch"}
+    with st.sidebar:
+        kind = segments("Data", KINDS, KIND_KEY, Generated.kind, on_change=_note_choice, **look)
     state[PRIVATE_KEY] = kind == Uploaded.kind
     try:
         data = _uploaded(door) if kind == Uploaded.kind else _picked(kind, pad, designs)
@@ -146,6 +145,57 @@ def _uploaded(door: Callable[[], None] | None) -> Data | None:
     with st.sidebar:
         tables = upload_tables()
     if tables is None:
-        ask_for_more()
+        _ask_for_more()
         return None
     return Data(Uploaded(), tables)
+
+
+def upload_tables() -> TwoTables | None:
+    """The controls of two files, or of one with both groups. None until they give two tables."""
+    first, second = slot("A"), slot("B")
+    card(first, "Table")
+    between = st.container()
+    if first.loaded or second.latest:
+        card(second, "Second table" if second.loaded else "Or compare with a second table")
+    a, b = first.table, second.table
+    if a and b:
+        between.button(
+            "Swap them", icon=":material/swap_vert:", type="tertiary", on_click=swap_slots
+        )
+        return remember("upload-tables", (a, b), lambda: two_tables_of(a, b))
+    with between:
+        return choose_groups(a) if a else None
+
+
+def _ask_for_more() -> None:
+    """Say what is missing, when `upload_tables` gave nothing."""
+    first, second = slot("A"), slot("B")
+    for place in (first, second):
+        if place.failed:
+            name = printable(place.failed.name)
+            st.warning(plain(f"{name} could not be read. The sidebar says why."))
+    if first.table:
+        offer_groups(first.table)
+        return
+    lack = "In the sidebar, upload two tables, or one table with a column that names the groups."
+    if second.loaded:
+        lack = "The first table is missing. Upload it in the sidebar."
+    st.info(lack, icon=":material/upload_file:")
+
+
+def guard_uploads() -> None:
+    """Uploads live only as long as the visit. The browser asks before it ends, and tells the next.
+
+    Call this at the start of every run, on every screen.
+    """
+    st.session_state[PRIVATE_KEY] = False
+    data = {
+        "visit": st.session_state.setdefault("visit", uuid.uuid4().hex),
+        "holding": any_loaded(),
+        "chosen": chosen_kind() == Uploaded.kind,
+    }
+    mount("data/upload_guard", key="unseen-guard", data=data, on_lost_change=_report_loss)
+
+
+def _report_loss() -> None:
+    restore_data(Uploaded())

@@ -1,6 +1,7 @@
 """The two groups of one uploaded table: named in a column, or each in a column of its own."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any
 
 import streamlit as st
@@ -12,7 +13,7 @@ from lstt_core.tables.groups import group_candidates, group_sizes
 from lstt_core.tables.periods import PERIODS, period_counts, periods_of
 from lstt_core.tables.side_by_side import are_groups
 from lstt_core.tables.two_tables import TwoTables
-from pages.ui.common.state import remember
+from pages.ui.common.state import bound, remember
 from pages.ui.common.text import plain
 
 GROUP_KEY = "upload-group"
@@ -41,22 +42,17 @@ def choose_groups(table: Table) -> TwoTables | None:
     )
     if group is None:
         return None
-    values: tuple[str, ...] | None
+
+    def split(how: Callable[..., TwoTables], *by: Any) -> TwoTables:
+        return remember("upload-tables", (table, *by), lambda: how(table, *by))
+
     if group == SIDE_BY_SIDE:
-        values = _choose_sides(frame.count().to_dict(), group)
-        return remember("upload-tables", (table, values), lambda: split_columns(table, values))
-    if every := _choose_period(table, group):
-        first, second = _choose_sides(sizes_of(table, group, every), f"{group}-{every}")
-        return remember(
-            "upload-tables",
-            (table, group, every, first, second),
-            lambda: split_periods(table, group, every, (first, second)),
-        )
-    sizes = sizes_of(table, group, None)
-    values = _choose_sides(sizes, group) if len(sizes) > 1 else None
-    return remember(
-        "upload-tables", (table, group, values), lambda: split_table(table, group, values)
-    )
+        return split(split_columns, _choose_sides(frame.count().to_dict(), group))
+    every = _choose_period(table, group)
+    sizes = sizes_of(table, group, every)
+    if every:
+        return split(split_periods, group, every, _choose_sides(sizes, f"{group}-{every}"))
+    return split(split_table, group, _choose_sides(sizes, group) if len(sizes) > 1 else None)
 
 
 def sizes_of(table: Table, group: str, every: str | None) -> dict[str, int]:
@@ -127,30 +123,21 @@ def _choose_sides(sizes: dict[Any, int], group: str) -> tuple[str, ...]:
     spare = (name for name in offered if name in largest[:2] and name not in wishes)
     shown = [wish if wish in offered else next(spare) for wish in wishes]
 
-    def choose(side: int) -> None:
-        picked = st.session_state[keys[side]]
+    def choose(side: int, picked: str) -> None:
         _wish(keys[side], picked)
         _wish(keys[1 - side], shown[side] if picked == shown[1 - side] else shown[1 - side])
 
     for side, place in enumerate(st.columns(2, wrap=False)):
-        st.session_state[keys[side]] = shown[side]
-        place.selectbox(
-            "PQ"[side],
-            offered,
-            format_func=lambda name: f"{name} ({sizes[name]:,})",
-            key=keys[side],
-            on_change=choose,
-            args=(side,),
-        )
+        state = bound(keys[side], shown[side], partial(choose, side))
+        place.selectbox("PQ"[side], offered, format_func=lambda g: f"{g} ({sizes[g]:,})", **state)
     return tuple(shown)
 
 
 def _pick(label: str, options: Sequence[str], key: str, fallback: str | None, **more: Any) -> Any:
     """A selectbox whose choice comes back whenever the options hold it again."""
-    state = st.session_state
-    wish = state.setdefault(f"{key}-wish", state.get(key))
-    state[key] = wish if wish in options else fallback
-    return st.selectbox(label, options, key=key, on_change=lambda: _wish(key, state[key]), **more)
+    wish = st.session_state.setdefault(f"{key}-wish", st.session_state.get(key))
+    state = bound(key, wish if wish in options else fallback, partial(_wish, key))
+    return st.selectbox(label, options, **state, **more)
 
 
 def _wish(key: str, value: object) -> None:

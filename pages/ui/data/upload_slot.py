@@ -62,10 +62,8 @@ class Slot:
         else:
             self._keep_previous(data, table)
             self.revision += 1
-            self.loaded, self.failed = (
-                replace(attempt, table=table, width=table.frame.shape[1]),
-                None,
-            )
+            self.loaded = replace(attempt, table=table, width=table.frame.shape[1])
+            self.failed = None
 
     def go_back(self) -> None:
         if old := self.previous:

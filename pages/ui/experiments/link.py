@@ -13,11 +13,13 @@ from lstt_core.workbench.choices import Choices
 from lstt_core.workbench.link import (
     RUN_KEYS,
     VERSION,
+    Query,
     Values,
+    among,
+    between,
     read_compare_link,
     write_compare_link,
 )
-from lstt_core.workbench.query import Query, among, between
 from lstt_core.workbench.sources import MAX_SEED, FromExample, Generated, Uploaded
 from lstt_core.workbench.view import CompareView, Settings
 from pages.ui.data.address import follow, link_notes, open_address

@@ -2,8 +2,8 @@
 
 import streamlit as st
 
-from lstt_core.lesson.guessing import LEVEL, ROWS, Puzzle, puzzle, puzzle_pvalue
-from lstt_core.lesson.plots.clouds import puzzle_figure
+from lstt_core.lesson.figures import puzzle_figure
+from lstt_core.lesson.simulations import LEVEL, PUZZLE_ROWS, Puzzle, puzzle, puzzle_pvalue
 from pages.ui.common.widgets import next_seed
 from pages.ui.lesson.frame import finding, lay_out, picture
 
@@ -13,8 +13,8 @@ ANSWERS = {False: "Same", True: "Different"}
 def guess() -> None:
     controls, stage = lay_out(
         idea=f"""
-        Two factories, **P** and **Q**, make the same part. You take {ROWS} parts from each and
-        measure two things. Each part is a point here. In a table it would be a *row*, with one
+        Two factories, **P** and **Q**, make the same part. You take {PUZZLE_ROWS} parts from each
+        and measure two things. Each part is a point here. In a table it would be a *row*, with one
         *column* for each measurement.
 
         The two samples will never match exactly, even if the factories work alike. A

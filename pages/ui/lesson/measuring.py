@@ -1,18 +1,108 @@
-"""Steps 3 to 5: from the samples to a fitted ratio, and from that to one number."""
+"""Steps 2 to 5: the density ratio, its fit and tuning, and the one number that sums it up."""
+
+from itertools import product
 
 import streamlit as st
 
-from lstt_core.lesson import remarks
-from lstt_core.lesson.divergence import readings
-from lstt_core.lesson.example import AXIS
-from lstt_core.lesson.fitting import BUMPS, LAMS, SIGMAS, fit
-from lstt_core.lesson.plots.curves import bumps_figure, choice_figure, divergence_figure, gap_figure
+from lstt_core.lesson import figures, remarks
+from lstt_core.lesson.example import (
+    AXIS,
+    BUMPS,
+    HILL,
+    LAMS,
+    MAX_COLUMNS,
+    NEW_ROWS,
+    ROWS,
+    SIGMAS,
+    contest,
+    fit,
+    sweep,
+    truth,
+)
 from lstt_core.lesson.remarks import number
-from lstt_core.plots.cv import Cell
-from pages.ui.common.sketch import show_cv_map
+from lstt_core.plots.playback.scene import loss_table
+from pages.ui.common.component import mount
+from pages.ui.common.state import kept
 from pages.ui.common.widgets import ladder
 from pages.ui.lesson.frame import finding, lay_out, new_samples, picture
-from pages.ui.lesson.ratios import effect_slider
+
+
+def _effect_slider(key: str) -> float:
+    effect = HILL.effect
+    limits, state = (effect.minimum, effect.maximum), kept(key, effect.default)
+    return round(st.slider(effect.label, *limits, step=effect.step, format="%.1f", **state), 1)
+
+
+def ratio() -> None:
+    controls, stage = lay_out(
+        idea="""
+        Take just one measurement for now. The **densities** $p$ and $q$ say how common each
+        value is in P and in Q. Divide them, and you have the **ratio** $r = p/q$.
+
+        Where $r$ is above 1, a value is more common in P. Where it is below 1, in Q. So one
+        curve holds every way in which the two can differ.
+        """,
+        task="Slide P onto Q. What becomes of the ratio?",
+        formula=r"""
+        $$
+        r(z) = \frac{p(z)}{q(z)}
+        $$
+
+        $P = Q$ exactly when $r(z) = 1$ everywhere. With several measurements, $z$ is a whole
+        row and $r$ is a surface over the rows, but nothing else changes.
+        """,
+    )
+    with controls:
+        effect = _effect_slider("lesson-ratio-effect")
+    p, q, true = truth(effect)
+    with stage:
+        picture(figures.ratio_idea_figure(p, q), "ratio", "The densities p and q above their ratio")
+        if effect:
+            finding(
+                f"The ratio peaks at **{number(true.max())}**: values near "
+                f"{number(AXIS[true.argmax()], 1)} are that many times as common in P as "
+                "in Q."
+            )
+        else:
+            finding(
+                "**P equals Q, and the ratio is 1 everywhere.** So our question becomes: is the "
+                "ratio flat?"
+            )
+
+
+def direct() -> None:
+    controls, stage = lay_out(
+        idea="""
+        In real life you have samples, not densities. You could estimate $p$, estimate $q$, and
+        divide. But where rows are scarce the estimate of $q$ is nearly 0, and dividing by it
+        blows up every error.
+
+        It is easier to **fit the ratio directly**, and never estimate a density at all. The next
+        step shows how.
+        """,
+        task="""Add columns that measure pure noise. The true ratio stays the same, but the
+        rows spread thin. Which estimate stays near the dashed line?""",
+        formula=rf"""
+        Dividing uses two kernel density estimates, here with Scott's rule for their width:
+
+        $$
+        \hat r(z) = \frac{{\hat p(z)}}{{\hat q(z)}}
+        $$
+
+        Both methods learn from {ROWS} rows a side. Each dot is the estimate at one of {NEW_ROWS}
+        new rows of Q, and the error is the root mean square of $\hat r - r$ over those rows.
+        """,
+    )
+    with controls:
+        noise = st.slider("Columns of noise", 0, MAX_COLUMNS - 1, **kept("lesson-noise", 0))
+        positions, estimates, errors = contest(1 + noise, new_samples("lesson-direct-seed"))
+    titles = {"divided": "Two densities, divided", "direct": "The ratio, fitted directly"}
+    with stage:
+        for place, key, estimate in zip(st.columns(2), titles, estimates, strict=True):
+            with place:
+                st.markdown(f"**{titles[key]}**")
+                picture(figures.estimate_figure(positions, estimate), key, titles[key], "titled")
+        finding(remarks.on_contest(errors[0], errors[1], noise))
 
 
 def _sliders() -> tuple[float, float]:
@@ -71,7 +161,7 @@ def model() -> None:
         sigma, lam = _sliders()
     fitted = fit(st.session_state.get("lesson-fit-seed", 1), sigma, lam)
     with stage:
-        picture(bumps_figure(fitted), "bumps", "Bumps, their sum and the true ratio")
+        picture(figures.bumps_figure(fitted), "bumps", "Bumps, their sum and the true ratio")
         finding(
             f"{remarks.on_curve(fitted.ratio(AXIS))}  \n"
             f"Loss on these rows: **{number(fitted.loss)}**. "
@@ -113,16 +203,20 @@ def tuning() -> None:
             st.markdown("**Held-out loss**, lower is better")
             with st.container(key="lesson-titled-cv"):
                 cell = (SIGMAS.index(sigma), LAMS.index(lam))
-                show_cv_map(chosen.ratio, absolute=True, preview=cell, on_click=_move_sliders)
+                data = loss_table(chosen.ratio, absolute=True) | {"preview": cell}
+                # The player's own map, because Plotly would flicker at each click.
+                mount("common/cv_map", "cv_map", key="cv-map", data=data, on_cell_change=_take_cell)
         with right:
             st.markdown("**The fit**")
-            picture(choice_figure(chosen, preview), "choice", "The chosen fit", "titled")
+            picture(figures.choice_figure(chosen, preview), "choice", "The chosen fit", "titled")
         finding(remarks.on_choice(chosen, preview))
 
 
-def _move_sliders(cell: Cell) -> None:
-    st.session_state["lesson-sigma"] = SIGMAS[cell[0]]
-    st.session_state["lesson-lam"] = LAMS[cell[1]]
+def _take_cell() -> None:
+    """Move the sliders to the cell that was clicked."""
+    for (row, sigma), (column, lam) in product(enumerate(SIGMAS), enumerate(LAMS)):
+        if st.session_state["cv-map"].get("cell") == [row, column]:
+            st.session_state.update({"lesson-sigma": sigma, "lesson-lam": lam})
 
 
 def divergence() -> None:
@@ -153,21 +247,21 @@ def divergence() -> None:
         """,
     )
     with controls:
-        effect = effect_slider("lesson-divergence-effect")
-        sweep = readings(new_samples("lesson-divergence-seed"))
-    reading = sweep[effect]
+        effect = _effect_slider("lesson-divergence-effect")
+        fits = sweep(new_samples("lesson-divergence-seed"))
+    fitted = fits[effect]
     with stage:
         left, right = st.columns([5, 4])
         with left:
-            picture(gap_figure(reading), "gap", "The fit's distance from 1")
+            picture(figures.gap_figure(fitted), "gap", "The fit's distance from 1")
         with right:
-            picture(divergence_figure([*sweep.values()], reading), "pe", "Estimated and true PE")
+            picture(
+                figures.divergence_figure([*fits.values()], fitted), "pe", "Estimated and true PE"
+            )
         remark = (
-            "Chance alone gives some PE. So how much is too much to be chance?"
-            if effect == 0
-            else ""
+            "" if effect else "Chance alone gives some PE. So how much is too much to be chance?"
         )
         finding(
-            f"Estimated PE: **{number(reading.ratio.divergence, 3)}**. "
-            f"True PE: **{number(reading.true, 3)}**.  \n{remark}"
+            f"Estimated PE: **{number(fitted.ratio.divergence, 3)}**. "
+            f"True PE: **{number(fitted.true_divergence, 3)}**.  \n{remark}"
         )

@@ -1,15 +1,9 @@
 """Step 8: four ways to be misled, each shown by simulation."""
 
+from lstt_core.lesson import figures
 from lstt_core.lesson import simulations as sim
-from lstt_core.lesson.plots.traps import (
-    densities_figure,
-    direction_figure,
-    nulls_figure,
-    visits_figure,
-)
 from lstt_core.lesson.remarks import number
-from pages.ui.lesson.frame import lay_out, picture
-from pages.ui.lesson.tally import latest_trial, run_buttons, tally
+from pages.ui.lesson.frame import latest_trial, lay_out, picture, run_buttons, tally
 
 
 def frozen() -> None:
@@ -39,7 +33,7 @@ def frozen() -> None:
     with controls:
         run_buttons("frozen")
     with stage:
-        figure = nulls_figure(sim.frozen_false_alarm(), ("tuned anew", "frozen"))
+        figure = figures.nulls_figure(sim.frozen_false_alarm(), ("tuned anew", "frozen"))
         picture(figure, "nulls", "The shuffled PEs, tuned anew and frozen", "strip")
         tally(
             "frozen",
@@ -76,7 +70,7 @@ def dependent() -> None:
     with controls:
         run_buttons("dependent")
     with stage:
-        figure = visits_figure(sim.visits(latest_trial("dependent")))
+        figure = figures.visits_figure(sim.visits(latest_trial("dependent")))
         picture(figure, "visits", "Each person's visits lie close together", "strip")
         tally(
             "dependent",
@@ -109,7 +103,7 @@ def direction() -> None:
     with controls:
         run_buttons("direction")
     with stage:
-        picture(direction_figure(sim.wide_over_narrow()), "turned", "p/q and q/p", "strip")
+        picture(figures.direction_figure(sim.wide_over_narrow()), "turned", "p/q and q/p", "strip")
         tally(
             "direction",
             "**Choose the direction before you look**, or choose *both* in the workbench. Trying "
@@ -142,7 +136,9 @@ def huge() -> None:
     with controls:
         run_buttons("huge")
     with stage:
-        picture(densities_figure(p, q), "tiny", "Two densities that almost coincide", "strip")
+        picture(
+            figures.densities_figure(p, q), "tiny", "Two densities that almost coincide", "strip"
+        )
         tally(
             "huge",
             f"The true PE is {number(divergence, 3)} in all three. **A small p-value says that a "

@@ -17,14 +17,17 @@ from starlette.responses import JSONResponse, PlainTextResponse, Response
 from starlette.routing import Route
 
 from lstt_core.base.errors import InputError
+from lstt_core.permutation.run import PermutationRun
 from lstt_core.plots.null import PILOT
 from lstt_core.plots.playback.scene import Scene
 from lstt_core.plots.playback.script import all_axes, chunk
-from pages.ui.player.live import LiveRun
 
 # Visitors take turns of this length on two threads, which leaves room for pages to be drawn.
 TURN_SECONDS = 0.12
 THREADS = 2
+MAX_STRETCH = 4
+# A run that needs more than this waits for the visitor to press Play.
+LONG_SECONDS = 120
 # A slow run gets its axes from fewer values, once it has had this much processor time.
 PILOT_SECONDS = 1.0
 LEAST_PILOT = 10
@@ -38,6 +41,18 @@ _feeds: weakref.WeakValueDictionary[str, "Feed | PictureFeed"] = weakref.WeakVal
 _turns = anyio.CapacityLimiter(THREADS)
 # Pictures have a queue of their own, so that a step does not wait behind others' shuffles.
 _easels = anyio.CapacityLimiter(THREADS)
+
+
+class LiveRun:
+    """A run that pages and feeds share. Read `run` freely, but extend it only through `work`."""
+
+    def __init__(self, run: PermutationRun) -> None:
+        run.extend_to(0)
+        self.run = run
+
+    def work(self, seconds: float, total: int) -> None:
+        # On a busy machine the turn is stretched, or its batches would be wastefully small.
+        self.run.extend_for(seconds * min(self.run.pace.slowdown, MAX_STRETCH), total)
 
 
 def _publish(feed: "Feed | PictureFeed") -> str:
@@ -69,10 +84,12 @@ class Feed:
         if self.needs_work(start):
             self.live.work(TURN_SECONDS, min(total, max(stop, PILOT)))
         done = min(run.done, total)
-        enough = LEAST_PILOT if self.live.cpu_seconds > PILOT_SECONDS else PILOT
+        enough = LEAST_PILOT if run.pace.cpu_seconds > PILOT_SECONDS else PILOT
         if self._axes is None and done >= min(enough, total):
             self._axes = all_axes(run.null[:done], run.observed, total)
-        estimate = {"secondsLeft": self.live.seconds_left(total), "long": self.live.is_long(total)}
+        left = run.seconds_left(total)
+        # Long is judged by processor time, so that it does not depend on the other visitors.
+        estimate = {"secondsLeft": left, "long": left / run.pace.slowdown > LONG_SECONDS}
         if self._axes is None:
             return estimate
         stop = min(done, start + MAX_FRAMES)

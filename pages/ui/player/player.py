@@ -1,18 +1,21 @@
 """The stage: the observed samples, the current shuffle, the null histogram and the verdict."""
 
+from collections.abc import Callable, Hashable
 from typing import Any
 
 import streamlit as st
 
+from lstt_core.permutation.run import PermutationRun
 from lstt_core.plots.playback.scene import Scene
 from lstt_core.plots.playback.script import SCRIPTS, STYLES, PlayerOptions, asset, configuration
 from pages.ui.common.component import source
 from pages.ui.common.state import remember
-from pages.ui.player.feed import Feed, PictureFeed
-from pages.ui.player.live import LiveRun
+from pages.ui.player.feed import Feed, LiveRun, PictureFeed
 
 _SCRIPT = asset(*SCRIPTS) + source("player/player.js")
 _PARTS: dict[str, Any] = {"html": asset("player.html"), "css": asset(*STYLES), "js": _SCRIPT}
+
+SHARED_RUNS = 16
 
 
 def player(
@@ -39,3 +42,21 @@ def player(
         "look": {"threeD": three_d, "axis": axis},
     }
     st.components.v2.component("lstt_player", **_PARTS)(key=key, data=data)
+
+
+def live_run(
+    slot: str, identity: Hashable, start: Callable[[], PermutationRun], *, shared: bool = False
+) -> LiveRun:
+    """This visitor's run in `slot`, started anew when the identity changes.
+
+    With `shared`, visitors who ask for the same identity get one run between them, so a class
+    that opens one link costs no more than one student. It is for small, public data only.
+    """
+    if shared:
+        return remember(slot, identity, lambda: _shared_run(repr((slot, identity)), start))
+    return remember(slot, identity, lambda: LiveRun(start()))
+
+
+@st.cache_resource(max_entries=SHARED_RUNS, show_spinner=False)
+def _shared_run(identity: str, _start: Callable[[], PermutationRun]) -> LiveRun:
+    return LiveRun(_start())

@@ -1,21 +1,21 @@
 """What lies on the workbench: the samples, and the test that is running on them."""
 
-from collections.abc import Hashable
 from dataclasses import dataclass
 
 import streamlit as st
 
-from lstt_core.ratio.settings import ClassicSettings
+from lstt_core.base.wording import count
 from lstt_core.samples.samples import Samples, as_samples
 from lstt_core.tables.plan import ColumnPlan, plan_columns
 from lstt_core.workbench.sources import FromExample, Generated, Uploaded
-from lstt_core.workbench.view import DEFAULT_MODEL, Settings
+from lstt_core.workbench.view import Settings
 from pages.ui.common.state import remember
 from pages.ui.common.text import plain, show_notes
 from pages.ui.data.chooser import Data
 from pages.ui.data.design_question import advice_buttons
 from pages.ui.data.plan_editor import current_plan, plan_editor
-from pages.ui.player.live import LiveRun, live_run
+from pages.ui.player.feed import LiveRun
+from pages.ui.player.player import live_run
 
 # Larger runs hold too much memory to be kept for other visitors.
 SHARED_ROWS = 600
@@ -27,7 +27,6 @@ class Bench:
     settings: Settings
     plan: ColumnPlan | None
     live: LiveRun
-    identity: Hashable
 
     @property
     def samples(self) -> Samples:
@@ -38,9 +37,14 @@ class Bench:
         return self.plan.notes if self.plan else ()
 
     @property
-    def model(self) -> ClassicSettings:
-        """The other tests show the true ratio as the classic test's defaults would."""
-        return self.settings.model or DEFAULT_MODEL
+    def summary(self) -> str:
+        """What is compared, as Markdown."""
+        samples, source = self.samples, self.data.spec
+        if isinstance(source, Generated):
+            return source.recipe.description
+        p, q = map(plain, self.data.tables.names)
+        sides = f"{p} ({samples.m:,} rows) against {q} ({samples.n:,} rows)"
+        return f"{sides}, on {count(len(self.plan.used), 'column')}" if self.plan else sides
 
 
 def choose_columns(data: Data) -> ColumnPlan | None:
@@ -71,7 +75,7 @@ def set_up(data: Data, plan: ColumnPlan | None, settings: Settings) -> Bench:
         return plan.samples() if plan else as_samples(data.tables.a, data.tables.b)
 
     live = live_run("workbench", identity, lambda: settings.start(samples()), shared=public)
-    return Bench(data, settings, plan, live, identity)
+    return Bench(data, settings, plan, live)
 
 
 def show_advice(bench: Bench) -> list[str]:

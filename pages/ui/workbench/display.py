@@ -1,13 +1,17 @@
-"""The controls of how the stage is drawn, and talk mode."""
+"""What the stage shows: its scene, the controls of how that is drawn, and talk mode."""
 
+from functools import partial
 from pathlib import Path
 
 import streamlit as st
 
 from lstt_core.plots.null import AXIS_CHOICES
-from lstt_core.plots.plane import measured_columns
-from lstt_core.workbench.view import Display
-from pages.ui.common.state import changed, kept
+from lstt_core.plots.plane import column_plane, measured_columns, principal_plane
+from lstt_core.plots.playback.scene import Scene
+from lstt_core.workbench.sources import PAD_SIZE, Drawn, Generated
+from lstt_core.workbench.view import DEFAULT_MODEL, Display
+from pages.ui.common.state import changed, kept, remember
+from pages.ui.common.widgets import segments
 from pages.ui.workbench.bench import Bench
 
 TALK_KEYS = (
@@ -25,15 +29,10 @@ def choose_display(bench: Bench) -> Display:
     with st.popover("View", type="tertiary"):
         axes = () if flat or len(columns) == 2 else _choose_axes(columns)
         three_d = not flat and st.toggle("3-D", **kept("three-d", False))
-        histogram = st.segmented_control(
-            "Histogram axis",
-            AXIS_CHOICES,
-            format_func=str.capitalize,
-            required=True,
-            help="Auto takes a log axis for a skewed null. A log axis needs values above 0.",
-            **kept("histogram", "auto"),
-        )
-    return Display(axes, three_d, talking(), histogram or "auto")
+        scales = {choice: choice.capitalize() for choice in AXIS_CHOICES}
+        about = "Auto takes a log axis for a skewed null. A log axis needs values above 0."
+        histogram = segments("Histogram axis", scales, "histogram", "auto", help=about)
+    return Display(axes, three_d, talking(), histogram)
 
 
 def restore_display(display: Display) -> None:
@@ -79,3 +78,22 @@ def _telling_columns(bench: Bench) -> tuple[int, int]:
     liked = [*(bench.data.columns or ()), *(c.name for c in used if c.kind == "number"), *measured]
     first, second, *_ = (columns.index(name) for name in dict.fromkeys(liked) if name in columns)
     return first, second
+
+
+def scene_of(bench: Bench, display: Display) -> Scene:
+    return remember("scene", (bench.live, display.axes), lambda: _scene(bench, display.axes))
+
+
+def _scene(bench: Bench, axes: tuple[int, ...] | None) -> Scene:
+    source, samples = bench.data.spec, bench.samples
+    plane = principal_plane(samples) if axes is None else column_plane(samples, *axes)
+    extent = ((0, PAD_SIZE), (0, PAD_SIZE)) if isinstance(source, Drawn) else None
+    p, q = bench.data.tables.names
+    names = (p, q) if (p, q) == ("P", "Q") else (f"P: {p}", f"Q: {q}")
+    truth = None
+    if isinstance(source, Generated):
+        # The other tests show the true ratio as the classic test's defaults would.
+        model = bench.settings.model or DEFAULT_MODEL
+        reverse = model.direction == "q/p"
+        truth = partial(source.true_ratio, relative=model.relative, reverse=reverse)
+    return Scene(bench.live.run, plane, extent, names, truth)

@@ -11,8 +11,7 @@ from lstt_core.base.errors import InputError
 from lstt_core.base.spreadsheet import to_csv
 from lstt_core.permutation.result import RunResult
 from lstt_core.plots.null import null_figure
-from lstt_core.plots.playback.script import PlayerOptions
-from lstt_core.plots.playback.slide import slide
+from lstt_core.plots.playback.script import PlayerOptions, slide
 from lstt_core.plots.ratio import ratio_figure, surface_figure
 from lstt_core.plots.style import enlarged
 from lstt_core.workbench.view import Display
@@ -21,7 +20,7 @@ from pages.ui.common.component import mount
 from pages.ui.common.text import show_error
 from pages.ui.common.widgets import download
 from pages.ui.workbench.bench import Bench
-from pages.ui.workbench.pictures import scene_of
+from pages.ui.workbench.display import scene_of
 
 
 @st.dialog("Export", on_dismiss="rerun")
@@ -83,10 +82,10 @@ def export(bench: Bench, display: Display) -> None:
 
 def _finish(bench: Bench) -> RunResult:
     """An export is never provisional: it waits for all the shuffles."""
-    live, total, bar = bench.live, bench.settings.shuffles, st.empty()
-    while (done := live.run.done) < total:
-        wait = f", about {live.seconds_left(total):,.0f} s to go" if done else ""
+    run, total, bar = bench.live.run, bench.settings.shuffles, st.empty()
+    while (done := run.done) < total:
+        wait = f", about {run.seconds_left(total):,.0f} s to go" if done else ""
         bar.progress(done / total, f"Finishing the shuffles{wait}")
-        live.work(0.3, total)
+        bench.live.work(0.3, total)
     bar.empty()
-    return live.run.result(total)
+    return run.result(total)

@@ -1,6 +1,7 @@
-"""Opening a share link, and making one."""
+"""Opening a share link, and the toolbar with the ways to take a view elsewhere."""
 
 from dataclasses import replace
+from typing import Any
 from urllib.parse import urlsplit
 
 import streamlit as st
@@ -8,10 +9,13 @@ import streamlit as st
 from lstt_core.workbench.link import read_link, write_link
 from lstt_core.workbench.sources import Uploaded
 from lstt_core.workbench.view import OPENING_SOURCE, View
+from pages.ui.common.widgets import show_code
 from pages.ui.data.address import follow, link_notes, open_address
 from pages.ui.data.chooser import restore_data
 from pages.ui.data.design_question import set_answer
-from pages.ui.workbench.display import restore_display
+from pages.ui.workbench.bench import Bench
+from pages.ui.workbench.display import restore_display, set_talking
+from pages.ui.workbench.export import export
 from pages.ui.workbench.tuning import restore_settings
 
 
@@ -31,7 +35,7 @@ def follow_view(view: View) -> None:
 
 
 @st.dialog("Share this view")
-def show_link(view: View) -> None:
+def _show_link(view: View) -> None:
     talk = st.toggle("Open in talk mode", key="link-talk")
     address = urlsplit(st.context.url or "")
     query = write_link(replace(view, display=replace(view.display, talk=talk)))
@@ -45,3 +49,16 @@ def show_link(view: View) -> None:
         st.caption(
             "This address is your own computer's. It works for others who run LSTT on theirs."
         )
+
+
+def toolbar(bench: Bench, view: View) -> None:
+    def tool(label: str, icon: str, **options: Any) -> bool:
+        return st.button(label, icon=f":material/{icon}:", type="tertiary", **options)
+
+    tool("Talk", "co_present", on_click=set_talking, args=(True,))
+    if tool("Share", "link"):
+        _show_link(view)
+    if tool("Export", "download"):
+        export(bench, view.display)
+    if tool("Code", "code"):
+        show_code(view.code(bench.plan))

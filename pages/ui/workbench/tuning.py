@@ -1,21 +1,78 @@
 """The controls of the test: the two grids in sight, and all else one click away."""
 
+from dataclasses import dataclass
 from typing import Any
 
 import streamlit as st
 
-from lstt_core.ratio.settings import DIRECTIONS, ClassicSettings
+from lstt_core.ratio.settings import DEFAULT_LAM, DEFAULT_SIGMA_SCALE, DIRECTIONS, ClassicSettings
 from lstt_core.stats.classic import ClassicStatistic
-from lstt_core.workbench import view as views
 from lstt_core.workbench.sources import Source
-from lstt_core.workbench.view import DEFAULT_MODEL, Settings, own_grids, parse_grid
+from lstt_core.workbench.view import (
+    DEFAULT_MODEL,
+    MAX_FOLDS,
+    MAX_GRID,
+    MAX_RELATIVE,
+    Settings,
+    format_number,
+    log_grid,
+    own_grids,
+    parse_grid,
+)
 from pages.ui.common.state import changed, kept
-from pages.ui.common.widgets import choose_method, choose_run, next_seed, tidy
-from pages.ui.workbench.grids import LAM, SIGMA, TYPED_KEY, is_range
+from pages.ui.common.widgets import choose_method, choose_run, ladder, next_seed, segments, tidy
+
+TYPED_KEY = "grids-typed"
 
 Grids = dict[str, tuple[float, ...]]
-GRIDS = {"sigma_scale": SIGMA, "lam": LAM}
 ESTIMATOR_TITLES = {"plugin": "Plug-in", "holdout": "Held-out"}
+
+
+@dataclass(frozen=True)
+class GridControl:
+    """A log range with a count, or typed values."""
+
+    key: str
+    symbol: str
+    steps: tuple[float, ...]
+    default: tuple[float, ...]
+
+    def draw(self, label: str) -> str:
+        """The grid as text for `parse_grid`, which can fail and so comes after all controls."""
+        if st.session_state.get(TYPED_KEY):
+            return st.text_input(label, **kept(f"{self.key}-text", _as_text(self.default))) or ""
+        with st.container(horizontal=True, wrap=False):
+            ends = (self.default[0], self.default[-1])
+            low, high = ladder(label, self.steps, f"{self.key}-range", ends)
+            state = kept(f"{self.key}-count", len(self.default))
+            counts = range(1, MAX_GRID + 1)
+            count = st.selectbox(f"{self.symbol} values", counts, width=72, **state)
+        # Typing then starts from the values in use.
+        text = st.session_state[f"{self.key}-text"] = _as_text(log_grid(low, high, count))
+        return text
+
+    def holds(self, grid: tuple[float, ...]) -> bool:
+        return st.session_state.get(f"{self.key}-text") == _as_text(grid)
+
+    def set(self, grid: tuple[float, ...]) -> None:
+        st.session_state[f"{self.key}-range"] = (grid[0], grid[-1])
+        st.session_state[f"{self.key}-count"] = len(grid)
+        st.session_state[f"{self.key}-text"] = _as_text(grid)
+
+
+SIGMA = GridControl(
+    "sigma",
+    "σ",
+    (0.02, 0.03, 0.05, 0.07, 0.1, 0.15, 0.2, 0.3, 0.4, 0.5, 0.7, 1.0, 1.5, 2.0, 3.0, 5.0, 10.0),
+    DEFAULT_SIGMA_SCALE,
+)
+LAM = GridControl(
+    "lam",
+    "λ",
+    (1e-4, 3e-4, 0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1.0, 3.0, 10.0, 30.0, 100.0),
+    DEFAULT_LAM,
+)
+GRIDS = {"sigma_scale": SIGMA, "lam": LAM}
 
 
 def choose_settings(source: Source) -> Settings:
@@ -58,7 +115,7 @@ def restore_settings(settings: Settings, source: Source) -> None:
         state.update({f"model-{name}": value for name, value in vars(model).items()})
         state["model-absolute"] = model.sigma is not None
         state["model-n_centers"] = str(model.n_centers or "All")
-        state[TYPED_KEY] = not (is_range(sigma) and is_range(model.lam))
+        state[TYPED_KEY] = not (_is_range(sigma) and _is_range(model.lam))
         SIGMA.set(sigma)
         LAM.set(model.lam)
 
@@ -91,32 +148,38 @@ def _model_controls() -> dict[str, Any]:
     model: dict[str, Any] = {}
     model["standardize"] = st.toggle("Standardise the columns", **setting("standardize"))
     row = st.container(horizontal=True, wrap=False)
-    model["n_folds"] = row.number_input("Folds", 2, views.MAX_FOLDS, **setting("n_folds"))
-    centers = row.segmented_control(
-        "Centres", ("100", "All"), required=True, **kept("model-n_centers", "100")
-    )
+    model["n_folds"] = row.number_input("Folds", 2, MAX_FOLDS, **setting("n_folds"))
+    with row:
+        centers = segments("Centres", ("100", "All"), "model-n_centers", "100")
     model["n_centers"] = None if centers == "All" else int(centers)
-    model["direction"] = st.segmented_control(
+    model["direction"] = segments(
         "Direction",
         DIRECTIONS,
-        required=True,
+        "model-direction",
+        DEFAULT_MODEL.direction,
         help="Both takes the larger of the two statistics, in every shuffle too.",
-        **setting("direction"),
     )
-    model["estimator"] = st.segmented_control(
+    model["estimator"] = segments(
         "Estimate of PE",
         ESTIMATOR_TITLES,
-        format_func=ESTIMATOR_TITLES.__getitem__,
-        required=True,
+        "model-estimator",
+        DEFAULT_MODEL.estimator,
         help="Held-out scores the fit on rows that it has not seen.",
-        **setting("estimator"),
     )
     relative = st.slider(
         "Relative ratio β",
         0.0,
-        views.MAX_RELATIVE,
+        MAX_RELATIVE,
         step=0.05,
         help="Divides by βp + (1 − β)q in place of q, which keeps the ratio below 1/β.",
         **setting("relative"),
     )
     return model | {"relative": tidy(relative)}
+
+
+def _is_range(grid: tuple[float, ...]) -> bool:
+    return grid == log_grid(grid[0], grid[-1], len(grid))
+
+
+def _as_text(grid: tuple[float, ...]) -> str:
+    return ", ".join(map(format_number, grid))

@@ -4,8 +4,7 @@ import pytest
 
 from lstt_core.base.notes import Note
 from lstt_core.plots.playback.scene import Scene
-from lstt_core.plots.playback.script import PlayerOptions, all_axes, chunk, configuration
-from lstt_core.plots.playback.slide import slide
+from lstt_core.plots.playback.script import PlayerOptions, all_axes, chunk, configuration, slide
 from lstt_core.samples.samples import as_samples
 from lstt_core.scenarios import SCENARIOS
 from lstt_core.stats.methods import start_run

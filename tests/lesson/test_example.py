@@ -4,27 +4,9 @@ import numpy as np
 import pytest
 from scipy.stats import norm
 
-from lstt_core import lstt
-from lstt_core.lesson import cost, shuffling
-from lstt_core.lesson.divergence import readings
-from lstt_core.lesson.dividing import contest
-from lstt_core.lesson.example import AXIS, HILL, truth
-from lstt_core.lesson.fitting import LAMS, SIGMAS, fit
-from lstt_core.lesson.guessing import SHUFFLES, puzzle, puzzle_pvalue
+from lstt_core.lesson.example import AXIS, HILL, LAMS, SIGMAS, contest, fit, sweep, truth
 from lstt_core.lesson.remarks import on_curve
-from lstt_core.permutation.pvalue import pvalue
 from tests.binomial import at_most
-
-
-def test_half_of_every_six_puzzles_differ_and_the_order_varies():
-    truths = np.array([puzzle(number).differ for number in range(24)]).reshape(4, 6)
-    assert (truths.sum(axis=1) == 3).all()
-    assert len(np.unique(truths, axis=0)) > 1
-
-
-def test_a_puzzles_p_is_the_librarys():
-    samples = puzzle(1).samples
-    assert puzzle_pvalue(1) == lstt(samples.x, samples.y, n_resamples=SHUFFLES, rng=1).pvalue
 
 
 def test_the_running_example_is_two_normal_densities():
@@ -70,20 +52,7 @@ def test_the_sliders_give_the_same_curve_as_the_chosen_cell():
 
 
 def test_the_estimated_divergence_follows_the_true_one():
-    sweep = readings(1).values()
-    true, estimated = np.array([(r.true, r.ratio.divergence) for r in sweep]).T
+    fits = sweep(1).values()
+    true, estimated = np.array([(f.true_divergence, f.ratio.divergence) for f in fits]).T
     assert true[0] == 0 != estimated[0]
     assert np.corrcoef(true, estimated)[0, 1] > 0.9
-
-
-def test_the_level_can_flip_the_verdict():
-    run = shuffling.start()
-    run.extend_to(shuffling.SHUFFLES)
-    assert 0.01 < pvalue(run.null, run.observed) <= 0.05
-
-
-def test_the_cost_is_cubic_with_all_centres_and_linear_with_a_fixed_number():
-    assert cost.seconds(2000) / cost.seconds(1000) == pytest.approx(8)
-    steps = np.diff(cost.seconds([1000, 2000, 3000], 100))
-    assert steps[0] == pytest.approx(steps[1])
-    assert cost.seconds(50, 100) == cost.seconds(50)
