@@ -13,9 +13,7 @@ from lstt_core.lesson import cost
 from lstt_core.lesson.example import AXIS, Fit, truth
 from lstt_core.lesson.simulations import Puzzle
 from lstt_core.permutation.result import RunResult
-from lstt_core.plots.field import ratio_field
 from lstt_core.plots.marks import ACCENT, NEUTRAL, P_COLOR, Q_COLOR
-from lstt_core.plots.ratio import ratio_figure
 from lstt_core.plots.style import GRID_COLOR, marker, new_figure, translucent
 from lstt_core.samples.samples import Samples
 
@@ -37,15 +35,15 @@ SIDES = (("P", P_COLOR, "solid"), ("Q", Q_COLOR, "dash"))
 def clouds_figure(samples: Samples, size: float) -> go.Figure:
     """Both samples in a square frame, with markers of that size."""
     reach = max(1.05 * float(np.abs(samples.pooled).max()), LEAST_REACH)
-    figure = ratio_figure(ratio_field(None, samples, extent=((-reach, reach),) * 2))
-    for side, (name, _, _) in enumerate(SIDES):
-        figure.update_traces(marker=marker(side, size), selector={"name": name})
+    clouds = [
+        _dots(rows[:, 0], rows[:, 1], "PQ"[side], **marker(side, size))
+        for side, rows in enumerate((samples.x, samples.y))
+    ]
+    frame = {"showline": True, "mirror": True, "linecolor": GRID_COLOR, "showgrid": False}
+    across = frame | {"range": (-reach, reach), "constrain": "domain", "showticklabels": False}
     # Equal units on both axes, or a round cloud would look stretched.
-    square = {"constrain": "domain", "title": None, "showticklabels": False, "ticks": ""}
-    figure.update_layout(
-        xaxis=square, yaxis={**square, "scaleanchor": "x"}, legend={"x": 0.5, "xanchor": "center"}
-    )
-    return still(figure)
+    up = across | {"scaleanchor": "x"}
+    return _still_figure(*clouds, xaxis=across, yaxis=up, legend={"x": 0.5, "xanchor": "center"})
 
 
 def puzzle_figure(puzzle: Puzzle, revealed: bool) -> go.Figure:

@@ -31,9 +31,10 @@ class Field:
 
     extent: Extent
     axes: tuple[FloatArray, ...]
-    values: FloatArray | None
+    grid: FloatArray  # the points in the space of the data, in the order of `values.ravel()`
+    values: FloatArray
     support: FloatArray  # from 0, far from every row, to 1
-    sides: tuple[FloatArray, FloatArray]  # the coordinates of the rows to draw
+    sides: list[FloatArray]  # for each sample, the coordinates of the rows to draw
     remark: str  # says so if some rows are not drawn
     labels: tuple[str, ...]  # of the axes
     names: tuple[str, str]  # of the samples
@@ -42,12 +43,11 @@ class Field:
     @property
     def seen(self) -> FloatArray:
         """The values, with NaN where there are no data."""
-        assert self.values is not None
         return np.where(self.support > SUPPORTED, np.clip(self.values, -1e9, 1e9), np.nan)
 
 
 def ratio_field(
-    ratio: Ratio | None,
+    ratio: Ratio,
     samples: Samples,
     plane: Plane | None = None,
     order: Rows | None = None,
@@ -55,7 +55,7 @@ def ratio_field(
     names: tuple[str, str] = ("P", "Q"),
     scale: Scale = RATIO_SCALE,
 ) -> Field:
-    """`ratio` over the plane, or the samples alone for None.
+    """`ratio` over the plane.
 
     `order` labels the rows as a shuffle does, and `extent` fixes the range of each axis.
     """
@@ -64,17 +64,14 @@ def ratio_field(
     pooled = plane.places(samples.pooled[some_rows(total, FITTED_ROWS)])
     extent = extent or tuple(_limits(column) for column in pooled.T)
     axes = tuple(np.linspace(low, high, GRID_POINTS[len(extent)]) for low, high in extent)
-    grid = np.stack(np.meshgrid(*axes), axis=-1)
-    values = None
-    if ratio is not None:
-        values = ratio(plane.lift(grid.reshape(-1, len(axes)))).reshape(grid.shape[:-1])
+    mesh = np.meshgrid(*axes)
+    grid = plane.lift(np.stack(mesh, axis=-1).reshape(-1, len(axes)))
+    values = ratio(grid).reshape(mesh[0].shape)
     sides = np.split(np.arange(total), [samples.m]) if order is None else (order.a, order.b)
-    first, second = (
-        plane.places(samples.pooled[side[some_rows(len(side), SHOWN_ROWS)]]) for side in sides
-    )
-    remark = rows_in_view(np.concatenate([first, second]), extent, total)
+    drawn = [plane.places(samples.pooled[side[some_rows(len(side), SHOWN_ROWS)]]) for side in sides]
+    remark = rows_in_view(np.concatenate(drawn), extent, total)
     support = _support(axes, pooled)
-    return Field(extent, axes, values, support, (first, second), remark, plane.labels, names, scale)
+    return Field(extent, axes, grid, values, support, drawn, remark, plane.labels, names, scale)
 
 
 def rows_in_view(points: FloatArray, extent: Extent, total: int) -> str:

@@ -28,18 +28,15 @@ def ratio_figure(field: Field) -> go.Figure:
     """A contour, or for one column a curve."""
     if len(field.axes) == 1:
         return _curve(field)
-    traces = [_dots(side, field.sides[side], field.names) for side in (0, 1)]
-    images = []
-    if field.values is not None:
-        traces = [*_contours(field), *traces, _color_bar(field.scale)]
-        images = [_image(field, field.values)]
+    dots = [_dots(side, rows, field.names) for side, rows in enumerate(field.sides)]
+    traces = [*_contours(field), *dots, _color_bar(field.scale)]
     axes = {"xaxis": _axis(field, 0), "yaxis": _axis(field, 1)}
-    return _figure(field, *traces, images=images, dragmode=False, **axes)
+    return _figure(field, *traces, images=[_image(field)], dragmode=False, **axes)
 
 
 def surface_figure(field: Field) -> go.Figure:
     """As `ratio_figure`, with the ratio's logarithm as height and the samples on the floor."""
-    if len(field.axes) == 1 or field.values is None:
+    if len(field.axes) == 1:
         return _curve(field)
     bottom, top = field.scale.span(field.seen)
     surface = {
@@ -81,8 +78,8 @@ def surface_figure(field: Field) -> go.Figure:
 
 def _curve(field: Field) -> go.Figure:
     (x,) = field.axes
-    bottom, top = (0.0, 0.0) if field.values is None else field.scale.span(field.seen)
-    band = 0.08 * (top - bottom) or 1.0
+    bottom, top = field.scale.span(field.seen)
+    band = 0.08 * (top - bottom)
     # Each sample has a strip below the curve, in which its rows are spread to show ties.
     jitter = np.random.default_rng(0)
     traces = [
@@ -93,28 +90,27 @@ def _curve(field: Field) -> go.Figure:
         )
         for side, rows in enumerate(field.sides)
     ]
-    height: dict[str, Any] = {"range": (bottom - 2.3 * band, top + 0.3 * band), "visible": False}
-    if field.values is not None:
-        line = {"mode": "lines", "x": x, "showlegend": False}
-        level = {"color": NEUTRAL, "dash": "dot", "width": 1}
-        traces += [
-            {**line, "x": x[[0, -1]], "y": [0, 0], "line": level, "hoverinfo": "skip"},
-            {
-                **line,
-                "y": field.scale.height(field.values),
-                "customdata": field.values,
-                "line": {"color": translucent(ACCENT, 0.25)},
-                "hovertemplate": field.scale.name + " %{customdata:.2f}<extra></extra>",
-            },
-            {
-                **line,
-                "y": field.scale.height(field.seen),
-                "line": {"color": ACCENT, "width": 3},
-                "hoverinfo": "skip",
-            },
-        ]
-        title = {"text": field.scale.name, "standoff": 6}
-        height |= {"visible": True, "title": title, **_ticks(field.scale, bottom, top)}
+    line = {"mode": "lines", "x": x, "showlegend": False}
+    level = {"color": NEUTRAL, "dash": "dot", "width": 1}
+    traces += [
+        {**line, "x": x[[0, -1]], "y": [0, 0], "line": level, "hoverinfo": "skip"},
+        {
+            **line,
+            "y": field.scale.height(field.values),
+            "customdata": field.values,
+            "line": {"color": translucent(ACCENT, 0.25)},
+            "hovertemplate": field.scale.name + " %{customdata:.2f}<extra></extra>",
+        },
+        {
+            **line,
+            "y": field.scale.height(field.seen),
+            "line": {"color": ACCENT, "width": 3},
+            "hoverinfo": "skip",
+        },
+    ]
+    height = _ticks(field.scale, bottom, top)
+    height["range"] = (bottom - 2.3 * band, top + 0.3 * band)
+    height["title"] = {"text": field.scale.name, "standoff": 6}
     return _figure(field, *traces, xaxis=_axis(field, 0), yaxis=height, dragmode=False)
 
 
@@ -161,10 +157,10 @@ def _contours(field: Field) -> list[dict[str, Any]]:
     return [lines | thin, lines | firm]
 
 
-def _image(field: Field, values: FloatArray) -> dict[str, Any]:
+def _image(field: Field) -> dict[str, Any]:
     (left, right), (bottom, top) = field.extent
     return {
-        "source": image_uri(values, field.support, field.scale),
+        "source": image_uri(field.values, field.support, field.scale),
         "xref": "x",
         "yref": "y",
         "x": left,

@@ -56,7 +56,7 @@ def on_screen(panel, field, points):
 def test_the_labels_and_surfaces_on_screen_are_the_librarys_fits(visit):
     bench, run = Workbench(page := visit(TALK, reduced_motion="reduce")), small_run()
     samples = run.statistic.samples
-    field = ratio_field(None, samples)
+    field = ratio_field(run.statistic.picture(0).function, samples)
     bench.wait_for("paused", 0)
     bench.player.evaluate(WATCH)
     for key, shuffle in (

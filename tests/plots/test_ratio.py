@@ -74,7 +74,7 @@ def test_a_shuffle_relabels_the_rows():
     order = Rows(*np.split(np.arange(80)[::-1], [40]))
     p, q = (
         t
-        for t in ratio_figure(ratio_field(None, samples, order=order)).data
+        for t in ratio_figure(ratio_field(first_column, samples, order=order)).data
         if t.name in ("P", "Q")
     )
     np.testing.assert_allclose(p.x, samples.y[::-1, 0])
@@ -83,11 +83,11 @@ def test_a_shuffle_relabels_the_rows():
 
 def test_rows_that_are_not_drawn_are_counted():
     samples = normal_samples(2, rows=1000)
-    field = ratio_field(None, samples, column_plane(samples))
+    field = ratio_field(first_column, samples, column_plane(samples))
     assert field.remark == f"{2 * SHOWN_ROWS:,} of 2,000 rows in view"
     wild = normal_samples(2, rows=100)
     wild.pooled[0, 0] = 1e6
-    field = ratio_field(None, wild, column_plane(wild))
+    field = ratio_field(first_column, wild, column_plane(wild))
     assert field.extent[0][1] < 20 and field.remark == "199 of 200 rows in view"
 
 
@@ -126,7 +126,7 @@ def test_a_blank_cell_adds_no_axis_to_the_picture(make, d):
     assert not any("missing" in label for label in plane.labels)
     assert not plane.lift(np.ones((1, d)))[0, 1]
     if make is column_plane:
-        assert ratio_field(None, samples, plane).remark == "79 of 80 rows in view"
+        assert ratio_field(first_column, samples, plane).remark == "79 of 80 rows in view"
 
 
 def test_the_map_marks_the_least_loss():

@@ -49,12 +49,10 @@ class Scene:
     ) -> None:
         self.run, self.samples = run, run.statistic.samples
         self.plane = plane or column_plane(self.samples)
-        self.ground = ratio_field(None, self.samples, self.plane, extent=extent, names=names)
-        grid = np.stack(np.meshgrid(*self.ground.axes), axis=-1)
-        self._grid = self.plane.lift(grid.reshape(-1, grid.shape[-1]))
-        self._supported = self.ground.support.ravel() > SUPPORTED
         self.observed = run.statistic.picture(0)
-        self._values = self.observed.function(self._grid)
+        ground = ratio_field(self.observed.function, self.samples, self.plane, None, extent, names)
+        self.ground, self._grid, self._values = ground, ground.grid, ground.values.ravel()
+        self._supported = ground.support.ravel() > SUPPORTED
         self.scale = Scale(self._limit(), self.observed.reverse)
         # A true ratio cannot be laid beside a witness function.
         self.truth = None if self.observed.is_witness else truth
