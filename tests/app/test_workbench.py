@@ -49,7 +49,7 @@ def test_every_scenario_and_example_opens_and_a_scenarios_grid_comes_and_goes(op
         screen.button_group(key="scenario").set_value(key).run()
         grid = running(screen).statistic.settings["sigma_scale"]
         assert not screen.exception and has_player(screen)
-        assert grid[0] == (scenario.sigma_scale or [0.5])[0]
+        assert grid[0] == scenario.grid_options.get("sigma_scale", [0.5])[0]
     screen.button_group(key="data-kind").set_value("example").run()
     for key, example in EXAMPLES.items():
         screen.selectbox(key="example").set_value(key).run()
@@ -65,7 +65,8 @@ def test_a_typed_grid_stays_and_a_scenario_only_offers_its_own(open_screen):
         screen.button_group(key="scenario").set_value(scenario).run()
         assert running(screen).statistic.settings["sigma_scale"] == [0.3, 0.9]
     press(screen, "Use this scenario's own grid")
-    assert running(screen).statistic.settings["sigma_scale"] == list(SCENARIOS["blobs"].sigma_scale)
+    own = SCENARIOS["blobs"].grid_options["sigma_scale"]
+    assert running(screen).statistic.settings["sigma_scale"] == list(own)
 
 
 def test_other_tests_hide_the_classic_controls_and_give_them_back(open_screen):
