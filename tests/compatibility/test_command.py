@@ -80,10 +80,13 @@ def test_a_study_keeps_its_finished_cells_and_starts_a_begun_one_again(name):
     old = pd.read_csv(path)
     finished = old["trials"] == old["trials"].max()
     assert finished.tolist() == [True] * (len(old) - 1) + [False]
+    # A count that these trials did not give, so that going on from it would show.
+    old.loc[~finished, "rejections"] += 1
+    old.to_csv(path, index=False, encoding="utf-8-sig")
     assert lstt_command(*STUDIES[name], "--workers", 1, "--out", path).exit_code == 0
     assert lstt_command(*STUDIES[name], "--workers", 1, "--out", "new.csv").exit_code == 0
     resumed, new = pd.read_csv(path), pd.read_csv("new.csv")
-    counts, kept = [*CELL, "trials", "rejections"], finished.sum()
+    counts, kept = [*CELL, "trials", "rejections", "lstt_version"], finished.sum()
     pd.testing.assert_frame_equal(resumed[counts][:kept], old[counts][:kept])
     pd.testing.assert_frame_equal(resumed[counts][kept:], new[counts][kept:])
     assert set(new["lstt_version"]) == {__version__}

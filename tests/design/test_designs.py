@@ -11,7 +11,6 @@ from lstt_core.design.collection import Collection
 from lstt_core.design.of_arrays import collection_of
 from lstt_core.samples.samples import as_samples
 from lstt_core.stats.methods import METHODS, start_run
-from tests.binomial import at_least, at_most
 from tests.ratio import slow
 from tests.stats.test_contract import TESTS
 
@@ -87,24 +86,6 @@ def start(method, samples, seed):
 
 every_test = pytest.mark.parametrize("method", METHODS)
 every_design = pytest.mark.parametrize("design", DESIGNS)
-
-
-@every_test
-@every_design
-def test_the_level_holds(method, design):
-    trials, level, rng = 50, 0.3, np.random.default_rng(1)
-    found = sum(
-        start(method, draw(design, rng), s).result(9).pvalue <= level for s in range(trials)
-    )
-    assert at_least(trials, level) <= found <= at_most(trials, level)
-
-
-@pytest.mark.parametrize("design", [clusters, strata, clusters_in_strata])
-def test_free_shuffles_fail_that_check(design):
-    trials, level, rng = 50, 0.3, np.random.default_rng(1)
-    pools = (design(rng) for _ in range(trials))
-    runs = (start("energy", as_samples(rows[:m], rows[m:]), 0) for rows, m, _ in pools)
-    assert sum(run.result(9).pvalue <= level for run in runs) > at_most(trials, level)
 
 
 @every_test

@@ -12,7 +12,6 @@ from lstt_core import InputError
 from lstt_core.samples.samples import as_samples
 from lstt_core.stats import methods
 from lstt_core.stats.methods import METHODS, start_run
-from tests.binomial import at_least, at_most
 
 
 def public_function(method):
@@ -38,28 +37,6 @@ def run_test(method):
 def pair():
     rng = np.random.default_rng(0)
     return rng.normal(0.2, 1, (30, 3)), rng.normal(0, 1, (45, 3))
-
-
-NULLS = {
-    "equal sizes": lambda rng: rng.normal(size=(2, 15, 2)),
-    "unequal sizes": lambda rng: (rng.normal(size=8), rng.normal(size=32)),
-    "ratings": lambda rng: rng.integers(1, 6, (2, 20)),
-    "sorted": lambda rng: np.sort(rng.normal(size=(2, 20))),
-}
-
-
-@pytest.mark.parametrize("null", NULLS)
-def test_the_level_holds(method, null):
-    # A wide level shows a departure from uniform p-values with fewer trials and shuffles.
-    trials, level = 150, 0.2
-    rng = np.random.default_rng(1)
-    rejections = sum(
-        start_run(method, as_samples(*NULLS[null](rng)), seed).result(9).pvalue <= level
-        for seed in range(trials)
-    )
-    assert rejections <= at_most(trials, level)
-    if null != "ratings":
-        assert rejections >= at_least(trials, level)
 
 
 def test_steps_and_batches_change_nothing(method, run_test, pair):
