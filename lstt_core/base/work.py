@@ -123,6 +123,7 @@ class Stages(Work):
             if progress is not None:
                 progress(self.done, self.total)
 
+        report()
         for work, end in self.pieces:
             work.extend_to(end, workers, report)
 
