@@ -15,8 +15,7 @@ from benchmarks.comparison import Parts, Runs, command, messy, prepared, two
 from benchmarks.problems import normal
 from benchmarks.rates import print_header, print_row
 from lstt_core.design.collection import Collection
-from lstt_core.findings.size.crossfit import FOLDS, CrossFit
-from lstt_core.findings.size.effect import Effect
+from lstt_core.findings.size.crossfit import FOLDS, CrossFit, Effect
 from lstt_core.scenarios import SCENARIOS
 
 # Two tables, and under a design the codes of its parts.

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from lstt_core.api.compare import compare, compare_groups
     from lstt_core.api.comparisons import Comparison, GroupComparison
     from lstt_core.api.reading import Table, read_table
-    from lstt_core.findings.size.effect import Effect
+    from lstt_core.findings.size.crossfit import Effect
 
 __all__ = [
     "Comparison",
@@ -45,7 +45,7 @@ __all__ = [
 # These need pandas, which the tests on arrays should not have to wait for.
 _ON_FIRST_USE = {
     "Comparison": "lstt_core.api.comparisons",
-    "Effect": "lstt_core.findings.size.effect",
+    "Effect": "lstt_core.findings.size.crossfit",
     "GroupComparison": "lstt_core.api.comparisons",
     "Table": "lstt_core.api.reading",
     "compare": "lstt_core.api.compare",

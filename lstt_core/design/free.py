@@ -87,6 +87,10 @@ class Design:
         """At most `count` random rows, whatever their sample."""
         return random_rows(seed, self.m + self.n, count)
 
+    def whole_units(self, seed: int, count: int) -> IntArray:
+        """The rows of random units, at most `count`."""
+        return self.unlabelled(seed, count)
+
     def some_rows(self, seed: int, count: int) -> IntArray:
         """About `count` random rows in their order, whatever their sample."""
         return np.sort(self.unlabelled(seed, count))

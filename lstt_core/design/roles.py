@@ -12,7 +12,8 @@ from lstt_core.base.errors import InputError
 from lstt_core.base.wording import listing, printable
 from lstt_core.design.collection import Collection
 from lstt_core.design.free import Design
-from lstt_core.design.kinds import Clusters, ClustersWithin, Pairs, Series, Within
+from lstt_core.design.kinds import Clusters, ClustersWithin, Pairs, Within
+from lstt_core.design.series import Series
 from lstt_core.design.units import UnitDesign
 
 

@@ -98,6 +98,9 @@ class UnitDesign(Design):
         """X's share of each stratum's rows, given its units."""
         return np.bincount(self.stratum_of_unit, in_x * self.unit_rows) / self.stratum_rows
 
+    def whole_units(self, seed: int, count: int) -> IntArray:
+        return self.rows(seed).at_most(count).both
+
     def some_rows(self, seed: int, count: int) -> IntArray:
         """Pairs stay together, where they are small."""
         if self.unit_rows.max() > 1 or count >= len(self.unit):

@@ -10,8 +10,7 @@ from lstt_core.base.notes import of_kind
 from lstt_core.base.work import Progress, Work
 from lstt_core.base.workers import Workers
 from lstt_core.findings.adjustment import Tested, default_resamples, holm, sequential_test
-from lstt_core.findings.size.crossfit import FOLDS, CrossFit, has_size
-from lstt_core.findings.size.effect import Effect
+from lstt_core.findings.size.crossfit import FOLDS, CrossFit, Effect, has_size
 from lstt_core.numerics.seeds import RandomSource, resolve_seed
 from lstt_core.permutation.run import check_resamples
 from lstt_core.stats.aggregated.statistic import with_cells
@@ -98,7 +97,7 @@ class GroupsRun:
             return pair.lacks
         if comparisons / (self.n_resamples + 1) > self.level:
             return "shuffles"
-        return "stamps" if self.plan.every and self.plan.design.is_timed else "data"
+        return "stamps" if self.plan.is_series else "data"
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -16,8 +16,7 @@ from lstt_core.findings.copies import Copies, find_copies
 from lstt_core.findings.regions import Region
 from lstt_core.findings.search import Finding, Search
 from lstt_core.findings.size.balance import Balance, measure_balance
-from lstt_core.findings.size.crossfit import FOLDS, CrossFit, has_size
-from lstt_core.findings.size.effect import Effect
+from lstt_core.findings.size.crossfit import FOLDS, CrossFit, Effect, has_size
 from lstt_core.findings.size.rows import typical_table
 from lstt_core.findings.size.surface import Surface, fit_surface
 from lstt_core.numerics.seeds import RandomSource, resolve_seed

@@ -26,6 +26,12 @@ def number(value: float, digits: int = 3) -> str:
     return text.rstrip("0").rstrip(".") if "." in text else text
 
 
+def compact(value: float) -> str:
+    """For a crowded axis: 2.5M."""
+    power = int(np.clip(math.log10(abs(value) or 1) // 3, 0, 4))
+    return number(value / 1000**power) + ("", "k", "M", "G", "T")[power]
+
+
 def two_numbers(first: float, second: float) -> tuple[str, str]:
     """With as many digits as it takes to tell them apart."""
     largest, gap = max(abs(first), abs(second)), abs(first - second)

@@ -10,8 +10,7 @@ from lstt_core.base.notes import Note
 from lstt_core.base.wording import count, listing, quoted
 from lstt_core.findings.by_design import Steps
 from lstt_core.findings.size.balance import BALANCED, WEIGHTED, Balance, Weighting
-from lstt_core.findings.size.crossfit import MIN_ROWS
-from lstt_core.findings.size.effect import Effect
+from lstt_core.findings.size.crossfit import MIN_ROWS, Effect
 from lstt_core.findings.size.model import MAX_RATIO
 from lstt_core.findings.two_tables import Outcome
 from lstt_core.phrasebook import formats

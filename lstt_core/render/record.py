@@ -6,7 +6,7 @@ from typing import Any
 from lstt_core.base.snippets import plain
 from lstt_core.findings.groups import GroupsOutcome
 from lstt_core.findings.search import Finding
-from lstt_core.findings.size.effect import CONFIDENCE
+from lstt_core.findings.size.crossfit import CONFIDENCE
 from lstt_core.findings.two_tables import Outcome
 from lstt_core.phrasebook import groups
 from lstt_core.phrasebook.findings import rule

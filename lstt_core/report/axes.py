@@ -19,7 +19,9 @@ def value_axis(variable: Variable, low: float, high: float, title: str, log: boo
     """With a margin. On a `log` axis, the ends are logarithms to the base 10."""
 
     def label(value: float) -> str:
-        return f"{formats.number(value, 12)} {variable.unit}".rstrip()
+        is_round_and_long = max(abs(value), high - low) >= 1e5 and not float(f"{value:.3g}") - value
+        text = formats.compact(value) if is_round_and_long else formats.number(value, 12)
+        return f"{text} {variable.unit}".rstrip()
 
     if variable.levels is not None:
         return Axis((-0.5, len(variable.levels) - 0.5), named(variable.levels), title)

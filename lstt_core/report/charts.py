@@ -177,9 +177,9 @@ def _relation(first: Variable, second: Variable, names: Names) -> Chart:
     dots, lines = [], []
     for side, rows in enumerate(np.split(np.column_stack([x, y]), [first.m])):
         rows = rows[~np.isnan(rows).any(axis=1)]
+        x, y = _jittered(rows[some_rows(len(rows), MOST_DOTS)], both).T
+        dots.append(Mark("dots", x, y, side, opacity=0.55, size=5, name=names[side]))
         if len(rows):
-            x, y = _jittered(rows[some_rows(len(rows), MOST_DOTS)], both).T
-            dots.append(Mark("dots", x, y, side, opacity=0.55, size=5, name=names[side]))
             # The means in a few ranges of x. Equal values of x stay together.
             ranges = (midranks(rows[:, :1])[:, 0] * TREND_POINTS).astype(int)
             ranges = np.unique(ranges, return_inverse=True)[1]

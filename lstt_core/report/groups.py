@@ -74,7 +74,7 @@ def groups_report(result: GroupsOutcome, reading: Sequence[str] = ()) -> Report:
 def _about(result: GroupsOutcome) -> str:
     plan = result.plan
     design = [f"{key}={value!r}" for key, value in plan.design.settings.items()]
-    if plan.every and plan.design == plan.design.in_time(plan.group):
+    if plan.is_series:
         design = ["rows shuffled in blocks of time, so p is approximate"]
     size = count(sum(plan.sizes.values()), "row"), count(len(plan.settings["columns"]), "column")
     shuffles = f"up to {count(result.n_resamples, 'shuffle')} for each comparison"

@@ -14,8 +14,7 @@ from lstt_core.permutation.statistic import Statistic
 from lstt_core.samples.samples import Samples
 from lstt_core.stats.aggregated.statistic import AggregatedStatistic, TabularStatistic
 from lstt_core.stats.classic import ClassicStatistic
-from lstt_core.stats.energy import EnergyStatistic
-from lstt_core.stats.mmd import MmdStatistic
+from lstt_core.stats.pairwise import EnergyStatistic, MmdStatistic
 from lstt_core.stats.serial import serial_notes
 
 STATISTICS = (

@@ -58,6 +58,10 @@ class GroupsPlan:
         return {"columns": list(kinds), "kinds": kinds, **self.design.settings}
 
     @property
+    def is_series(self) -> bool:
+        return bool(self.every and self.design.is_timed)
+
+    @property
     def noun(self) -> str:
         return self.every or "group"
 

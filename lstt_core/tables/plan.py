@@ -9,33 +9,23 @@ import numpy as np
 import pandas as pd
 
 from lstt_core.base.arrays import FloatArray, IntArray
-from lstt_core.base.checks import one_of
 from lstt_core.base.errors import InputError
 from lstt_core.base.matching import find_name, match_names
 from lstt_core.base.notes import Note, kind_of
-from lstt_core.base.wording import count, listing, match_key, names, printable, quoted
+from lstt_core.base.wording import count, listing, names, printable, quoted
 from lstt_core.design.roles import DesignColumns
 from lstt_core.reading import limits
 from lstt_core.reading.frames import distinct_names
 from lstt_core.samples.samples import Samples
-from lstt_core.samples.variables import MAX_ENCODED_LEVELS
 from lstt_core.tables.advice import Advice, advise, shared_row_names
 from lstt_core.tables.arrange import Arranged, arrange, resolved
-from lstt_core.tables.column import Column
-from lstt_core.tables.column_notes import describe_cells
-from lstt_core.tables.identifiers import Ids
+from lstt_core.tables.column import NOT_CHOSEN, Column, plan_column
+from lstt_core.tables.identifiers import separates
 from lstt_core.tables.joint_column import JointColumn
 from lstt_core.tables.kinds import (
-    KINDS,
     NESTED_ID,
-    Judgement,
-    constant,
-    infer_kind,
 )
-from lstt_core.tables.separation import separates
 from lstt_core.tables.two_tables import TwoTables
-
-NOT_CHOSEN = "not chosen"
 
 
 @dataclass(frozen=True, eq=False)
@@ -192,48 +182,6 @@ def plan_columns(
         *_notes(tables, [column for column in planned if column.name not in roles], separating),
     ]
     return ColumnPlan(given, design, arranged, tuple(planned), tuple(notes), separating, advice)
-
-
-def plan_column(
-    name: str,
-    cells: JointColumn,
-    sides: tuple[str, ...],
-    wanted: bool | None = None,
-    kind: str | None = None,
-) -> Column:
-    """`wanted` and `kind` are the user's word; None leaves the matter to the cells."""
-    judged = infer_kind(name, cells) if kind is None else _as_told(kind)
-    values = KINDS[judged.kind].values(name, cells)
-    ids = Ids.of(values, cells) if judged.kind == "id" or judged.id_like else None
-    notes: list[str] = []
-    if wanted and judged.kind in ("id", "text"):
-        judged = Judgement(
-            "category" if np.isnan(cells.numbers[cells.has_value]).any() else "number"
-        )
-        values = KINDS[judged.kind].values(name, cells)
-    judged = constant(values) or judged
-    if judged.kind == "constant" and kind is None and cells.is_numeric and cells.rounding:
-        judged = Judgement("constant", "the same in every row, but for rounding error")
-    used = judged.kind != "constant" and (not judged.objection if wanted is None else wanted)
-    if used:
-        if judged.doubt and not wanted:
-            question = f"Is {quoted(name)} an ID? It is compared, but {judged.doubt}."
-            notes.append(Note(f"{question} If it is one, leave it out.", "caution"))
-        notes += describe_cells(name, judged.kind, values, cells, sides)
-        if judged.kind == "category" and len(values.cat.categories) > MAX_ENCODED_LEVELS:
-            notes.append(
-                f"{quoted(name)} has {len(values.cat.categories):,} levels. All but the "
-                f"{MAX_ENCODED_LEVELS - 1} most frequent are tested as one."
-            )
-    missing = tuple(float(part.mean()) for part in cells.split(values.isna().to_numpy()))
-    reason = "" if used else judged.objection or NOT_CHOSEN
-    unit = "s" if cells.is_duration and judged.kind == "number" else ""
-    return Column(name, judged.kind, used, reason, missing, values, True, tuple(notes), ids, unit)
-
-
-def _as_told(given: str) -> Judgement:
-    kind = one_of("A column's kind", match_key(given), KINDS)
-    return Judgement(kind, f"marked as {kind}" if kind in ("id", "text", "constant") else "")
 
 
 def _with_common_names(tables: TwoTables, notes: list[str]) -> tuple[pd.DataFrame, pd.DataFrame]:

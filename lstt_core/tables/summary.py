@@ -5,9 +5,8 @@ import pandas as pd
 from lstt_core.base.wording import count, listing, printable, quoted
 from lstt_core.reading.options import DATE_ORDERS, DECIMALS, SEPARATORS
 from lstt_core.reading.read import Table
-from lstt_core.tables.column import Column
+from lstt_core.tables.column import Column, plan_column
 from lstt_core.tables.joint_column import JointColumn
-from lstt_core.tables.plan import plan_column
 from lstt_core.tables.stored_types import label
 
 COLUMN_HEADS = ("column", "kind", "missing", "values")

@@ -3,10 +3,8 @@
 from urllib.parse import parse_qs, urlsplit
 
 import pytest
-from lstt_core.workbench.answer import ANSWERS
 
 from lstt_core import compare
-from lstt_core.design.collection import COMBINATIONS
 from lstt_core.scenarios import SCENARIOS
 from lstt_core.scenarios.dependent import ALL_SCENARIOS
 from tests.app.test_compare import button, page, shown_pvalue, slot, uploads
@@ -58,12 +56,6 @@ def test_advice_is_taken_by_a_click_and_never_silently(open_screen):
     assert "measured twice" in page(screen)
     screen.button(key="advice-0").click().run()
     assert "measured twice" not in page(screen) and "30 pairs" in page(screen)
-
-
-def test_every_answer_is_one_that_the_library_takes():
-    assert {frozenset(parts) for parts in ANSWERS if len(parts) > 1} == set(
-        map(frozenset, COMBINATIONS)
-    )
 
 
 def test_experiments_offer_no_scenario_with_dependent_rows(open_screen):

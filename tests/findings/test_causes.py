@@ -3,8 +3,10 @@ import pandas as pd
 import pytest
 
 from lstt_core import compare
-from lstt_core.findings.copies import copy_notes
+from lstt_core.design.free import Design
+from lstt_core.findings.copies import find_copies
 from lstt_core.findings.themes import themes
+from lstt_core.phrasebook.findings import Phrases
 from lstt_core.report.two_tables import Story
 from lstt_core.samples.variables import Variable
 
@@ -69,7 +71,8 @@ def test_the_pairs_of_a_badly_joined_column_are_one_theme():
 
 def copies(a, b):
     variables = [Variable(name, np.r_[a[name], b[name]].astype(float), len(a)) for name in a]
-    return copy_notes(variables, ("A", "B"))
+    found = find_copies(variables)
+    return [Phrases(("A", "B"), Design(len(a), len(b))).copies(found)] if found else []
 
 
 def test_exact_copies_are_counted_unless_chance_explains_them():

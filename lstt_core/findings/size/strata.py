@@ -5,8 +5,7 @@ from scipy import sparse
 
 from lstt_core.base.arrays import FloatArray, IntArray
 from lstt_core.design.free import Design
-from lstt_core.findings.size.training import Labelled
-from lstt_core.findings.size.warp import FLAG_SCORE
+from lstt_core.findings.size.training import FLAG_SCORE, Labelled
 from lstt_core.samples.variables import Variable
 
 # The mean of fewer training rows would add more noise than it takes away.

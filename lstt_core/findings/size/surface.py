@@ -10,8 +10,7 @@ from lstt_core.design.free import Rows
 from lstt_core.findings.search import Finding
 from lstt_core.findings.size.crossfit import MAX_TRAINING_ROWS, MIN_ROWS
 from lstt_core.findings.size.model import RatioFit, clipped_ratio, fit_best
-from lstt_core.findings.size.training import Labelled
-from lstt_core.findings.size.warp import Warp
+from lstt_core.findings.size.training import Labelled, Warp
 from lstt_core.samples.samples import Samples
 from lstt_core.samples.variables import Variable
 

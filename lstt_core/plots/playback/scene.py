@@ -138,8 +138,8 @@ class Scene:
         """The same rows in every shuffle. Under a design, they are whole units."""
         samples, most = self.samples, 2 * SHOWN_ROWS
         expected = most * min(samples.m, samples.n) / len(samples.pooled)
-        if samples.design.is_free and expected >= FEWEST_DRAWN:
-            rows = samples.design.unlabelled(self.run.seed, most)
+        if expected >= FEWEST_DRAWN:
+            rows = samples.design.whole_units(self.run.seed, most)
         else:
             rows = self.run.rows(0).at_most(most).both
         rows = np.sort(rows)

@@ -1,14 +1,18 @@
 """Small controls that several panels use."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from typing import Any
 
+import plotly.graph_objects as go
 import streamlit as st
 
+from lstt_core.plots.style import CONFIG
 from lstt_core.stats.methods import METHODS
 from lstt_core.workbench.sources import MAX_SEED
 from lstt_core.workbench.view import MAX_LEVEL, MAX_SHUFFLES, MIN_LEVEL, Settings
 from pages.ui.common.state import kept
+
+TICK_SECONDS = 0.35
 
 
 def ladder(label: str, steps: Sequence[float], key: str, default: Any, **options: Any) -> Any:
@@ -78,3 +82,24 @@ def next_seed(key: str) -> None:
 def tidy(value: float) -> float:
     """Without the rounding error of a widget's steps, which would show in links and code."""
     return round(float(value), 10)
+
+
+def chart(figure: go.Figure, key: str, **options: Any) -> Any:
+    """Keywords go to `st.plotly_chart`: `height`, `alt`, `on_select` and so on."""
+    return st.plotly_chart(figure, key=key, config=CONFIG, **options)
+
+
+def watch(draw: Callable[[], None], work: Callable[[], bool] | None) -> None:
+    """Draw; and with `work`, do a slice and draw again at each tick, until it returns True.
+
+    The browser asks for each tick, so none is done once the visitor has left.
+    """
+
+    @st.fragment(run_every=TICK_SECONDS if work else None)
+    def tick() -> None:
+        # The drawing comes first, because Streamlit dims whatever waits to be drawn.
+        draw()
+        if work and work():
+            st.rerun()
+
+    tick()

@@ -11,9 +11,8 @@ from lstt_core.base.wording import count
 from lstt_core.plots.paint_plotly import to_figure
 from lstt_core.render.html import part, to_page
 from lstt_core.report.model import Block, Card, Cards, Fold, Picture, Report, Section, Table
-from pages.ui.common.chart import chart
 from pages.ui.common.text import plain
-from pages.ui.common.widgets import download, show_code
+from pages.ui.common.widgets import chart, download, show_code
 
 OPEN_CARDS, MOST_CARDS = 3, 9
 

@@ -15,11 +15,9 @@ from lstt_core.experiments.study import CONTENDERS, PVALUE_LEVELS, Study
 from lstt_core.experiments.study_file import study_csv
 from lstt_core.experiments.wording import how_made, rows_unit, status
 from lstt_core.workbench.sources import MAX_SEED
-from pages.ui.common.chart import chart
 from pages.ui.common.state import kept
 from pages.ui.common.text import plain, show_error
-from pages.ui.common.watch import watch
-from pages.ui.common.widgets import download, ladder
+from pages.ui.common.widgets import chart, download, ladder, watch
 
 TRIALS = (10, 20, 50, 100, 200, 500, 1000, 2000)
 SHUFFLES = (99, 199, 499, 999)

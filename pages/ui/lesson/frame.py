@@ -11,9 +11,7 @@ from streamlit.delta_generator import DeltaGenerator
 from lstt_core.base.arrays import FloatArray
 from lstt_core.lesson.simulations import LEVEL, SIMULATIONS
 from lstt_core.permutation.pvalue import pvalue_interval
-from pages.ui.common.chart import chart
-from pages.ui.common.watch import watch
-from pages.ui.common.widgets import next_seed
+from pages.ui.common.widgets import chart, next_seed, watch
 
 WORK_SECONDS = 0.28
 # Trials that another visitor has already computed still appear over this many ticks.

@@ -15,10 +15,9 @@ from lstt_core.plots.playback.script import PlayerOptions, slide
 from lstt_core.plots.ratio import ratio_figure, surface_figure
 from lstt_core.plots.style import enlarged
 from lstt_core.workbench.view import Display
-from pages.ui.common.chart import chart
 from pages.ui.common.component import mount
 from pages.ui.common.text import show_error
-from pages.ui.common.widgets import download
+from pages.ui.common.widgets import chart, download
 from pages.ui.workbench.bench import Bench
 from pages.ui.workbench.display import scene_of
 

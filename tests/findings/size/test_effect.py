@@ -12,7 +12,7 @@ from benchmarks import size as problems
 from benchmarks.comparison import prepared
 from lstt_core.design.collection import Collection
 from lstt_core.findings.size import crossfit
-from lstt_core.findings.size.effect import measure_effect
+from lstt_core.findings.size.crossfit import measure_effect
 from lstt_core.phrasebook.size import no_size
 from lstt_core.samples.samples import as_samples
 from lstt_core.scenarios import SCENARIOS

@@ -1,6 +1,6 @@
 """Where the pooled rows fall into separate clumps: the share, place and shape of each.
 
-The gaps between clusters set the median distance, and a kernel of that width sees nothing inside
+The gaps between clumps set the median distance, and a kernel of that width sees nothing inside
 them.
 """
 
@@ -25,7 +25,7 @@ DOUBT, MAX_IN_DOUBT = 0.75, 0.08
 
 def clump_cells(pool: Pool) -> Iterator[Cells]:
     columns = np.flatnonzero(~pool.two_valued)
-    # In one column the narrow kernels see inside clusters well enough.
+    # In one column the narrow kernels see inside clumps well enough.
     if not 2 <= len(columns) <= MAX_COLUMNS:
         return
     points = pool.points.take(columns, axis=1)
@@ -33,18 +33,18 @@ def clump_cells(pool: Pool) -> Iterator[Cells]:
     if centres is None:
         return
     nearest = [cdist(points[rows], centres).argmin(axis=1) for rows in pool.chunks(len(centres))]
-    _, cluster = np.unique(np.concatenate(nearest), return_inverse=True)
-    ids = np.arange(cluster.max() + 1)[:, None, None]
-    offsets = np.stack([_within(column, cluster) for column in points.T])
-    radii = _within((offsets**2).sum(axis=0), cluster)
+    _, clump = np.unique(np.concatenate(nearest), return_inverse=True)
+    ids = np.arange(clump.max() + 1)[:, None, None]
+    offsets = np.stack([_within(column, clump) for column in points.T])
+    radii = _within((offsets**2).sum(axis=0), clump)
     first, second = np.triu_indices(len(columns))
 
     def share_and_spread(rows: Rows) -> FloatArray:
-        member = cluster[rows] == ids
+        member = clump[rows] == ids
         return np.hstack([member, member * radii[rows]])
 
     def shift(rows: Rows) -> FloatArray:
-        return np.asarray((cluster[rows] == ids) * offsets[:, rows])
+        return np.asarray((clump[rows] == ids) * offsets[:, rows])
 
     def shape(rows: Rows) -> FloatArray:
         own = offsets[:, rows]
@@ -58,7 +58,7 @@ def clump_cells(pool: Pool) -> Iterator[Cells]:
 
 
 def _centres(points: FloatArray) -> FloatArray | None:
-    """The cut of Ward's tree with the tightest clusters, among those with clear gaps."""
+    """The cut of Ward's tree with the tightest clumps, among those with clear gaps."""
     most = min(MAX_CLUSTERS, len(points) // MIN_MEAN_SIZE)
     if most < 2:
         return None
@@ -76,9 +76,9 @@ def _centres(points: FloatArray) -> FloatArray | None:
     return best
 
 
-def _within(values: FloatArray, cluster: IntArray) -> FloatArray:
-    """The values standardised within each cluster, and 0 in one where they do not vary."""
-    sizes = np.bincount(cluster)
-    centred = values - (np.bincount(cluster, values) / sizes)[cluster]
-    spread = np.sqrt(np.bincount(cluster, centred**2) / sizes)
-    return np.asarray(centred / np.where(spread > 1e-9, spread, np.inf)[cluster])
+def _within(values: FloatArray, clump: IntArray) -> FloatArray:
+    """The values standardised within each clump, and 0 in one where they do not vary."""
+    sizes = np.bincount(clump)
+    centred = values - (np.bincount(clump, values) / sizes)[clump]
+    spread = np.sqrt(np.bincount(clump, centred**2) / sizes)
+    return np.asarray(centred / np.where(spread > 1e-9, spread, np.inf)[clump])

@@ -1,12 +1,18 @@
-"""Cutting time into blocks that are long enough to be nearly independent of each other."""
+"""The design of a series, in blocks that are long enough to be nearly independent of each other."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
+from typing import Self
 
 import numpy as np
 from scipy import fft, special
 
 from lstt_core.base.arrays import FloatArray, IntArray
+from lstt_core.base.notes import Note
+from lstt_core.base.wording import count, quoted
+from lstt_core.design.collection import Collection
+from lstt_core.design.kinds import Moving
 from lstt_core.numerics.scaling import standardized
 
 # Blocks are this many times the length that would best estimate a mean's variance. That length
@@ -27,6 +33,44 @@ class Blocks:
     length: int  # in time stamps
     too_short: bool  # whether the series' memory asked for longer ones
     trending: int | None  # a column with a clear trend inside a table
+
+
+class Series(Moving):
+    noun = "block"
+    assumes = "a series without trends, whose blocks are nearly independent"
+
+    @classmethod
+    def build(cls, given: Collection, values: FloatArray, names: Sequence[str]) -> Self:
+        time = given.codes["time"]
+        blocks = cut_blocks(time.astype(float), values, given.m)
+        step = "row" if len(np.unique(time)) == len(time) else "time stamp"
+        if blocks.too_short and given.days is not None:
+            # A daily cycle passes for endless memory, yet whole days hold all of it.
+            daily = cut_blocks(given.days.astype(float), values, given.m)
+            if not daily.too_short:
+                blocks, step = daily, "day"
+        design, doubts = cls.moving(given, "time", blocks.block), []
+        if blocks.too_short or design.most_folds < FEWEST_BLOCKS:
+            doubts.append(
+                "The series is short for how long it remembers, so there are too few blocks, and "
+                "p cannot be trusted. Use a longer stretch of time."
+            )
+        if blocks.trending is not None:
+            doubts.append(
+                f"{quoted(names[blocks.trending])} has a trend inside one table. The blocks are "
+                "then not alike, and p cannot be trusted."
+            )
+        moved = "swapped the two parts of" if design.is_swap.all() else "moved"
+        what = f"{count(len(np.unique(blocks.block)), 'block')} of about"
+        fewer, more = sorted(len(np.unique(own)) for own in np.split(blocks.block, [given.m]))
+        design.account = given.account(
+            f"The shuffles {moved} {what} {count(blocks.length, step)} in time{given.by('time')}, "
+            "so p is approximate.",
+            *(Note(text, "caution") for text in doubts),
+            block_length=blocks.length,
+            stub=blocks.too_short and FEWEST_BLOCKS * fewer < more,
+        )
+        return design
 
 
 def cut_blocks(stamps: FloatArray, values: FloatArray, m: int) -> Blocks:
