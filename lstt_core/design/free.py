@@ -30,6 +30,7 @@ class Account:
     settings: tuple[tuple[str, Any], ...] = ()  # the keywords that ask for this design
     block_length: int | None = None
     stub: bool = False  # one series is so short that it forced tiny blocks on the other
+    too_slow: bool = False  # a series whose blocks are not alike, so that their p means nothing
     subgroups: tuple[str, ...] = ()  # the names of the strata, if they have any
 
     def to_dict(self) -> dict[str, Any]:

@@ -83,6 +83,8 @@ def test_users_text_stays_text(visit, tmp_path):
         upload(page, side, tmp_path / f"**{side}**.csv")
     expect(page.locator(".verdict h1")).to_have_text("**A**.csv and **B**.csv differ")
     report = open_offline(visit, download(page, "Download the report", tmp_path / "report.html"))
+    page.get_by_text("more change").click()
+    expect(page.locator(".st-key-cards-further .finding").first).to_be_visible()
     page.get_by_text("whole ranking").click()
     expect(page.get_by_text("Tick rows to see")).to_be_visible()
     for shown in (page, report):

@@ -39,7 +39,7 @@ def test_all_groups_then_a_pair_then_its_shuffles(visit, tmp_path):
     expect(page.locator(".st-key-groups-picture .yaxislayer-above")).to_contain_text(HOSTILE[0])
 
     click_point(page, 1)
-    first, second = expected.comparisons.loc[1, ["first", "second"]]
+    first, second = expected.ranking[1].first, expected.ranking[1].second
     expect(verdict.locator("h1")).to_have_text(f"{first} and {second} differ")
     page.get_by_role("button", name="Watch the shuffles").click()
     expect(Workbench(page).player).to_be_visible()

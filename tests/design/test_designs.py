@@ -39,7 +39,8 @@ def clusters(rng):
 def clusters_in_both(rng):
     sides = [np.repeat(ids, rng.integers(1, 4, 8)) for ids in (np.r_[0:8], np.r_[3:11])]
     cluster = np.concatenate(sides)
-    return dependent(rng, cluster), len(sides[0]), {"cluster": cluster}
+    part = cluster + 11 * (np.arange(len(cluster)) >= len(sides[0]))
+    return dependent(rng, part), len(sides[0]), {"cluster": cluster}
 
 
 def strata(rng):
@@ -57,7 +58,7 @@ def clusters_in_strata(rng):
 def pairs_in_clusters(rng):
     subject = np.tile(np.arange(20), 2)
     part = subject // 2 + 10 * np.repeat([0, 1], 20)
-    return dependent(rng, subject, part), 20, {"paired": subject, "cluster": subject // 2}
+    return dependent(rng, part), 20, {"paired": subject, "cluster": subject // 2}
 
 
 def series(rng):

@@ -5,7 +5,7 @@ import pytest
 
 from lstt_core.permutation.pvalue import pvalue
 from lstt_core.samples.samples import as_samples
-from tests.design.test_designs import DESIGNS, clusters, draw, paired, series, strata
+from tests.design.test_designs import DESIGNS, draw
 from tests.level import SHUFFLES, assert_level
 
 
@@ -39,7 +39,7 @@ def test_the_level_holds(design):
     assert_level(pvalues(draw, design, 1000))
 
 
-@pytest.mark.parametrize("design", [paired, clusters, strata, series])
+@pytest.mark.parametrize("design", DESIGNS)
 def test_free_shuffles_fail_that_check(design):
     with pytest.raises(AssertionError, match="at level"):
-        assert_level(pvalues(free, design, 100))
+        assert_level(pvalues(free, design, 300))

@@ -12,7 +12,6 @@ from benchmarks import size as problems
 from benchmarks.comparison import prepared
 from lstt_core.design.collection import Collection
 from lstt_core.findings.size import crossfit
-from lstt_core.findings.size.crossfit import measure_effect
 from lstt_core.phrasebook.size import no_size
 from lstt_core.samples.samples import as_samples
 from lstt_core.scenarios import SCENARIOS
@@ -46,7 +45,7 @@ def test_the_size_is_near_the_truth_and_its_lower_end_below_it(name):
 
 def test_schools_that_differ_only_as_schools_do_have_no_size():
     a, b, codes = problems.schools(np.random.default_rng(0))
-    by_school, by_row = (measure_effect(problems.cross_fit(a, b, one)) for one in (codes, None))
+    by_school, by_row = (problems.cross_fit(a, b, one).effect() for one in (codes, None))
     assert by_school.low == 0 and by_school.size < 0.2
     assert by_row.low > 0.5
 
@@ -54,8 +53,8 @@ def test_schools_that_differ_only_as_schools_do_have_no_size():
 def test_the_error_goes_by_clusters_and_not_by_their_copies_of_a_row():
     a, b = SCENARIOS["shift"].draw(60, 60, 1, 1.5, seed=1)
     copies = [np.repeat(side, 5, axis=0) for side in (a, b)]
-    once = measure_effect(problems.cross_fit(a, b))
-    copied = measure_effect(problems.cross_fit(*copies, {"cluster": np.arange(600) // 5}))
+    once = problems.cross_fit(a, b).effect()
+    copied = problems.cross_fit(*copies, {"cluster": np.arange(600) // 5}).effect()
     assert copied.high - copied.low == pytest.approx(once.high - once.low, rel=0.25)
 
 
@@ -81,7 +80,7 @@ def test_trees_find_what_smooth_models_miss():
     a["shop"], b["shop"] = rng.choice(list("pqrs"), (2, 500))
     b.loc[:149, 0] = 0.25
     # A value that 30% of B repeat: 0.3/2 + 0.3²/(2·1.7).
-    assert measure_effect(problems.cross_fit(a, b)).size == pytest.approx(0.176, abs=0.05)
+    assert problems.cross_fit(a, b).effect().size == pytest.approx(0.176, abs=0.05)
 
 
 def test_a_small_comparison_does_not_load_scikit_learn():
