@@ -4,10 +4,12 @@ from collections.abc import Iterator
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from lstt_core.base.checks import one_of
 from lstt_core.base.errors import InputError
 from lstt_core.base.wording import quoted
+from lstt_core.reading.values.dates import CLOCKS, clock_of, digit_dates, on_clock
 from lstt_core.reading.values.strings import spread
 from lstt_core.tables.joint_column import JointColumn
 from lstt_core.tables.kinds import KINDS, infer_kind
@@ -31,10 +33,18 @@ ZONES = range(-12, 15)
 
 
 def stamps_of(cells: pd.Series) -> pd.DatetimeIndex:
-    """NaT where a cell is no date. A column that knows its zone keeps its local time."""
+    """NaT where a cell is no date. Times with a zone are as their own clock showed them."""
     if isinstance(cells.dtype, pd.DatetimeTZDtype):
-        cells = cells.dt.tz_localize(None)
-    return pd.DatetimeIndex(JointColumn([cells]).dates)
+        return pd.DatetimeIndex(cells.dt.tz_localize(None)).as_unit("us").rename(None)
+    column = JointColumn([cells])
+    if column.is_numeric:
+        spelt = digit_dates(column.numbers)
+        return pd.DatetimeIndex(column.dates if spelt is None else spelt)
+    if column.is_dated:
+        clock = cells.attrs.get(CLOCKS, {}).get(cells.name, [])
+    else:
+        clock = clock_of(pa.array(cells.astype(str)), column.dates)
+    return pd.DatetimeIndex(on_clock(column.dates, clock))
 
 
 def holds_dates(cells: pd.Series) -> bool:

@@ -15,7 +15,7 @@ from lstt_core.base.wording import count, listing, names, quoted
 from lstt_core.reading.options import DATE_ORDERS, ReadOptions, Trace
 from lstt_core.reading.values import strings
 from lstt_core.reading.values.cells import NO_VALUE, missing_marks, missing_numbers
-from lstt_core.reading.values.dates import iso_dates, parse_dates
+from lstt_core.reading.values.dates import CLOCKS, clock_of, iso_dates, parse_dates
 from lstt_core.reading.values.numbers import parse_numbers, plain_numbers
 from lstt_core.reading.values.readings import Readings
 from lstt_core.reading.values.strings import Strings, holds, mask, matches, sample, tally
@@ -93,7 +93,11 @@ def convert(drafts: list[Draft], options: ReadOptions, found: Trace) -> pd.DataF
         shown = (f"{quoted(text)} ({count(n, 'cell')})" for text, n in spellings.most_common())
         where = names(draft.name for draft in drafts if draft.missing)
         found.notes.append(f"Read as missing: {listing(shown)}, in {where}.")
-    return pd.DataFrame(columns, copy=False)
+    frame = pd.DataFrame(columns, copy=False)
+    for draft in (draft for draft in drafts if columns[draft.name].dtype.kind == "M"):
+        if clock := clock_of(draft.cells, columns[draft.name].to_numpy()):
+            frame.attrs.setdefault(CLOCKS, {})[draft.name] = clock
+    return frame
 
 
 def _settle(option: str, ways: set[str], drafts: list[Draft], found: Trace) -> str:
@@ -151,6 +155,13 @@ def _series(draft: Draft, settled: tuple[str, str], found: Trace) -> pd.Series:
         found.notes.append(
             f"In {name}, dates were read year first; if that is wrong, set the date order."
         )
+    if not numeric and (old := values < np.datetime64("1969")).any():
+        cell, year = draft.cells[int(old.argmax())].as_py(), str(values[old][0])[:4]
+        if year not in cell:
+            found.notes.append(
+                f"In {name}, {quoted(cell)} was read as in {year}; "
+                "if that is wrong, save the years with four digits."
+            )
     if parsed.flags:
         found.notes.append(f"In {name}, flags were taken off the numbers: {names(parsed.flags)}.")
     if parsed.symbol == "%":

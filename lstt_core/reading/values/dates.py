@@ -37,6 +37,13 @@ _CLOCK = (
     r"\W?(?:(?P<half>[ap])m)? ?(?:Z|UTC|GMT|(?P<zone>[-+]\d\d):?(?P<zone_minute>\d\d)?)?$"
 )
 _NO_DATE = np.datetime64("NaT", "us")
+_ZONE = r":\d\d(?:[.,]\d+)?(?:\W?[aApP][mM])? ?(?P<zone>[-+]\d\d(?::?\d\d)?)$"
+# Where `DataFrame.attrs` holds the `clock_of` each column whose times have become UTC.
+CLOCKS = "lstt_clocks"
+# Summer time resets a clock twice a year. More often, and the rows are from many places.
+_MAX_RESETS = 200
+# Two-digit years turn at 1969, as in POSIX, unless that puts a date so many years ahead.
+_TURN, _FAR_AHEAD = 69, 15
 
 
 def iso_dates(cells: Strings, probe: Strings) -> DateArray | None:
@@ -59,9 +66,39 @@ def parse_dates(cells: Strings, order: str | None = None) -> Readings | None:
     codes, days = pd.factorize(pc.struct_field(parts, "date").to_pandas())
     time = _seconds(pc.struct_field(parts, "time"))
     offset = np.round(np.nan_to_num(time) * 1e6).astype("timedelta64[us]")
-    dates = {way: np.array([_day(text, way) for text in days], "M8[us]") for way in DATE_ORDERS}
+    dates = {way: _days(days, way) for way in DATE_ORDERS}
     ways = _likely_orders(dates) if order is None else list(dates)
     return Readings({way: np.append(dates[way], _NO_DATE)[codes] + offset for way in ways})
+
+
+def digit_dates(numbers: NDArray[np.float64]) -> DateArray | None:
+    """Numbers that spell the calendar, from 202405 to 20240501235959. None unless nearly all do."""
+    known = numbers[numbers > 0]
+    width = len(f"{np.median(known):.0f}") if len(known) else 0
+    if width not in range(6, 15, 2):
+        return None
+    full = np.floor(numbers) * 10.0 ** (14 - width) + (width == 6) * 1e6
+    texts = pd.Series(np.where((full > 19e12) & (full < 21e12), full, 0).astype(np.int64))
+    dates = pd.to_datetime(texts.astype(str), format="%Y%m%d%H%M%S", errors="coerce")
+    return dates.to_numpy("M8[us]") if dates.count() >= 0.9 * len(known) else None
+
+
+def clock_of(cells: Strings, stamps: DateArray) -> list[list[int]]:
+    """The zone in which the cells are written: from which microsecond on, and how many ahead."""
+    if not matches(sample(cells), _ZONE).any():
+        return []
+    codes, zones = pd.factorize(pc.struct_field(pc.extract_regex(cells, _ZONE), "zone").to_pandas())
+    ahead = np.array([*(-1e6 * _clock(f"0:00{zone}") for zone in zones), 0], np.int64)[codes]
+    order = np.argsort(stamps)[: np.count_nonzero(~np.isnat(stamps))]
+    resets = order[np.diff(ahead[order], prepend=1) != 0]
+    clock = np.column_stack([stamps[resets].astype(np.int64), ahead[resets]])
+    return clock.tolist() if len(resets) <= _MAX_RESETS else []
+
+
+def on_clock(stamps: DateArray, clock: list[list[int]]) -> DateArray:
+    """Times in UTC, as that clock showed them."""
+    since, ahead = np.array(clock or [[0, 0]]).T
+    return stamps + ahead[np.searchsorted(since[1:], stamps.view(np.int64), "right")].view("m8[us]")
 
 
 def _likely_orders(dates: dict[str, DateArray]) -> list[str]:
@@ -106,7 +143,15 @@ def _clock(text: str) -> float:
     return -seconds if found["minus"] else seconds
 
 
-def _day(text: str, order: str) -> datetime.date | None:
+def _days(texts: pd.Index, order: str) -> DateArray:
+    """Birthdays in '46 and '53 are not to come, and then neither is one in '30."""
+    days, now = [_day(text, order, _TURN) for text in texts], datetime.date.today().year
+    if any(day and now + _FAR_AHEAD < day.year < 2000 + _TURN for day in days):
+        days = [_day(text, order, now % 100 + 1) for text in texts]
+    return np.array(days, "M8[us]")
+
+
+def _day(text: str, order: str, turn: int) -> datetime.date | None:
     fields = re.findall("[0-9]+", text)
     named = re.search("|".join(_MONTHS), text.lower())
     if named:
@@ -121,8 +166,7 @@ def _day(text: str, order: str) -> datetime.date | None:
         day, month, year = fields
     else:
         month, day, year = fields
-    # Two-digit years turn at 1969, as in POSIX.
-    century = 0 if len(year) == 4 else 1900 if int(year) >= 69 else 2000
+    century = 0 if len(year) == 4 else 1900 if int(year) >= turn else 2000
     try:
         return datetime.date(century + int(year), int(month), int(day))
     except ValueError:
