@@ -13,17 +13,27 @@ from lstt_core.base.notes import Note
 from lstt_core.base.wording import count, quoted
 from lstt_core.design.collection import Collection
 from lstt_core.design.kinds import Moving
-from lstt_core.numerics.scaling import standardized
+from lstt_core.numerics.memory import Means, Memory
+from lstt_core.numerics.scaling import midranks, standardized
 
 # Blocks are this many times the length that would best estimate a mean's variance. That length
 # leaves a bias, which a test would pay for in false alarms.
 STRETCH = 1.7
 # Blocks are cut shorter than their memory asks before a table is left with fewer than this.
 FEWEST_BLOCKS = 5
-MAX_STAMPS = 50_000
-MAX_COLUMNS = 200
-# One far-out value must not hide the memory of the others.
-MAX_DEVIATIONS = 4.0
+# A series is too slow if its longest blocks would miss more than this share of a variance.
+MOST_MISSED = 0.2
+# Only a memory with these odds against none, over all the columns, makes a series too slow.
+CLEAR_ODDS = 30
+# The memory is fitted on at most this many steps a table, each the mean of neighbouring stamps.
+MAX_STEPS = 1000
+# Those means hide a short memory, so a block then holds at least this many.
+FEWEST_MERGED = 5
+# A few rare values that happen to be neighbours are no memory.
+FEWEST_UNUSUAL = 5
+# Tables run side by side if this share of each one's stamps lies in the other's span.
+SIDE_BY_SIDE = 0.8
+CYCLE_LEVEL = 0.02
 TREND_LEVEL = 0.002
 
 
@@ -68,6 +78,7 @@ class Series(Moving):
             "so p is approximate.",
             *(Note(text, "caution") for text in doubts),
             block_length=blocks.length,
+            too_slow=blocks.too_short or blocks.trending is not None,
             stub=blocks.too_short and FEWEST_BLOCKS * fewer < more,
         )
         return design
@@ -77,54 +88,89 @@ def cut_blocks(stamps: FloatArray, values: FloatArray, m: int) -> Blocks:
     """Rows with one stamp stay together. Where the tables' times overlap, they share blocks."""
     _, step = np.unique(stamps, return_inverse=True)
     sides = (slice(m), slice(m, None))
-    values = values[:, :MAX_COLUMNS]
-    series = [_means(step[side], values[side]) for side in sides]
+    own = [np.unique(step[side]) for side in sides]
+    first, last = max(one[0] for one in own), min(one[-1] for one in own)
+    side_by_side = all(((one >= first) & (one <= last)).mean() >= SIDE_BY_SIDE for one in own)
+    fewest = min(own, key=len)
+    most = max(len(fewest) // FEWEST_BLOCKS, 1)
+    merged = -(-(len(fewest) if side_by_side else max(map(len, own))) // MAX_STEPS)
+    if side_by_side:
+        # Swaps cancel whatever the tables share, so only the memory of their difference counts.
+        cell = np.maximum(np.searchsorted(fewest, step, "right") - 1, 0) // merged
+        shared = np.isin(cell, np.intersect1d(cell[:m], cell[m:]))
+        a, b = (_features(cell[side][shared[side]], values[side][shared[side]]) for side in sides)
+        series = [a - b]
+    else:
+        series = [
+            _features(np.searchsorted(one, step[side]) // merged, values[side])
+            for one, side in zip(own, sides, strict=True)
+        ]
+    reach, clear_reach, cycle = (merged * steps for steps in memory_of(series))
+    # Politis and White's rule (2004).
+    wanted = STRETCH * (1.5 * sum(map(len, own)) * reach**2) ** (1 / 3)
+    wanted = max(wanted, FEWEST_MERGED * merged if merged > 1 else 1)
+    # Blocks of whole cycles all hold the same part of a rhythm.
+    whole = int(cycle) if 0 < cycle <= most else 1
+    length = whole * min(max(round(wanted / whole), 1), most // whole)
+    edges = sorted({end for one in own for end in (one[0], one[-1] + 1)})
     # A table that has every second stamp needs twice as many of the joint ones.
-    strides = [(np.ptp(step[side]) + 1) / len(one) for side, one in zip(sides, series, strict=True)]
-    wanted = block_length(series)
-    most = max(min(map(len, series)) // FEWEST_BLOCKS, 1)
-    length = min(round(STRETCH * wanted), most) or 1
-    edges = sorted({end for side in sides for end in (step[side].min(), step[side].max() + 1)})
-    overlap = max(step[side].min() for side in sides) <= min(step[side].max() for side in sides)
-    joint = length * (float(min(strides)) if overlap else 1.0)
+    joint = length * (max((np.ptp(one) + 1) / len(one) for one in own) if first <= last else 1.0)
     starts = [
         np.linspace(start, stop, max(round((stop - start) / joint), 1), endpoint=False)
-        for start, stop in pairwise(_without_slivers(edges, joint) if overlap else edges)
+        for start, stop in pairwise(_without_slivers(edges, joint) if first <= last else edges)
     ]
     block = np.searchsorted(np.ceil(np.concatenate(starts)), step, "right") - 1
     trends = np.min([_trend(block[side], values[side]) for side in sides], axis=0)
-    clear = trends.min() < TREND_LEVEL / (2 * len(trends))
-    return Blocks(block, length, wanted > most, int(trends.argmin()) if clear else None)
+    trending = not side_by_side and trends.min() < TREND_LEVEL / (2 * len(trends))
+    too_short = clear_reach > MOST_MISSED * most
+    return Blocks(block, length, too_short, int(trends.argmin()) if trending else None)
 
 
-def block_length(series: list[FloatArray]) -> float:
-    """The longest that Politis and White's rule gives, over the columns and their squares.
+def memory_of(series: list[FloatArray]) -> tuple[float, float, int]:
+    """The longest reach of any column, the longest that is beyond doubt, and a cycle or 0.
 
-    Each table's own mean is taken out, or a real shift would pass for memory.
+    Each series' own mean is taken out, or a real shift would pass for memory. So is its rhythm.
     """
-    total, stamps = 0.0, 0
-    lags = min(min(map(len, series)) // 2, MAX_STAMPS // 2)
-    for one in series:
-        z = np.clip(standardized(one[:MAX_STAMPS]), -MAX_DEVIATIONS, MAX_DEVIATIONS)
-        both = standardized(np.hstack([z, z * z]))
-        spectrum = np.abs(fft.rfft(both, 2 * len(both), axis=0)) ** 2
-        total, stamps = total + fft.irfft(spectrum, axis=0)[: lags + 1], stamps + len(both)
-    rows = sum(map(len, series))
-    return max(
-        (_length(c / c[0], stamps, rows) for c in np.transpose(total) if c[0] > 0), default=0.0
+    joined = np.vstack(series)
+    unusual = sum((np.abs(one - np.median(one, axis=0)) > 1e-9).sum(axis=0) for one in series)
+    joined = joined[:, np.asarray(unusual) >= FEWEST_UNUSUAL]
+    if not joined.size:
+        return 0.0, 0.0, 0
+    table = np.repeat(np.arange(len(series)), list(map(len, series)))
+    cycle = _cycle(Means([table]).residuals(joined))
+    means = Means([table * cycle + np.arange(len(table)) % cycle if cycle else table])
+    memory = Memory(means, len(table) / 2, cycle)
+    odds, _ = memory.fit(means.residuals(joined))
+    reach = memory.reaches()[odds.argmax(axis=1)]
+    against_none = special.logsumexp(odds[:, 1:], axis=1) - np.log(len(odds))
+    likely, clear = (reach[against_none > bound] for bound in (-1, np.log(CLEAR_ODDS)))
+    return float(likely.max(initial=0)), float(clear.max(initial=0)), cycle
+
+
+def _features(codes: IntArray, values: FloatArray) -> FloatArray:
+    """For each code, where each column stands and how far out. Ranks tame far-out values."""
+    ranks = midranks(_means(codes, values)) - 0.5
+    return np.hstack([ranks, np.abs(ranks)])
+
+
+def _cycle(series: FloatArray) -> int:
+    """The lag at which some column clearly repeats itself, beyond what its last step explains."""
+    steps, lags = len(series), len(series) // 6
+    if lags < 3:
+        return 0
+    slope = (series[1:] * series[:-1]).sum(axis=0) / ((series**2).sum(axis=0) + 1e-30)
+    surprises = series[1:] - slope * series[:-1]
+    products, squares = (
+        fft.irfft(np.abs(fft.rfft(part, 2 * steps, axis=0)) ** 2, axis=0)[1 : lags + 1]
+        for part in (surprises, surprises**2)
     )
-
-
-def _length(correlation: FloatArray, measured: int, rows: int) -> float:
-    """For one series, from its autocorrelation at the lags 0, 1, 2, …"""
-    quiet = np.abs(correlation[1:]) < 2 * np.sqrt(np.log10(measured) / measured)
-    # The memory ends before the first five lags in a row that could all be chance.
-    runs = np.convolve(np.append(quiet, [True] * 5), np.ones(5), "valid") == 5
-    reach = 2 * int(runs.argmax())
-    lag = np.arange(1, min(reach, len(correlation)))
-    terms = np.minimum(2 * (1 - lag / max(reach, 1)), 1) * correlation[lag]
-    slope, level = 2 * lag @ terms, max(1 + 2 * terms.sum(), 1.0)
-    return float((1.5 * rows * (slope / level) ** 2) ** (1 / 3))
+    scores = products / np.sqrt(np.maximum(squares, 1e-12))
+    # A smooth series resembles itself at all short lags, and a cycle only after a dip.
+    dips = np.minimum.accumulate(scores) < scores / 2
+    # Its multiples tell a cycle from the lags beside it.
+    combs = (scores[lag :: lag + 1] * dips[lag] for lag in range(lags))
+    best = [(comb.cumsum(axis=0).T / np.sqrt(np.arange(len(comb)) + 1)).max() for comb in combs]
+    return int(np.argmax(best) + 1) * int(max(best) > -special.ndtri(CYCLE_LEVEL / scores.size))
 
 
 def _without_slivers(edges: list[int], length: float) -> list[int]:

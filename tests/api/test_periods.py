@@ -87,7 +87,7 @@ def test_a_daily_cycle_is_not_taken_for_memory():
     cycle = 3 * np.sin(HOURS.hour * np.pi / 12)
     result = quick(SERIES.assign(value=SERIES["value"] + cycle))
     assert result.comparisons["differs"].tolist() == [False, False, True, True]
-    assert " day" in result.compare("2023-05", "2023-06").test.design.shuffled
+    assert result.compare("2023-05", "2023-06").test.design.block_length % 24 == 0
 
 
 def test_short_periods_get_no_verdict_and_advice():
