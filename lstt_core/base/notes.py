@@ -1,7 +1,9 @@
 """Notes: sentences about a run. Code goes by a note's kind, and never reads its words."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Literal, Self
+
+from lstt_core.base.matching import match_names
 
 # "dependence" is a sign that rows are not independent, "separation" a column that alone tells the
 # tables apart, and "caution" any other doubt about the verdict. "order" says that neighbouring
@@ -12,12 +14,31 @@ DOUBTS: tuple[Kind, ...] = ("dependence", "separation", "caution")
 
 
 class Note(str):
-    kind: Kind
+    """`cells` is the part of its text that shows a table's cells, and `of` are their columns, if
+    they are not whole rows."""
 
-    def __new__(cls, text: str, kind: Kind = "remark") -> Self:
+    kind: Kind
+    cells: str
+    of: tuple[str, ...]
+
+    def __new__(
+        cls, text: str, kind: Kind = "remark", cells: str = "", of: Iterable[str] = ()
+    ) -> Self:
         note = super().__new__(cls, text)
-        note.kind = kind
+        note.kind, note.cells, note.of = kind, cells, tuple(of)
         return note
+
+
+def prefixed(prefix: str, note: str) -> Note:
+    return Note(prefix + note, **getattr(note, "__dict__", {}))
+
+
+def discreet(notes: Iterable[str], withheld: Sequence[str]) -> Iterator[str]:
+    """The notes without any cell of these columns."""
+    for note in notes:
+        if isinstance(note, Note) and note.cells and match_names(note.of or withheld, withheld):
+            note = Note(note.replace(note.cells, "…"), note.kind)
+        yield note
 
 
 def kind_of(note: str) -> Kind:

@@ -69,7 +69,7 @@ def command(level: float, **flags: Any) -> None:
     result = Comparison.of(job.result(level))
 
     if weights:
-        write_file(weights, weights_csv(result.weights))
+        write_file(weights, weights_csv(result.weights, plan))
     if summary:
         write_file(summary, result.summary_csv())
     emit(result, flags)

@@ -11,7 +11,7 @@ import pandas as pd
 
 from lstt_core.base.errors import InputError
 from lstt_core.base.files import write_file
-from lstt_core.base.spreadsheet import to_csv
+from lstt_core.base.spreadsheet import number_text, to_csv
 from lstt_core.base.wording import count, listing
 from lstt_core.base.work import Progress
 from lstt_core.base.workers import Workers, WorkersFailed
@@ -131,14 +131,19 @@ def _changes(saved: dict[str, Any], wanted: dict[str, Any]) -> str:
     )
 
 
+def _as_written(key: tuple[Any, ...]) -> tuple[Any, ...]:
+    return tuple(number_text(part) if isinstance(part, int | float) else part for part in key)
+
+
 def _counts(study: Study, table: pd.DataFrame) -> dict[Cell, Count] | None:
     """None unless every row belongs to the study, and every cell in the table is whole."""
     keys = table[KEY].astype(object).where(table[KEY].notna(), None).itertuples(index=False)
     found = table[["trials", "lstt_version", "rejections"]].itertuples(index=False)
-    rows = dict(zip(keys, found, strict=True))
+    rows = dict(zip(map(_as_written, keys), found, strict=True))
     counts = {}
     for cell in study.cells:
-        keys = [(cell.method, *vars(cell.point).values(), level) for level in study.levels]
+        point = cell.method, *vars(cell.point).values()
+        keys = [_as_written((*point, level)) for level in study.levels]
         if all(key in rows for key in keys):
             (trials, *others), versions, hits = zip(*map(rows.__getitem__, keys), strict=True)
             if set(others) <= {trials} and 0 <= min(hits) <= max(hits) <= trials <= study.trials:

@@ -86,11 +86,19 @@ class Outcome:
     @cached_property
     def typical_rows(self) -> pd.DataFrame | None:
         """Up to five rows of each table, indexed by table, row and ratio."""
+        return self._typical(shared=False)
+
+    @cached_property
+    def anonymous_rows(self) -> pd.DataFrame | None:
+        """The typical rows for a file that is passed on: without an ID."""
+        return self._typical(shared=True)
+
+    def _typical(self, shared: bool) -> pd.DataFrame | None:
         if self.log_ratio is None:
             return None
         leading = (name for finding in self.findings if finding.differs for name in finding.names)
         ranked = list(dict.fromkeys([*leading, *(f.names[0] for f in self.column_findings)]))
-        return typical_table(self.plan, self.log_ratio, ranked)
+        return typical_table(self.plan, self.log_ratio, ranked, shared)
 
 
 class Job(Stages):

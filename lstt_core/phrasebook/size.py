@@ -146,7 +146,7 @@ def table_key(balance: Balance, names: Names) -> str:
         f"Means (standard deviations) and shares. The SMD is {names[1]} less {names[0]}, in "
         f"standard deviations; up to {BALANCED:g} either way usually counts as balanced."
     )
-    text += " All figures give both tables the same mix of groups." * balance.within
+    text += " Before weighting, both tables get the same mix of groups." * balance.within
     if sides := [
         f"the {count(side.rows, 'row')} of {name} are worth {side.effective_rows:,.0f}"
         for side, name in zip(balance.sides, names, strict=False)

@@ -19,7 +19,7 @@ FROM_THE_TEST = "method statistic pvalue pvalue_interval n_resamples n_extreme s
 
 
 def comparison_record(result: Outcome) -> dict[str, Any]:
-    test, story, typical = result.test.to_dict(), Story(result), result.typical_rows
+    test, story, typical = result.test.to_dict(), Story(result), result.anonymous_rows
     origin, surface = result.plan.tables.origin, result.surface
 
     def found(finding: Finding) -> dict[str, Any]:

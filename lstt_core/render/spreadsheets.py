@@ -1,18 +1,22 @@
 """The weights and the summary table as files for a spreadsheet."""
 
+import re
+
 import pandas as pd
 
 from lstt_core.base.spreadsheet import to_csv
 from lstt_core.findings.size.balance import Balance
 from lstt_core.findings.size.model import MAX_RATIO
+from lstt_core.findings.size.rows import given_cells, id_column
 from lstt_core.phrasebook.size import SMDS, headers, value
+from lstt_core.tables.plan import ColumnPlan
 
 # A file with such words in its header is an earlier one of ours, and may be replaced.
 SUMMARY_MARK = "mean or share in"
 WEIGHTS_MARK = "importance weight toward the other table"
 
 
-def weights_csv(weights: pd.DataFrame) -> bytes:
+def weights_csv(weights: pd.DataFrame, plan: ColumnPlan) -> bytes:
     """The headers say what was done to the values, since the file travels without its manual."""
     a, b = weights["table"].cat.categories
     clipped = f"clipped at 0 and {MAX_RATIO:g}"
@@ -20,13 +24,17 @@ def weights_csv(weights: pd.DataFrame) -> bytes:
         "ratio": f"density ratio {a} / {b} (out of fold; {clipped})",
         "weight": f"{WEIGHTS_MARK} ({clipped})",
     }
-    return to_csv(weights.round({"ratio": 6, "weight": 6}).rename(columns=headers))
+    table = weights.round({"ratio": 6, "weight": 6}).rename(columns=headers)
+    for name in id_column(plan):
+        table[f"{name} (ID)" if name in table else name] = given_cells(plan, name)
+    return to_csv(table)
 
 
 def summary_csv(balance: Balance, names: tuple[str, str]) -> bytes:
     """Every level has its line. The values stand as they are printed, and then as plain numbers."""
     lines = balance.lines
-    printed = [[value(line, side) for line in lines.itertuples()] for side in "ab"]
+    # After a hyphen, a spreadsheet would take "-1.5 (0.2)" for a formula.
+    printed = [[re.sub("^-", "−", value(one, side)) for one in lines.itertuples()] for side in "ab"]
     columns = [lines["column"], lines["level"], *printed, *(lines[key].round(4) for key in SMDS)]
     header = ["column", "level", *headers(names)]
     for side, name in zip("ab", names, strict=True):

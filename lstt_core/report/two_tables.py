@@ -9,6 +9,7 @@ from lstt_core.base.snippets import name_flags, script
 from lstt_core.base.wording import count, listing, printable, quoted
 from lstt_core.findings.search import Finding
 from lstt_core.findings.size.model import MAX_RATIO
+from lstt_core.findings.size.rows import is_numbered
 from lstt_core.findings.size.surface import Surface
 from lstt_core.findings.themes import Theme, themes
 from lstt_core.findings.two_tables import Outcome
@@ -259,7 +260,7 @@ class Story:
         return Section("where", "Where", opening, blocks, "p is adjusted for all rules")
 
     def _typical(self) -> Block:
-        result, table, (a, b) = self.result, self.result.typical_rows, self.names
+        result, table, (a, b) = self.result, self.result.anonymous_rows, self.names
         if not result.differs:
             return Text(
                 "Since no difference was found, no row is singled out as typical of its table."
@@ -269,28 +270,24 @@ class Story:
                 "The difference is too slight for the model to call any row typical of its table."
             )
         shown, planned = table.iloc[:, :TYPICAL_COLUMNS], {c.name: c for c in result.plan.columns}
-        # An ID, if there is one, leads the table's columns. It belongs beside the row's number.
-        place, units = (
-            1 + (planned[shown.columns[0]].kind == "id"),
-            [planned[n].unit for n in shown],
-        )
+        units = [planned[name].unit for name in shown]
         heads, rows, headings = (
-            ["Row", *(printable(name, 40) for name in shown)],
+            ["Row", "Ratio", *(printable(name, 40) for name in shown)],
             list[list[str]](),
             dict[int, tuple[str, int]](),
         )
-        heads.insert(place, "Ratio")
         for (name, row, ratio), *values in shown.itertuples(name=None):
             side = result.names.index(name)
             if (heading := (f"Most typical of {self.names[side]}", side)) not in headings.values():
                 headings[len(rows)] = heading
-            rows.append([printable(row, 30), *map(formats.cell, values, units)])
-            rows[-1].insert(place, _ratio(ratio))
+            rows.append([str(row), _ratio(ratio), *map(formats.cell, values, units)])
         caption = (
             f"The rows whose values point most to their own table. The ratio says how many times "
             f"more common such rows are in {a} than in {b}, by a model that did not see the row."
         )
-        if result.plan.tables.origin is not None and result.plan.tables.a.index.dtype.kind == "i":
+        if not is_numbered(result.plan.given.a.index):
+            caption += " Rows are counted from 0 in each table."
+        elif result.plan.tables.origin is not None:
             caption += " Rows are counted from 0, as in the preview and the weights."
         return Table(heads, rows, headings=headings, key="typical", caption=caption)
 

@@ -11,7 +11,7 @@ import pandas as pd
 from lstt_core.base.arrays import FloatArray, IntArray
 from lstt_core.base.errors import InputError
 from lstt_core.base.matching import find_name, match_names
-from lstt_core.base.notes import Note, kind_of
+from lstt_core.base.notes import Note, discreet, kind_of
 from lstt_core.base.wording import count, listing, names, printable, quoted
 from lstt_core.design.roles import DesignColumns
 from lstt_core.reading import limits
@@ -38,6 +38,13 @@ class ColumnPlan:
     # The used columns that alone tell the tables apart, if others would be left without them.
     separating: tuple[str, ...] = ()
     advice: tuple[Advice, ...] = ()
+    # The columns that the user left out, and not the plan. No output holds any of their cells.
+    excluded: tuple[str, ...] = ()
+
+    @property
+    def withheld(self) -> tuple[str, ...]:
+        """The columns whose cells are in no file for sharing."""
+        return (*self.excluded, *(column.name for column in self.columns if column.kind == "id"))
 
     @property
     def tables(self) -> TwoTables:
@@ -74,16 +81,20 @@ class ColumnPlan:
     @property
     def settings(self) -> dict[str, Any]:
         """The keywords of `plan_columns` that give these used columns, whatever the defaults."""
+        # `columns` excludes all others but the design's.
+        exclude = [name for name in self.excluded if name in self.design.reasons]
         return {
             "columns": [column.name for column in self.used],
             "kinds": {column.name: column.kind for column in self.used},
+            **({"exclude": exclude} if exclude else {}),
             **self.design.settings,
         }
 
     @property
     def fingerprint(self) -> str:
         """Changes whenever the data or the choice of columns does."""
-        return hashlib.sha256(f"{self.given.fingerprint}{self.settings!a}".encode()).hexdigest()
+        choice = self.settings, self.excluded
+        return hashlib.sha256(f"{self.given.fingerprint}{choice!a}".encode()).hexdigest()
 
     def samples(self) -> Samples:
         """The used columns as one array, under the design."""
@@ -144,6 +155,10 @@ def plan_columns(
     if columns is not None:
         wanted = dict.fromkeys(shared, False) | dict.fromkeys(resolve(columns), True)
     wanted |= dict.fromkeys(resolve(include), True) | dict.fromkeys(resolve(exclude), False)
+    unnamed = set(roles).difference(resolve(exclude))
+    excluded = tuple(name for name in known if wanted.get(name) is False and name not in unnamed)
+    if set(excluded).intersection(design.columns.get("within", ())):
+        arranged = replace(arranged, collection=replace(arranged.collection, subgroups=()))
     told = dict(zip(resolve(kinds), kinds.values(), strict=True)) if kinds else {}
 
     planned = []
@@ -181,7 +196,8 @@ def plan_columns(
         *(note for note in tables.notes if kind_of(note) != "dependence"),
         *_notes(tables, [column for column in planned if column.name not in roles], separating),
     ]
-    return ColumnPlan(given, design, arranged, tuple(planned), tuple(notes), separating, advice)
+    plan = ColumnPlan(given, design, arranged, tuple(planned), (), separating, advice, excluded)
+    return replace(plan, notes=tuple(discreet(notes, plan.withheld)))
 
 
 def _with_common_names(tables: TwoTables, notes: list[str]) -> tuple[pd.DataFrame, pd.DataFrame]:

@@ -71,7 +71,8 @@ def test_users_text_stays_text_in_the_report(awkward):
 
 
 def test_the_weights_file_is_labelled_and_runs_no_formula(awkward):
-    header, *rows = csv.reader(io.StringIO(weights_csv(awkward.weights).decode("utf-8-sig")))
+    written = weights_csv(awkward.weights, awkward.plan)
+    header, *rows = csv.reader(io.StringIO(written.decode("utf-8-sig")))
     assert all("clipped at 0" in name for name in header[2:])
     assert len(rows) == 60
     assert rows[0][:2] == ["'=A()", "0"]

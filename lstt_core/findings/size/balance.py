@@ -102,20 +102,18 @@ class Balance:
     lines: pd.DataFrame
     weights: FloatArray | None  # (m + n,)
     sides: tuple[Weighting, ...]  # A's and B's; none without weights
-    within: bool  # whether all of it is with the strata evened out
+    within: bool  # whether the figures before weighting are with the strata evened out
 
 
 def measure_balance(samples: Samples, log_ratio: FloatArray | None) -> Balance:
-    """An SMD is B's mean less A's, over the root of their mean variance before any weighting."""
-    m, n, variables, strata = (
-        samples.m,
-        samples.n,
-        samples.variables,
-        Strata(samples.design).variables,
-    )
-    base, within = 2 * samples.design.weights, bool(strata)
+    """An SMD is B's mean less A's, over the root of their mean variance before any weighting.
+
+    A weighted table is held against the other as that is, so the weights alone give its SMDs.
+    """
+    m, n, variables, strata = samples.m, samples.n, samples.variables, Strata(samples.design)
+    base, within = 2 * samples.design.weights, bool(strata.count)
     # The strata are balanced too, or the weights could match a mean by changing their mix.
-    lines, parts = Lines([*variables, *strata]), (slice(m), slice(m, None))
+    lines, parts = Lines([*variables, *strata.variables]), (slice(m), slice(m, None))
     shown = lines.starts[len(variables)]
     cells = [lines.matrix[part] for part in parts]
     means, variances = np.stack(
@@ -128,15 +126,15 @@ def measure_balance(samples: Samples, log_ratio: FloatArray | None) -> Balance:
     if log_ratio is None:
         return Balance(_told(table[:shown]), None, (), within)
     weights, sides = np.empty(m + n), []
+    even, scale = (np.full(m, 1 / m), np.full(n, 1 / n)), np.fmax(spread, LEAST_SPREAD)
+    log_ratio = log_ratio + strata.log_mix
     for side, (part, sign) in enumerate(zip(parts, (-1, 1), strict=True)):
-        target = base[parts[1 - side]] @ cells[1 - side]
-        scale = np.fmax(spread, LEAST_SPREAD)
-        weights[part] = own = tilted(sign * log_ratio[part], base[part], cells[side], target, scale)
-        final = own * base[part]
-        gaps = lines.moments(cells[side], final)[0] - means[1 - side]
+        other, target = cells[1 - side], even[1 - side] @ cells[1 - side]
+        weights[part] = own = tilted(sign * log_ratio[part], even[side], cells[side], target, scale)
+        gaps = lines.moments(cells[side], own)[0] - lines.moments(other, even[1 - side])[0]
         table[WEIGHTED[side]] = left = _standardised(sign * gaps, spread)
         worst = int(np.fmax(np.abs(left[:shown]), 0).argmax())
-        effective = float(final.sum() ** 2 / (final @ final))
+        effective = float(own.sum() ** 2 / (own @ own))
         largest = float(np.fmax(abs(left[worst]), 0)), lines.all[worst].column
         sides.append(Weighting(len(own), effective, int((own >= MAX_RATIO).sum()), *largest))
     return Balance(_told(table[:shown]), weights, tuple(sides), within)

@@ -4,7 +4,9 @@ import numpy as np
 import pandas as pd
 
 from lstt_core.base.arrays import FloatArray, IntArray
+from lstt_core.base.matching import find_name, match_names
 from lstt_core.findings.size.model import clipped_ratio
+from lstt_core.reading.frames import distinct_names
 from lstt_core.tables.plan import ColumnPlan
 
 TYPICAL_ROWS = 5
@@ -12,9 +14,36 @@ TYPICAL_ROWS = 5
 LEAST_RATIO = 1.02
 
 
-def row_labels(plan: ColumnPlan) -> pd.Index:
-    """Each given row's label in its own table's index."""
-    return plan.given.a.index.to_flat_index().append(plan.given.b.index.to_flat_index())
+def is_numbered(index: pd.Index) -> bool:
+    """An index with a name, or of anything but whole numbers, is an ID."""
+    return index.name is None and index.dtype.kind in "iu"
+
+
+def row_labels(plan: ColumnPlan, shared: bool = False) -> pd.Index:
+    """Each given row's label in its own table's index, or its place there if that is withheld."""
+
+    def labels(index: pd.Index) -> pd.Index:
+        names = [str(name) for name in index.names if name is not None]
+        hidden = not is_numbered(index) if shared else match_names(names, plan.excluded)
+        return pd.RangeIndex(len(index)) if hidden else index.to_flat_index()
+
+    return labels(plan.given.a.index).append(labels(plan.given.b.index))
+
+
+def id_column(plan: ColumnPlan) -> list[str]:
+    """The ID that tells the most rows apart, among those that were not excluded; or none."""
+    ids = [c for c in plan.columns if c.kind == "id" and c.shared and c.name not in plan.excluded]
+    return [column.name for column in sorted(ids, key=lambda c: -c.values.nunique())[:1]]
+
+
+def given_cells(plan: ColumnPlan, name: str) -> np.ndarray:
+    """A column as the tables hold it, also in the rows that the design left out."""
+    return np.concatenate(
+        [
+            frame.iloc[:, find_name(name, distinct_names(frame.columns, []))].to_numpy(object)
+            for frame in (plan.given.a, plan.given.b)
+        ]
+    )
 
 
 def weight_table(plan: ColumnPlan, log_ratio: FloatArray, weights: FloatArray) -> pd.DataFrame:
@@ -42,17 +71,22 @@ def _typical_positions(plan: ColumnPlan, log_ratio: FloatArray) -> IntArray:
     return np.concatenate(chosen)
 
 
-def typical_table(plan: ColumnPlan, log_ratio: FloatArray, ranked: list[str]) -> pd.DataFrame:
-    """An ID, then the ranked columns. Our own labels are in the index, so no name clashes."""
+def typical_table(
+    plan: ColumnPlan, log_ratio: FloatArray, ranked: list[str], shared: bool
+) -> pd.DataFrame:
+    """An ID unless the table is to be `shared`, then the ranked columns.
+
+    Our own labels are in the index, so no name clashes.
+    """
     log_ratio = plan.by_input_row(log_ratio)[plan.input_rows]
     positions = _typical_positions(plan, log_ratio)
-    shared = {column.name: column for column in plan.columns if column.shared}
-    ids = [name for name, column in shared.items() if column.kind == "id"][:1]
-    table = pd.DataFrame({name: shared[name].values.array[positions] for name in ids + ranked})
+    values = {column.name: column.values for column in plan.columns}
+    names = ranked if shared else id_column(plan) + ranked
+    table = pd.DataFrame({name: values[name].array[positions] for name in names})
     table.index = pd.MultiIndex.from_arrays(
         [
             [plan.tables.names[int(position >= plan.m)] for position in positions],
-            row_labels(plan)[plan.input_rows[positions]],
+            row_labels(plan, shared)[plan.input_rows[positions]],
             clipped_ratio(log_ratio[positions]),
         ],
         names=["table", "row", "ratio"],

@@ -33,6 +33,15 @@ class Strata:
         return [Variable("stratum", codes, self._m, levels)] if self.count else []
 
     @property
+    def log_mix(self) -> FloatArray:
+        """For each row, the log of its stratum's share in A over that in B."""
+        a, b = (
+            np.maximum(np.bincount(side, minlength=self.count), 0.5) / len(side)
+            for side in np.split(self.codes, [self._m])
+        )
+        return np.asarray(np.log(a / b)[self.codes])
+
+    @property
     def n_flags(self) -> int:
         return min(self.count, MOST_FLAGS)
 

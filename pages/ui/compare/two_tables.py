@@ -135,4 +135,8 @@ def _summary(result: Comparison, table: Table) -> None:
     with st.container(horizontal=True):
         download("Download the table", result.summary_csv, "summary.csv")
         if result.effect is not None:
-            download("Download the weights", lambda: weights_csv(result.weights), "weights.csv")
+            download(
+                "Download the weights",
+                lambda: weights_csv(result.weights, result.plan),
+                "weights.csv",
+            )

@@ -10,6 +10,8 @@ import pytest
 
 from benchmarks import size as problems
 from lstt_core.base.notes import of_kind
+from lstt_core.phrasebook.size import SMDS
+from lstt_core.render.spreadsheets import weights_csv
 from lstt_core.render.terminal import to_text
 from tests.frames import HOSTILE, hostile, measurements, quick
 from tests.real_tables import real
@@ -78,6 +80,27 @@ def test_within_strata_the_mix_of_strata_is_no_difference():
     crude, inside = quick(a, b, exclude=["group"]), quick(a, b, within="group")
     assert crude.summary["smd"].min() > 0.6 and crude.effect.low > 0.05
     assert inside.summary["smd"].abs().max() < 0.25 and inside.effect.low == 0
+
+
+def test_within_strata_the_files_weights_give_the_summarys_figures():
+    rng = np.random.default_rng(0)
+    groups = [rng.choice(3, 400, p=mix) for mix in ([0.7, 0.2, 0.1], [0.1, 0.2, 0.7])]
+    a, b = (
+        pd.DataFrame({"x": rng.normal(shift - group), "group": group})
+        for group, shift in zip(groups, (0, 0.5), strict=True)
+    )
+    result = quick(a, b, within="group", n_resamples=19)
+    written = pd.read_csv(io.BytesIO(weights_csv(result.weights, result.plan)))
+    of_a, of_b = np.split(written.iloc[:, 3].to_numpy(), 2)
+    line = result.balance.lines.iloc[0]
+    spread = np.hypot(line["sd_a"], line["sd_b"]) / np.sqrt(2)
+    gaps = (
+        np.average(b["x"], weights=of_b) - a["x"].mean(),
+        b["x"].mean() - np.average(a["x"], weights=of_a),
+    )
+    assert np.divide(gaps, spread) == pytest.approx(list(line[list(SMDS[1:])]), abs=1e-4)
+    assert np.abs(gaps).max() < 0.05
+    assert b"'" not in result.summary_csv() and "−".encode() in result.summary_csv()
 
 
 def test_outputs_by_row_keep_the_rows_that_were_given():
