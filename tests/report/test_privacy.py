@@ -76,6 +76,7 @@ def test_no_value_of_an_excluded_column_is_in_any_output(secret, name, how, sour
 
 def test_an_excluded_column_does_not_name_the_subgroups_even_in_a_repeat():
     table = table_with(SECRETS["a few levels"], "ward")
+    table["x"] += np.random.default_rng(1).normal(size=ROWS) / 2
     assert MARK in for_sharing(quick(table, group="side", within="ward", n_resamples=39))
     result = quick(table, group="side", within="ward", exclude=["ward"], n_resamples=39)
     assert MARK not in for_sharing(quick(table, group="side", **result.settings))

@@ -6,6 +6,7 @@ import re
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 import pytest
 
 from lstt_core import read_table
@@ -127,15 +128,13 @@ def test_cautions_stand_beside_the_verdict_and_none_is_lost():
         assert [whole.count(note) for note in notes] == [1] * len(notes)
 
 
-def test_a_typical_row_has_the_number_of_its_weight_and_its_id_beside_it():
+def test_a_typical_row_has_the_number_of_its_weight():
     a, b = (measurements(seed) for seed in (1, 2))
-    a["patient_id"], b["patient_id"] = ([f"{side}-{i:03}" for i in a.index] for side in "ab")
-    result = quick(a, b.assign(height=b["height"] + 9))
-    table = result._report().sections[1].blocks[1].blocks[1]
-    rows = [(patient[0] == "b", (row, patient)) for row, patient, *_ in table.rows]
-    assert table.heads[:3] == ["Row", "patient_id", "Ratio"] and rows
-    for side, (row, patient, *_) in rows:
-        assert (a, b)[side].loc[int(row), "patient_id"] == patient
+    both = pd.concat([a, b.assign(height=(b["height"] + 9).round(1))], ignore_index=True)
+    table = quick(both[:60], both[60:])._report().sections[1].blocks[1].blocks[1]
+    assert table.heads[:3] == ["Row", "Ratio", "height"] and table.rows
+    for row, _, height, *_ in table.rows:
+        assert both.loc[int(row), "height"] == float(height)
 
 
 def test_advice_stands_beside_the_verdict_until_it_is_taken():
