@@ -3,22 +3,22 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from lstt_core.api.arrays import (
-    aggregated_lstt,
-    energy_test,
-    fit_ratio,
-    lstt,
-    mmd_test,
-    tabular_lstt,
-)
-from lstt_core.api.results import DensityRatio, LsttResult, TwoSampleResult
 from lstt_core.base.errors import InputError
 from lstt_core.version import __version__
 
 if TYPE_CHECKING:
+    from lstt_core.api.arrays import (
+        aggregated_lstt,
+        energy_test,
+        fit_ratio,
+        lstt,
+        mmd_test,
+        tabular_lstt,
+    )
     from lstt_core.api.compare import compare, compare_groups
     from lstt_core.api.comparisons import Comparison, GroupComparison
     from lstt_core.api.reading import Table, read_table
+    from lstt_core.api.results import DensityRatio, LsttResult, TwoSampleResult
     from lstt_core.findings.size.crossfit import Effect
 
 __all__ = [
@@ -42,21 +42,21 @@ __all__ = [
     "tabular_lstt",
 ]
 
-# These need pandas, which the tests on arrays should not have to wait for.
+# The tests on arrays need not wait for pandas, and the command starts before numpy is loaded.
 _ON_FIRST_USE = {
-    "Comparison": "lstt_core.api.comparisons",
-    "Effect": "lstt_core.findings.size.crossfit",
-    "GroupComparison": "lstt_core.api.comparisons",
-    "Table": "lstt_core.api.reading",
-    "compare": "lstt_core.api.compare",
-    "compare_groups": "lstt_core.api.compare",
-    "read_table": "lstt_core.api.reading",
+    "api.arrays": "aggregated_lstt energy_test fit_ratio lstt mmd_test tabular_lstt",
+    "api.compare": "compare compare_groups",
+    "api.comparisons": "Comparison GroupComparison",
+    "api.reading": "Table read_table",
+    "api.results": "DensityRatio LsttResult TwoSampleResult",
+    "findings.size.crossfit": "Effect",
 }
 
 
 def __getattr__(name: str) -> Any:
-    if name in _ON_FIRST_USE:
-        return getattr(import_module(_ON_FIRST_USE[name]), name)
+    for module, names in _ON_FIRST_USE.items():
+        if name in names.split():
+            return getattr(import_module(f"lstt_core.{module}"), name)
     raise AttributeError(f"module 'lstt_core' has no attribute {name!r}")
 
 

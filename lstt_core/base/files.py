@@ -3,7 +3,6 @@
 import os
 import secrets
 import shutil
-import tempfile
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -21,7 +20,9 @@ def check_output(path: Path, inputs: Iterable[str | Path] = (), mark: bytes = b"
     """
     with _writing(path):
         if not path.exists():
-            tempfile.TemporaryFile(dir=path.resolve().parent).close()
+            # On Windows, tempfile takes a refusal for a name in use, and tries others for hours.
+            (draft := _draft(path.resolve())).touch(exist_ok=False)
+            draft.unlink()
         elif path.is_file():
             if any(Path(given).exists() and path.samefile(given) for given in inputs):
                 raise InputError(f"'{path}' is an input of this run. Choose another file name.")
@@ -42,7 +43,7 @@ def write_file(path: Path, content: bytes) -> None:
             path.write_bytes(content)
             return
         target = path.resolve()
-        draft = target.with_name(f".lstt-{secrets.token_hex(4)}.part")
+        draft = _draft(target)
         try:
             with draft.open("xb") as stream:
                 if target.exists():
@@ -53,6 +54,10 @@ def write_file(path: Path, content: bytes) -> None:
             draft.replace(target)
         finally:
             draft.unlink(missing_ok=True)
+
+
+def _draft(target: Path) -> Path:
+    return target.with_name(f".lstt-{secrets.token_hex(4)}.part")
 
 
 @contextmanager

@@ -2,7 +2,9 @@
 
 import math
 import pprint
+import re
 import shlex
+import sys
 from collections.abc import Iterable, Mapping
 from typing import Any
 
@@ -58,11 +60,23 @@ def plain(value: Any) -> Any:
     return value if isinstance(value, int | float) else str(value)
 
 
+def shell_word(text: str) -> str:
+    """One argument for this system's shell."""
+    if sys.platform != "win32":
+        return shlex.quote(text)
+    if re.fullmatch(r"[\w.=/:-]+", text):
+        return text
+    # Double quotes serve cmd and PowerShell alike, but both expand some marks inside them.
+    if not re.search(r'["“”„$`%!]|\\$|^$', text):
+        return f'"{text}"'
+    return "'" + re.sub("['‘’‚‛]", r"\g<0>\g<0>", text) + "'"
+
+
 def name_flags(flag: str, names: Iterable[str]) -> str:
     """The command reads a list of names as a line of CSV."""
     texts = (printable(name, len(name)) for name in names)
     cells = ('"' + text.replace('"', '""') + '"' if "," in text else text for text in texts)
-    return " ".join(f"{flag} {shlex.quote(cell)}" for cell in cells)
+    return " ".join(f"{flag} {shell_word(cell)}" for cell in cells)
 
 
 def read_call(name: str, keywords: Mapping[str, Any]) -> str:

@@ -1,6 +1,29 @@
-"""`python -m lstt_core.cli`, for when the `lstt` script is not on the PATH."""
+"""The `lstt` script, and `python -m lstt_core.cli` for when that is not on the PATH."""
 
-from lstt_core.cli.main import main
+import signal
+import sys
+
+
+def run() -> None:
+    """Ctrl-C is watched from before the imports, inside which it can turn into any other error."""
+    pressed = []
+
+    def interrupt(*_: object) -> None:
+        pressed.append(True)
+        raise KeyboardInterrupt
+
+    if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
+        signal.signal(signal.SIGINT, interrupt)
+    try:
+        from lstt_core.cli.main import main
+
+        main(prog_name="lstt")
+    except (KeyboardInterrupt, Exception):
+        if not pressed:
+            raise
+        print("\nInterrupted.", file=sys.stderr)
+        sys.exit(128 + signal.SIGINT)
+
 
 if __name__ == "__main__":
-    main(prog_name="lstt")
+    run()

@@ -4,6 +4,7 @@ import importlib
 import signal
 import sys
 import threading
+from contextlib import suppress
 from typing import Any
 
 import click
@@ -42,7 +43,18 @@ class Commands(click.Group):
     def main(self, *args: Any, **options: Any) -> Any:
         # On Windows, click would expand `--separator ~` and `--missing *` as if they named files.
         options["windows_expand_args"] = False
-        return super().main(*args, **options)
+        try:
+            return super().main(*args, **options)
+        except OSError as error:  # such as a full disk behind the output, even that of --help
+            with suppress(OSError):
+                say(f"Error: The command could not finish: {error}", err=True)
+            for stream in (sys.stdout, sys.stderr):
+                try:
+                    stream.flush()
+                except OSError:  # Python would try once more as it ends, and print the failure
+                    with suppress(OSError):
+                        stream.close()
+            raise SystemExit(EXIT_BAD_INPUT) from None
 
     def invoke(self, ctx: click.Context) -> Any:
         # A Windows console or pipe may have no σ, and a column's name can hold anything.

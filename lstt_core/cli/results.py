@@ -39,9 +39,8 @@ def run_flags(shuffles: int | None, shuffles_help: str) -> Callable[[Command], C
 
 
 def check_report(report: Path, inputs: Iterable[str]) -> None:
-    """A page may be replaced, whoever wrote it. Any other file could be a table."""
-    is_page = report.suffix.lower() in (".html", ".htm")
-    check_output(report, inputs, b"" if is_page else b"<!doctype html>")
+    """Only a page of ours may be replaced. Every release has signed its reports in this way."""
+    check_output(report, inputs, b'<meta name="generator" content="LSTT ')
 
 
 def emit(result: Comparison | GroupComparison, flags: dict[str, Any]) -> None:

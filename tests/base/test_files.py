@@ -1,9 +1,12 @@
 import errno
 import os
+import tempfile
+from types import SimpleNamespace
 
 import pytest
 
 from lstt_core import InputError
+from lstt_core.base import snippets
 from lstt_core.base.files import check_output, write_file
 
 
@@ -48,3 +51,28 @@ def test_only_our_own_files_may_be_replaced(old):
     check_output(old, mark=b"a,b")
     check_output(old.with_name("new.csv"), [old], b"<html")
     assert sorted(path.name for path in old.parent.iterdir()) == ["old.csv", "twin.csv"]
+
+
+def test_a_folder_that_windows_refuses_is_tried_once(tmp_path, monkeypatch):
+    tries = []
+
+    def refuse(*given, **more):
+        tries.append(given)
+        raise PermissionError(errno.EACCES, "Permission denied")
+
+    monkeypatch.setattr(os, "open", refuse)
+    monkeypatch.setattr(tempfile, "_os", SimpleNamespace(**vars(os) | {"name": "nt"}))
+    monkeypatch.setattr(tempfile, "TMP_MAX", 5)
+    with pytest.raises(InputError, match="Permission denied"):
+        check_output(tmp_path / "new.csv")
+    monkeypatch.undo()
+    assert len(tries) == 1
+
+
+@pytest.mark.parametrize(
+    ("text", "word"),
+    [("mass", "mass"), ("Bo's a&b", '"Bo\'s a&b"'), ("Bo's $(pay)", "'Bo''s $(pay)'")],
+)
+def test_a_word_for_the_shells_of_windows(text, word, monkeypatch):
+    monkeypatch.setattr(snippets, "sys", SimpleNamespace(platform="win32"))
+    assert snippets.name_flags("--exclude", [text]) == f"--exclude {word}"

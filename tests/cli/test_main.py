@@ -10,7 +10,7 @@ import click
 import pytest
 from click.testing import CliRunner
 
-from lstt_core.cli import app, progress
+from lstt_core.cli import app, terminal
 from lstt_core.cli.main import COMMANDS, main
 from tests.reading.helpers import FILES
 
@@ -32,18 +32,18 @@ def test_bad_input_is_one_line_and_exit_2():
 def test_a_long_run_shows_progress_on_a_terminal_and_ends_cleanly_on_ctrl_c():
     import termios
 
-    screen, terminal = os.openpty()
-    termios.tcsetwinsize(terminal, (24, 80))
+    screen, tty = os.openpty()
+    termios.tcsetwinsize(tty, (24, 80))
     command = [sys.executable, "-m", "lstt_core.cli", "compare", FILES / "clean.csv"]
     flags = ["--group", "group", "--method", "classic", "--permutations", "5000000"]
     with subprocess.Popen(
         [*command, *flags],
         stdout=subprocess.PIPE,
-        stderr=terminal,
+        stderr=tty,
         # A background job inherits an ignored SIGINT.
         preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     ) as process:
-        os.close(terminal)
+        os.close(tty)
         shown = b""
         try:
             while b"%|" not in shown:
@@ -72,9 +72,9 @@ def test_windows_does_not_expand_a_flags_value(monkeypatch):
 
 
 def test_no_bar_is_drawn_into_a_pipe(monkeypatch):
-    monkeypatch.setattr(progress, "DELAY_SECONDS", 0)
+    monkeypatch.setattr(terminal, "DELAY_SECONDS", 0)
     monkeypatch.setattr(sys, "stderr", io.StringIO())
-    with progress.progress_bar("Working") as advance:
+    with terminal.progress_bar("Working") as advance:
         advance(1, 2)
     assert sys.stderr.getvalue() == ""
 
@@ -114,3 +114,48 @@ def test_an_app_for_the_whole_network_asks_no_outside_host(tmp_path, monkeypatch
     output = CliRunner().invoke(main, ["app", "--address", "0.0.0.0", "--no-browser"]).output
     assert "URL: http://localhost:8501" in output
     assert "LOOKED UP" not in output
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs /dev/full")
+def test_output_to_a_full_disk_is_one_line_and_exit_2():
+    with app.Path("/dev/full").open("w") as full:
+        command = [sys.executable, "-m", "lstt_core.cli", "--help"]
+        done = subprocess.run(command, stdout=full, stderr=subprocess.PIPE, text=True, check=False)
+    assert (done.returncode, done.stderr.count("\n")) == (2, 1)
+    assert "No space left" in done.stderr
+
+
+# Ctrl-C arrives while a package loads, and comes out as an ImportError, as it does from numpy's C.
+PRESSED = """
+import runpy, signal, sys
+
+class Finder:
+    def find_spec(self, name, *_):
+        if name == sys.argv[-1]:
+            try:
+                signal.raise_signal(signal.SIGINT)
+            except KeyboardInterrupt:
+                raise ImportError(name) from None
+
+signal.signal(signal.SIGINT, signal.default_int_handler)
+sys.meta_path.insert(0, Finder())
+runpy.run_module("lstt_core.cli", run_name="__main__")
+"""
+
+
+@pytest.mark.parametrize("package", ["click", "numpy"])
+def test_ctrl_c_during_the_imports(package):
+    command = [sys.executable, "-c", PRESSED, "inspect", package]
+    done = subprocess.run(command, capture_output=True, text=True, check=False)
+    assert (done.returncode, done.stderr.strip()) == (130, "Interrupted.")
+
+
+@pytest.mark.parametrize("version", ["1.0.0", "1.1.0", None])
+def test_a_report_replaces_only_our_own_pages(version, tmp_path):
+    maker = f"LSTT {version}" if version else "Hugo 0.1"
+    page = f'<!doctype html>\n<head>\n<meta name="generator" content="{maker}">'
+    (path := tmp_path / "index.html").write_text(page)
+    words = ["compare", str(FILES / "clean.csv"), "--group", "group", "--permutations", "19"]
+    done = CliRunner().invoke(main, [*words, "--report", str(path)])
+    assert done.exit_code == (0 if version else 2)
+    assert (path.read_text("utf-8") == page) == (version is None)
