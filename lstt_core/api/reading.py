@@ -45,7 +45,7 @@ def read_table(
     pad_rows: bool | None = None,
     missing: Sequence[str] = (),
 ) -> Table:
-    """Read delimited text, an Excel or ODS sheet, Parquet, JSON Lines or .npy.
+    """Read delimited text, an Excel or ODS sheet, Parquet, JSON, Stata, SPSS, SAS or .npy.
 
     Whatever is left at None is worked out from the file. The result has the DataFrame as `.frame`,
     and `.notes` on what was skipped or ambiguous. A file that cannot be read raises `InputError`.

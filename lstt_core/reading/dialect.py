@@ -19,10 +19,12 @@ from lstt_core.reading.values.numbers import is_unit
 # Left to choose among all that it knows, chardet takes a short Western file for Hebrew.
 _ENCODINGS = (
     *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
-    *("cp1252", "cp1250", "mac_roman", "cp850", "cp1251", "cp1253"),
+    *("cp1252", "cp1250", "mac_roman", "cp850", "cp1251", "cp1253", "cp1254"),
     *("cp932", "gb18030", "cp949", "big5hkscs"),
 )
-_NOT_TEXT = "The file is not text in a known encoding, a workbook, Parquet or .npy. Save it as one."
+_NOT_TEXT = (
+    "The file is not text in a known encoding, nor a table of a known format. Save it as CSV."
+)
 _USUAL, _RARE = "\t;|,", "~^¦:"
 _TYPED_ROWS = 30  # the last rows, whose cells are looked at for values
 

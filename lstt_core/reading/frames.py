@@ -7,7 +7,8 @@ from collections.abc import Iterable, Iterator
 import pandas as pd
 import pyarrow as pa
 
-from lstt_core.base.wording import names, quoted
+from lstt_core.base.notes import Note
+from lstt_core.base.wording import count, names, quoted
 from lstt_core.reading.grid import Grid
 from lstt_core.reading.layout.locate import find_table
 from lstt_core.reading.options import ReadOptions, Trace
@@ -19,6 +20,12 @@ _TOTAL = r"(?i)^((grand |sub-? ?)?total|.+ (sub)?total|(zwischen)?summe):?$"
 
 def grid_to_frame(grid: Grid, options: ReadOptions, found: Trace) -> pd.DataFrame:
     rows, given = find_table(grid, options, found)
+    if grid.hidden is not None and (hidden := int(grid.hidden[rows].sum())):
+        doubt = (
+            f"The table includes {count(hidden, 'hidden row')} among its {len(rows):,}. "
+            "To do without hidden or filtered rows, copy the visible ones to a new sheet."
+        )
+        found.notes.append(Note(doubt, "caution"))
     stored = {j: numbers[rows] for j, numbers in enumerate(grid.stored_numbers or [])}
     columns = zip(given, distinct_names(given.values(), found.notes), strict=True)
     drafts = [Draft(name, pick(grid.columns[j], rows), stored.get(j)) for j, name in columns]
@@ -64,7 +71,8 @@ def _note_subtotals(frame: pd.DataFrame, found: Trace) -> None:
     """They are kept, since "total" can be a real level; but they would distort a comparison."""
     for name, cells in frame.iloc[:10_000, :2].items():
         if cells.dtype == "str" and len(totals := cells[matches(pa.array(cells), _TOTAL)]):
-            found.notes.append(
-                f"Rows with {quoted(totals.iloc[0])} in {quoted(name)} were kept. "
+            text = (
+                f"Rows with {(cell := quoted(totals.iloc[0]))} in {quoted(name)} were kept. "
                 "If they are sums of other rows, remove them from the file."
             )
+            found.notes.append(Note(text, cells=cell, of=[str(name)]))

@@ -9,6 +9,7 @@ import pyarrow.compute as pc
 
 from lstt_core.base.arrays import BoolArray, IntArray
 from lstt_core.base.lazy import cached_property
+from lstt_core.base.notes import Note
 from lstt_core.base.wording import listing, quoted
 from lstt_core.reading.options import Trace
 from lstt_core.reading.values.strings import Strings, mask, pick, raw
@@ -26,6 +27,7 @@ class Grid:
     stored_numbers: Sequence[BoolArray] | None = None
     # If the parser has converted columns to numbers: the text of the first row, which names them.
     first: Sequence[str] = ()
+    hidden: BoolArray | None = None  # workbooks only: the rows that the sheet does not show
 
     @cached_property
     def filled(self) -> IntArray:
@@ -60,11 +62,15 @@ class Grid:
         return f"{noun}{'s' if len(lines) > 1 else ''} {listing(spans, 5)}"
 
     def cite(self, rows: IntArray | list[int]) -> str:
-        return f"{self.place(rows)} ({quoted(' '.join(filter(None, self.row(rows[0]))))})"
+        return f"{self.place(rows)} ({self.quote(rows)})"
+
+    def quote(self, rows: IntArray | list[int]) -> str:
+        return quoted(" ".join(filter(None, self.row(rows[0]))))
 
     def note_skipped(self, rows: IntArray, why: str, found: Trace, remedy: str = "") -> None:
         if len(rows):
-            found.notes.append(f"Skipped {self.cite(rows)}, {why}.{remedy}")
+            text = f"Skipped {self.cite(rows)}, {why}.{remedy}"
+            found.notes.append(Note(text, cells=self.quote(rows)))
 
 
 def tidy(cells: Strings) -> Strings:

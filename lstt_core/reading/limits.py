@@ -42,7 +42,7 @@ def room(file_size: int) -> int:
 
 
 def parser_memory(file_size: int) -> int:
-    """What the parser of a workbook, Parquet or JSON may take, which is more than its result."""
+    """What the parser of a stored format may take, which is more than its result."""
     return min(8 * MAX_UNPACKED_BYTES, 3 * GROWTH_BASE + MAX_GROWTH * file_size)
 
 

@@ -80,7 +80,7 @@ class ReadOptions:
 
 @dataclass
 class Trace:
-    format: str = ""  # "text", "workbook", "parquet", "jsonl" or "npy"
+    format: str = ""  # as `detect_format` calls it
     size: int = 0  # of the file as it was given, in bytes
     notes: list[str] = field(default_factory=list)
     # The reading options that the user gave.
@@ -90,3 +90,5 @@ class Trace:
     # The options that the file could not settle, and that a convention decided.
     guessed: set[str] = field(default_factory=set)
     sheets: tuple[str, ...] = ()
+    # By column: the unit that stood after its numbers, or under its name.
+    units: dict[str, str] = field(default_factory=dict)

@@ -6,11 +6,17 @@ nothing of this package, so that it starts quickly.
 
 import contextlib
 import datetime
+import functools
 import io
+import json
 import pickle
+import re
 import sys
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
+from xml.etree import ElementTree
+from zipfile import BadZipFile, ZipFile
 
 _COVER_ROWS = 40
 
@@ -49,10 +55,35 @@ def workbook(data: bytes, memory: int, wanted: str | int | None, most_cells: int
             break
         chosen = chosen or (sheet if sheet.start else None)
     if chosen:
-        result |= {"name": chosen.name, "shape": (chosen.height, chosen.width)}
+        result |= {"name": chosen.name, "shape": (chosen.height, chosen.width), "hidden": []}
+        with contextlib.suppress(BadZipFile, LookupError):  # .xls and .xlsb hold no XML
+            result["hidden"] += _hidden(
+                ZipFile(io.BytesIO(data)), book.sheet_names.index(chosen.name)
+            )
     return result | (
         _cells(chosen) if chosen and chosen.height * chosen.width <= most_cells else {}
     )
+
+
+def _hidden(archive: ZipFile, sheet: int) -> Iterator[tuple[int, int]]:
+    """Each run of hidden rows: its first, from 1, and its length. calamine does not tell."""
+    if "content.xml" in archive.namelist():
+        xml, first = archive.read("content.xml").split(b"<table:table ")[sheet + 1], 1
+        for row in re.findall(rb"<table:table-row\s[^>]*|<table:table-row>", xml):
+            length = int([*re.findall(rb'rows-repeated="(\d+)', row), 1][0])
+            if re.search(rb'visibility="(filter|collapse)', row):
+                yield first, length
+            first += length
+        return
+    parts = ("workbook.xml", "_rels/workbook.xml.rels")
+    book, links = (ElementTree.fromstring(archive.read(f"xl/{part}")) for part in parts)
+    own = {
+        key.rpartition("}")[2]: value for key, value in book.findall(".//{*}sheet")[sheet].items()
+    }
+    target = {link.get("Id"): link.get("Target", "") for link in links}[own["id"]]
+    xml = archive.read("xl/" + target.removeprefix("/").removeprefix("xl/"))
+    for row in re.findall(rb'[<:]row(?= [^>]*hidden="[1t])[^>]* r="(\d+)', xml):
+        yield int(row), 1
 
 
 def _is_cover(sheet: Any) -> bool:
@@ -120,7 +151,102 @@ def jsonl(data: bytes, memory: int, most_bytes: int, most_rows: int) -> dict[str
 
     cap_memory(memory)
     options = pyarrow.json.ReadOptions(use_threads=False, block_size=2**24)
-    table = pyarrow.json.read_json(pa.BufferReader(data), options)
+    return _flat(pyarrow.json.read_json(pa.BufferReader(data), options), most_bytes, most_rows)
+
+
+def json_document(data: bytes, memory: int, most_bytes: int, most_rows: int) -> dict[str, Any]:
+    """As `parquet`."""
+    import pyarrow as pa
+
+    cap_memory(memory)
+    columns = _json_columns(json.loads(data))
+    table = pa.table({name: _array(cells) for name, cells in columns.items()})
+    return _flat(table, most_bytes, most_rows)
+
+
+def _json_columns(node: Any) -> dict[str, list[Any]]:
+    """From a list of rows or an object of columns, which may lie inside other objects."""
+    if isinstance(node, list) and all(isinstance(row, list) for row in node):
+        named = all(isinstance(cell, str) for cell in node[0])
+        names = node.pop(0) if named else [f"column {j}" for j in range(1, len(node[0]) + 1)]
+        node = [dict(zip(names, row, strict=True)) for row in node]
+    if isinstance(node, list):
+        if not all(isinstance(row, dict) for row in node):
+            raise ValueError("not every item of its list is a record")
+        names = {name: None for row in node for name in row}
+        return {name: [row.get(name) for row in node] for name in names}
+    if isinstance(node.get("columns"), list) and isinstance(node.get("data"), list):
+        return _json_columns([list(map(str, node["columns"])), *node["data"]])
+    inner = {name: part for name, part in node.items() if part and isinstance(part, list | dict)}
+    tables = [
+        k for k, part in inner.items() if type(part) is list and type(part[0]) in (list, dict)
+    ]
+    lists = {name: part for name, part in inner.items() if isinstance(part, list)}
+    parts = list(inner.values())
+    wraps = len(parts) == 1 and not lists and not all(map(str.isdecimal, parts[0]))
+    if len(tables) == 1 or wraps:
+        return _json_columns(inner[(tables or [*inner])[0]])
+    if lists and not tables:
+        return lists
+    if tables or not inner or len({frozenset(part) for part in inner.values()}) > 1:
+        raise ValueError(f"it has {len(tables)} lists of records: {', '.join(tables)}".strip(": "))
+    # Columns by the rows' names, as pandas writes them; or else records by theirs.
+    if all(map(str.isdecimal, parts[0])) or len(parts[0]) > len(parts):
+        return {name: [part[row] for row in parts[0]] for name, part in inner.items()}
+    return _json_columns(parts)
+
+
+def statistical(
+    kind: str, data: bytes, memory: int, most_bytes: int, most_rows: int
+) -> dict[str, Any]:
+    """As `parquet`, for the files of Stata, SPSS and SAS."""
+    import pyarrow as pa
+    import pyreadstat
+
+    cap_memory(memory)
+    read = functools.partial(getattr(pyreadstat, f"read_{kind}"), output_format="dict")
+    about = read(io.BytesIO(data), metadataonly=True)[1]
+    if (about.number_rows or 0) > most_rows:
+        return {"shape": (about.number_rows, about.number_columns)}
+    columns, about = read(io.BytesIO(data))
+    for name, cells in columns.items():
+        cells = [None if cell == "" or cell != cell else cell for cell in cells]
+        ordered = about.variable_measure.get(name) == "ordinal"
+        columns[name] = _labelled(cells, about.variable_value_labels.get(name), ordered)
+    return _flat(pa.table(columns), most_bytes, most_rows)
+
+
+def _labelled(cells: list[Any], labels: dict[Any, str] | None, ordered: bool) -> Any:
+    """Codes become their labels, as categories in the order of the codes."""
+    import pyarrow as pa
+
+    codes = sorted(set(cells) - {None}) if labels else []
+    bare = [code for code in codes if not (labels and labels.get(code))]
+    if not labels or len(bare) == len(codes):
+        return _array(cells)
+    if 2 * len(bare) > len(codes) and isinstance(bare[0], int | float):
+        # A measurement. The ends of its scale stay numbers, but 999 for "Refused" is none.
+        low, high = max(bare[0] - 2, 0) if bare[0] >= 0 else bare[0] - 2, bare[-1] + 2
+        return _array([c if c is None or low <= c <= high else labels[c] for c in cells])
+    texts = {code: labels.get(code) or _text(code) for code in codes}
+    levels = {text: place for place, text in enumerate(dict.fromkeys(texts.values()))}
+    places = pa.array([None if cell is None else levels[texts[cell]] for cell in cells])
+    return pa.DictionaryArray.from_arrays(places, list(levels), ordered=ordered)
+
+
+def _array(cells: list[Any]) -> Any:
+    """Cells of several types, such as numbers and "n/a", become text."""
+    import pyarrow as pa
+
+    try:
+        return pa.array(cells, from_pandas=True)
+    except (pa.ArrowInvalid, pa.ArrowTypeError, OverflowError):
+        return pa.array([None if cell is None else _text(cell) for cell in cells])
+
+
+def _flat(table: Any, most_bytes: int, most_rows: int) -> dict[str, Any]:
+    import pyarrow as pa
+
     nested = [field.name for field in table.schema if pa.types.is_nested(field.type)]
     table = table.drop_columns(nested)
     result = {"shape": table.shape, "nested": nested, "bytes": table.nbytes}
@@ -129,10 +255,17 @@ def jsonl(data: bytes, memory: int, most_bytes: int, most_rows: int) -> dict[str
     )
 
 
+_PARSERS: dict[str, Callable[..., dict[str, Any]]] = {
+    "workbook": workbook,
+    "parquet": parquet,
+    "jsonl": jsonl,
+    "json": json_document,
+}
+
 if __name__ == "__main__":
-    sys.path[:], parser, arguments = pickle.load(sys.stdin.buffer)
+    sys.path[:], kind, arguments = pickle.load(sys.stdin.buffer)
     try:
-        answer = globals()[parser](*arguments)
+        answer = _PARSERS.get(kind, functools.partial(statistical, kind))(*arguments)
     except BaseException as error:  # which is how a panic in Rust arrives
-        answer = {"error": "memory" if isinstance(error, MemoryError) else str(error)}
+        answer = {"error": "out of memory" if isinstance(error, MemoryError) else str(error)}
     pickle.dump(answer, sys.stdout.buffer, protocol=5)

@@ -30,7 +30,28 @@ _FORMATS = {
     rb"PAR1[\x00-\x1f]|PAR1.*PAR1\Z": "parquet",
     rb"\x93NUMPY": "npy",
     rb'(\xef\xbb\xbf)?([/#`][^\n]*\n)*\s*\{ *"[^"\n]*" *:[^\n]*\}[ \r]*\n\s*\{': "jsonl",
+    rb"(\xef\xbb\xbf|\xff\xfe|\xfe\xff)?[\s\0]*+"
+    rb'(\[[\s\0]*+\[|(\[[\s\0]*+)?\{[\s\0]*+"[^"]*+"[\s\0]*:)': "json",
     rb"\xd0\xcf\x11\xe0|" + _ZIP: "workbook",
+    # These five are named as pyreadstat's functions are.
+    rb"<stata_dta>|[\x68-\x73][\x01\x02]\x01": "dta",
+    rb"\$FL[23]@": "sav",
+    rb".{40}ASCII SPSS PORT FILE": "por",
+    rb"\0{12}\xc2\xea\x81\x60": "sas7bdat",
+    rb"HEADER RECORD\*{7}LIB": "xport",
+}
+FORMAT_NAMES = {
+    "text": "text",
+    "workbook": "workbook",
+    "parquet": "Parquet",
+    "npy": "NumPy array",
+    "jsonl": "JSON Lines",
+    "json": "JSON",
+    "dta": "Stata",
+    "sav": "SPSS",
+    "por": "SPSS portable",
+    "sas7bdat": "SAS",
+    "xport": "SAS transport",
 }
 _REFUSED = {
     rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|RIFF....WEBP|II\*\x00|MM\x00\*|....ftyp(heic|avif)"
@@ -38,13 +59,10 @@ _REFUSED = {
     rb"%PDF-": "a PDF document",
     rb"\{\\rtf": "a rich-text document",
     rb"\x80[\x02-\x05]": "a Python pickle, which is never opened because it can run code",
-    rb"\$FL[23]@": "an SPSS file",
-    rb"<stata_dta>": "a Stata file",
     rb"7z\xbc\xaf|Rar!\x1a|\x28\xb5\x2f\xfd|.{257}ustar[\x00 ]": "an archive to unpack first",
     rb"(?i)(\s*+%[^\n]*+)*+\s*@relation\s": "an ARFF file",
     rb"version https://git-lfs": "a Git LFS pointer to a file that has not been fetched",
     rb"(?i)(\xef\xbb\xbf)?\s*<(!doctype|html|table|\?xml)[\s>]": "a web page or an XML document",
-    rb'(\xef\xbb\xbf)?\s*(\[\s*)?\{\s*"[^"]*"\s*:|\s*\[\s*\[': "JSON",
 }
 
 

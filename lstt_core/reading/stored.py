@@ -1,9 +1,10 @@
-"""Formats that store the types of their cells: workbooks, Parquet, JSON Lines and .npy."""
+"""Formats that store the types of their cells: workbooks, Parquet, JSON, Stata and so on."""
 
 import io
 import math
 import os
 import pickle
+import re
 import subprocess
 import sys
 from tokenize import TokenError
@@ -15,10 +16,12 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from lstt_core.base.errors import InputError
+from lstt_core.base.notes import Note
 from lstt_core.base.wording import names, printable, quoted
 from lstt_core.reading import limits, parsers
 from lstt_core.reading.grid import Grid, tidy
 from lstt_core.reading.options import ReadOptions, Trace
+from lstt_core.reading.source import FORMAT_NAMES
 
 # Arrow's own allocator and OpenBLAS reserve far more address space than they use.
 _FRUGAL = {
@@ -27,6 +30,15 @@ _FRUGAL = {
     "MALLOC_ARENA_MAX": "1",
 }
 _BASE_SECONDS, _BYTES_A_SECOND = 120, 50_000
+# How the parsers say it. A message can also quote a column, so no single word will do.
+_NO_MEMORY = re.compile(
+    r"(?i)(out of|not enough|allocate) memory|memory allocation|bad_alloc|capacity overflow"
+    r"|limit exceeded|exceeded size limit"
+).search
+_JSON_RULES = {
+    "jsonl": "Each line must be one object, and each key must keep its type.",
+    "json": "It must hold one list of records, or one list for each column.",
+}
 
 
 def read_sheet(data: bytes, options: ReadOptions, found: Trace) -> Grid:
@@ -62,20 +74,24 @@ def read_sheet(data: bytes, options: ReadOptions, found: Trace) -> Grid:
     texts = (pc.split_pattern(pa.array([text], pa.string()), "\0").values for text in book["texts"])
     columns = [tidy(pc.if_else(pc.equal(cells, ""), None, cells)[rows]) for cells in texts]
     numbers = [np.frombuffer(flags, bool)[rows] for flags in book["numbers"]]
-    return Grid(columns, lines, stored_numbers=numbers)
+    hidden = np.zeros(book["top"] + height + 1, bool)
+    for first, length in book["hidden"]:
+        hidden[first : first + length] = True
+    return Grid(columns, lines, stored_numbers=numbers, hidden=hidden[lines])
 
 
 def read_arrow(data: bytes, found: Trace) -> pd.DataFrame:
-    """Parquet or JSON Lines."""
+    """Any format whose parser gives an Arrow table."""
     file = _parse_apart(found.format, data, found.size, limits.room(found.size), limits.MAX_ROWS)
-    if "error" in file and found.format == "jsonl":
-        raise InputError(
-            f"The JSON Lines cannot be read ({printable(file['error'], 120)}). "
-            "Each line must be one object, and each key must keep its type."
-        )
-    broken = InputError("The Parquet file is broken or cut short. Save it again.")
-    if "error" in file:
+    what = FORMAT_NAMES[found.format]
+    broken = InputError(f"The {what} file is broken or cut short. Save it again.")
+    if "error" in file and found.format == "parquet":
         raise broken
+    if "error" in file:
+        rule = _JSON_RULES.get(found.format, "It may be broken or cut short. Save it again.")
+        raise InputError(
+            f"The {what} file cannot be read ({printable(file['error'], 120)}). {rule}"
+        )
     limits.check_shape(file["shape"][0], file["shape"][1], found.size)
     limits.check_bytes(file["bytes"], found.size)
     try:
@@ -83,7 +99,8 @@ def read_arrow(data: bytes, found: Trace) -> pd.DataFrame:
     except (pa.ArrowException, ValueError, LookupError, TypeError, AttributeError):
         raise broken from None
     if file["nested"]:
-        found.notes.append(f"Skipped {names(file['nested'])}, whose cells are lists or records.")
+        skipped = f"Skipped {names(file['nested'])}, whose cells are lists or records."
+        found.notes.append(Note(skipped, "caution"))
     # A named index is a column that its author cared about.
     named = all(name is not None and name not in frame for name in frame.index.names)
     return frame.reset_index() if named else frame
@@ -113,7 +130,7 @@ def read_npy(data: bytes) -> pd.DataFrame:
 
 
 def _parse_apart(parser: str, data: bytes, file_size: int, *arguments: Any) -> dict[str, Any]:
-    """What that function of `parsers` returns, or {"error": why} for a damaged file.
+    """What `parsers` returns for that format, or {"error": why} for a damaged file.
 
     It runs in a process of its own, so that no file can end this one.
     """
@@ -131,8 +148,8 @@ def _parse_apart(parser: str, data: bytes, file_size: int, *arguments: Any) -> d
     except subprocess.TimeoutExpired:
         raise InputError(f"The file takes too long to read. {limits.REMEDY}") from None
     except subprocess.CalledProcessError as error:
-        answer = {"error": "memory" if error.returncode == -9 else repr(error.stderr[:500])}
-    if any(word in answer.get("error", "").lower() for word in ("memory", "alloc", "limit")):
+        answer = {"error": "out of memory" if error.returncode == -9 else repr(error.stderr[:500])}
+    if _NO_MEMORY(answer.get("error", "")):
         remedy = limits.SHEET_REMEDY if parser == "workbook" else limits.REMEDY
         raise InputError(
             f"The file unpacks to more than its limit of {memory // limits.MEGABYTE:,} MB of "

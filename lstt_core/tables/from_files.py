@@ -1,14 +1,14 @@
 """Two files, or one with both groups, as two tables. Library, command and app all come this way."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import pandas as pd
 
 from lstt_core.base.errors import InputError
-from lstt_core.base.matching import find_name
-from lstt_core.base.notes import Note, kind_of
-from lstt_core.base.wording import names, printable, quoted
+from lstt_core.base.matching import find_name, match_names
+from lstt_core.base.notes import Note, prefixed
+from lstt_core.base.wording import match_key, names, printable, quoted
 from lstt_core.reading.read import Table
 from lstt_core.tables.groups import cells_of_group, find_group, split_by_group
 from lstt_core.tables.periods import calendar_columns, holds_dates, periods_of
@@ -21,10 +21,10 @@ def two_tables_of(a: Table, b: Table) -> TwoTables:
     a, b = _settled(a, b), _settled(b, a)
     files, sides = _file_names(a, b), _side_names(a, b)
     notes = tuple(
-        Note(f"{printable(name)}: {note}", kind_of(note))
+        prefixed(f"{printable(name)}: ", note)
         for name, table in zip(sides, (a, b), strict=True)
         for note in table.notes
-    )
+    ) + tuple(_other_units(a, b, sides))
     origin = Origin(((files[0], a.trace.given), (files[1], b.trace.given)))
     if not are_single(a.frame, b.frame):
         return TwoTables(a.frame, b.frame, sides, notes, origin)
@@ -90,6 +90,20 @@ def _settled(table: Table, other: Table) -> Table:
         option.replace("decimal", "decimal mark").replace("_", " ") for option in shown
     )
     return replace(again, notes=(*again.notes, f"The {what} was taken from the other file."))
+
+
+def _other_units(a: Table, b: Table, sides: tuple[str, str]) -> Iterator[Note]:
+    ours, theirs = (list(table.trace.units.items()) for table in (a, b))
+    pairs = match_names(*([name for name, _ in units] for units in (ours, theirs)))
+    for i, j in ({0: 0} if ours and theirs and are_single(a.frame, b.frame) else pairs).items():
+        (name, first), (_, second) = ours[i], theirs[j]
+        if match_key(first).removesuffix("s") != match_key(second).removesuffix("s"):
+            yield Note(
+                f"The units of {quoted(name)} differ: {quoted(first)} in {printable(sides[0])}, "
+                f"and {quoted(second)} in {printable(sides[1])}. Its numbers were compared as they "
+                "are written, so convert one file first.",
+                "caution",
+            )
 
 
 def _file_names(a: Table, b: Table) -> tuple[str, str]:

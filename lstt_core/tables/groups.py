@@ -8,6 +8,7 @@ import pandas as pd
 from lstt_core.base.errors import InputError
 from lstt_core.base.matching import find_name, match_names
 from lstt_core.base.wording import count, listing, match_key, names, quoted
+from lstt_core.reading.values.strings import spread
 from lstt_core.tables.joint_column import JointColumn
 from lstt_core.tables.stored_types import label
 from lstt_core.tables.two_tables import TwoTables
@@ -23,7 +24,7 @@ def group_sizes(frame: pd.DataFrame, column: str) -> dict[str, int]:
 def group_candidates(frame: pd.DataFrame) -> list[str]:
     """The columns that could name groups, the likeliest first: few values, and words."""
     ranked: list[tuple[bool, bool, int, str]] = []
-    for name, cells in frame.iloc[:: max(len(frame) // 5000, 1)].items():
+    for name, cells in frame.iloc[spread(len(frame), 5000)].items():
         distinct = cells.astype(str).nunique()
         if 2 <= distinct <= min(MAX_SUGGESTED_GROUPS, len(cells) / 2):
             telling = match_key(name) in ("group", "class", "label", "treatment", "arm", "variant")

@@ -2,13 +2,13 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
 from lstt_core.base.errors import InputError
 from lstt_core.base.matching import find_name, match_names
-from lstt_core.base.notes import Note
 from lstt_core.base.wording import count, names, quoted
 from lstt_core.tables.groups import group_candidates
 from lstt_core.tables.joint_column import JointColumn
@@ -22,7 +22,7 @@ _UNNAMED = re.compile(r"column 1|x1|0")
 def are_groups(frame: pd.DataFrame) -> bool:
     """Whether a table is two columns of one kind, and not a value beside its ID or its group."""
     if frame.shape[1] != 2:
-        return False
+        return len(_count_columns(frame)) == 2
     first, second = (_unpadded(cells) for _, cells in frame.items())
     kinds = {infer_kind(str(cells.name), JointColumn([cells])).kind for cells in (first, second)}
     if len(first) != len(second):
@@ -37,11 +37,26 @@ def split_by_column(frame: pd.DataFrame, values: Sequence[object] | None = None)
             "Give two files, or say which column holds the groups. If each group has a column of "
             f"its own, give those two as the values. The columns are {names(frame.columns, 12)}."
         )
-    chosen = [0, 1] if values is None else [find_name(name, frame.columns) for name in values]
+    counts = _count_columns(frame)
+    usual = counts if len(counts) == 2 else [0, 1]
+    chosen = usual if values is None else [find_name(name, frame.columns) for name in values]
     if len(chosen) != 2 or chosen[0] == chosen[1]:
         raise InputError(f"Give two different columns to compare: {names(frame.columns, 12)}.")
     a, b = (frame.iloc[:, j] for j in chosen)
-    return one_against_the_other(a, b, ("A", "B"), one_table=True)
+    tables = one_against_the_other(a, b, ("A", "B"), one_table=True)
+    if not set(chosen) <= set(counts):
+        return tables
+    labels = frame.drop(columns=frame.columns[counts])
+    return replace(tables, a=labels.assign(**{VALUE: a}), b=labels.assign(**{VALUE: b}))
+
+
+def _count_columns(frame: pd.DataFrame) -> list[int]:
+    """Of a cross table: its rows have labels of their own, and all its numbers could be counts."""
+    numeric = np.array([dtype.kind in "iuf" for dtype in frame.dtypes])
+    labels, numbers = frame.loc[:, ~numeric], frame.loc[:, numeric]
+    if labels.empty or VALUE in labels or not ((numbers >= 0) & (numbers % 1 == 0)).all(axis=None):
+        return []
+    return [] if labels.astype(str).duplicated().any() else np.flatnonzero(numeric).tolist()
 
 
 def are_single(a: pd.DataFrame, b: pd.DataFrame) -> bool:
@@ -62,9 +77,6 @@ def one_against_the_other(
     ]
     if padding := len(a) + len(b) - len(first) - len(second):
         notes.append(f"Left out {count(padding, 'blank cell')} below a column's last value.")
-    if one_table and len(first) == len(second):
-        doubt = "The two columns are equally long, so each row may be one subject, measured twice."
-        notes.append(Note(doubt, "dependence"))
     frames = first.to_frame(VALUE), second.to_frame(VALUE)
     return TwoTables(*frames, headings if named else sides, tuple(notes))
 

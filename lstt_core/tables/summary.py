@@ -5,18 +5,12 @@ import pandas as pd
 from lstt_core.base.wording import count, listing, printable, quoted
 from lstt_core.reading.options import DATE_ORDERS, DECIMALS, SEPARATORS
 from lstt_core.reading.read import Table
+from lstt_core.reading.source import FORMAT_NAMES
 from lstt_core.tables.column import Column, plan_column
 from lstt_core.tables.joint_column import JointColumn
 from lstt_core.tables.stored_types import label
 
 COLUMN_HEADS = ("column", "kind", "missing", "values")
-_FORMATS = {
-    "text": "text",
-    "workbook": "workbook",
-    "parquet": "Parquet",
-    "npy": "NumPy array",
-    "jsonl": "JSON Lines",
-}
 _SEPARATORS = {mark: f"{word}-separated" for word, mark in SEPARATORS.items()} | {
     "aligned": "aligned with blanks",
     "none": "one column",
@@ -31,7 +25,7 @@ def size(table: Table) -> str:
 def how_read(table: Table) -> str:
     """Such as "text, cp1252, semicolon-separated, decimal comma"."""
     options = table.trace.options
-    parts = [_FORMATS[table.trace.format]]
+    parts = [FORMAT_NAMES[table.trace.format]]
     if sheet := options.get("sheet"):
         parts.append(f"sheet {quoted(sheet)}")
     if separator := options.get("separator"):

@@ -102,3 +102,19 @@ def test_untick_all_and_reset():
     for label, used in (("Untick all", 0), ("Reset", 2)):
         press(app, label)
         assert len(app.session_state["plan"].used) == used
+
+
+def test_this_version_of_streamlit_lets_go_of_an_upload():
+    def upload():
+        import streamlit as st
+        from streamlit.runtime.scriptrunner import get_script_run_ctx
+        from streamlit.runtime.uploaded_file_manager import UploadedFile, UploadedFileRec
+
+        from pages.ui.data.upload_card import _release
+
+        run, record = get_script_run_ctx(), UploadedFileRec("1", "a.csv", "text/csv", b"a")
+        run.uploaded_file_mgr.add_file(run.session_id, record)
+        _release(UploadedFile(record, None))
+        st.session_state["held"] = run.uploaded_file_mgr.get_files(run.session_id, ["1"])
+
+    assert AppTest.from_function(upload, default_timeout=60).run().session_state["held"] == []

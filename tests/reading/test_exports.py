@@ -124,9 +124,7 @@ def test_a_flag_is_taken_off_its_number(flag, row):
     assert noted(table, "flags", flag.strip())
 
 
-@pytest.mark.parametrize(
-    "cell", ["5 k", "1.2M", "1.2 bn", "5 lb", "5 g", "12a", "3 (0.5)", "12 CR"]
-)
+@pytest.mark.parametrize("cell", ["5 K", "5 lb", "5 g", "12a", "3 (0.5)", "12 CR"])
 def test_what_may_change_a_numbers_meaning_is_no_flag(cell):
     assert columns(table_of(["300", cell, "200", "100"]))["value"] == ["300", cell, "200", "100"]
 

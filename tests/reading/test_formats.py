@@ -78,7 +78,7 @@ def test_parquet_keeps_a_named_index_and_skips_lists():
         (lambda: b"\x89PNG\r\n\x1a\n" + bytes(100), "picture"),
         (lambda: b"\xff\xd8\xff\xe0" + bytes(100), "picture"),
         (lambda: b"%PDF-1.7", "PDF"),
-        (lambda: b'[{"a": 1}]', "JSON"),
+        (lambda: b'[{"a": 1}, {', "JSON file cannot be read.*line 1"),
         (lambda: b"<!DOCTYPE html><table>", "web page"),
         (lambda: bytes(range(256)) * 4, "not text"),
         (lambda: workbook(x=FIRST)[:-200], "broken"),

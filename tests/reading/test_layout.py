@@ -43,6 +43,8 @@ def test_lines_above_the_header_are_skipped_with_a_note(above):
         "(6 rows)\n",
         "24,411,Total\n",
         "24,411,\n",
+        "24,411,Toplam\n",
+        "24,411,Total: shown\n31,500,Total - account\n",
         "\n4,68.5,Mean\n1.9,9,SD\n",
     ],
 )
@@ -172,6 +174,9 @@ def test_one_column_or_two(text, expected):
         ('a,b\n1,"x\n2,y\n3,z\n', "Line 2 opens a quote"),
         ("a,b\n1,2\n3,\x004\n", "Line 3 holds a NUL"),
         (HEADER + ROWS + "\nx,y,z\n1,2,3\n4,5,6\n", "second table .* line 9"),
+        (f"# Old\n{HEADER}{ROWS}\n# New\nx,y,z\n{ROWS}", "second table .* line 11"),
+        (f"{HEADER}{ROWS}# New\nx,y,z\n{ROWS}", "second table .* line 9"),
+        (f"{HEADER}{ROWS}size,age,sort\n{ROWS}", "second table .* line 8"),
         (HEADER, "no rows"),
     ],
 )
@@ -219,3 +224,32 @@ def test_an_unnamed_first_column_of_measurements_is_not_taken_for_row_names():
 def test_a_bad_override_is_an_input_error(options):
     with pytest.raises(InputError, match=next(iter(options))):
         read(HEADER + ROWS, **options)
+
+
+@pytest.mark.parametrize(
+    ("about", "series"),
+    [
+        ([("Series", "010537946"), ("Last update", "05/03/2024 08:45"), ("Period", "")], 1),
+        ([("Series", "010537946"), ("Last update", "05/03/2024 08:45"), ("Period", "")], 3),
+        ([("Unit", "percent"), ("Decimals", "1")], 2),
+    ],
+)
+def test_rows_about_a_series_under_its_header_are_no_data(about, series):
+    rows = [("Label", "index"), *about, *((f"2023-{m:02}", f"{90 + m}.5") for m in range(1, 13))]
+    frame = read("\n".join(";".join([label, *[cell] * series]) for label, cell in rows)).frame
+    assert frame["Label"].dt.month.tolist() == list(range(1, 13))
+    assert frame["index"].tolist() == [90.5 + m for m in range(1, 13)]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "dose,y\ncontrol,5.3\n1,5.5\n2,6.5\n5,7.5\n",
+        "dose,y\nmg,cm\ncontrol,5.3\n1,5.5\n2,6.5\n5,7.5\n",
+        "name,views,likes\na,1.2K,3.4K\nb,950,2.1K\nc,1.1K,800\nd,15,7\ne,9,3\nf,8,2\n",
+        "film,n\nUp,3\nJaws,5\nTotal Recall,4\n",
+        "who,goals\n" + "".join(f"p{i},{int(i in (2, 5))}\n" for i in range(12)) + "last,2\n",
+    ],
+)
+def test_data_that_looks_like_a_label_or_a_total_is_kept(text):
+    assert len(read(text).frame) == text.count("\n") - 1 - ("mg" in text)

@@ -13,6 +13,7 @@ from lstt_core.base.notes import of_kind
 from lstt_core.cli.main import main
 from lstt_core.reading.options import ReadOptions
 from lstt_core.reading.read import read_named
+from lstt_core.tables.from_files import split_columns
 from tests.frames import measurements, python_code, quick
 
 FILES = Path(__file__).parent / "files"
@@ -61,9 +62,12 @@ def test_the_command_takes_a_column_for_each_group():
     assert "Control and Treated differ" in CliRunner().invoke(main, ["compare", str(WIDE)]).stdout
 
 
-def test_columns_of_one_length_may_be_pairs():
-    assert "measured twice" in of_kind(quick(FRAME[:9]).notes, "dependence")[0]
-    assert not of_kind(quick(FRAME[:9], paired=True).notes, "dependence")
+def test_a_cross_table_keeps_its_labels():
+    tables = split_columns(read_table(b"answer,north,south\nyes,120,80\nno,60,95\nunsure,20,25\n"))
+    assert tables.names == ("north", "south")
+    assert tables.b.to_dict("list") == {"answer": ["yes", "no", "unsure"], "value": [80, 95, 25]}
+    with pytest.raises(InputError, match="which column holds the groups"):
+        split_columns(read_table(b"arm,age,mass\na,30,80\nb,60,95\na,20,75\n"))
 
 
 @pytest.mark.parametrize("other", [["a", "b"] * 6, [1, 2] * 6, range(12)])
@@ -98,3 +102,18 @@ def test_the_report_says_where_piped_input_goes():
     report = Path("r.html").read_text("utf-8").replace("&#39;", "'")
     assert "holds the first table as 'stdin'" in report
     assert "read_table('thousands-b.csv', decimal=',')" in report
+
+
+@pytest.mark.parametrize(
+    ("form", "units", "differ"),
+    [
+        ("age,Mass\n1,70.5 {0}\n2,80.5 {0}\n3,75.5 {0}\n", ("kg", "lb"), True),
+        ("age,Mass\n1,70.5 {0}\n2,80.5 {0}\n3,75.5 {0}\n", ("lbs", "lb"), False),
+        ("age,Mass\n1,{0}70.5\n2,{0}80.5\n3,{0}75.5\n", ("$", "€"), True),
+        ("age,Mass\nyears,({0})\n1,70.5\n2,80.5\n3,75.5\n", ("kg", "lb"), True),
+    ],
+)
+def test_the_verdict_says_that_the_units_differ(form, units, differ):
+    result = quick(*(read_table(form.format(unit).encode()) for unit in units))
+    said = f"The units of 'Mass' differ: '{units[0]}' in A, and '{units[1]}' in B"
+    assert any(said in doubt.text for doubt in result._report().doubts) == differ

@@ -66,3 +66,9 @@ def test_the_printed_code_gives_the_pair_again(group, tmp_path, monkeypatch):
     exec("\n".join(tables.origin.code()), scope)
     pd.testing.assert_frame_equal(scope["a"], tables.a)
     pd.testing.assert_frame_equal(scope["b"], tables.b)
+
+
+@pytest.mark.parametrize("rows", [9999, 10_000, 60_000])
+def test_groups_that_take_turns_are_offered(rows):
+    frame = pd.DataFrame({"x": range(rows)})
+    assert group_candidates(frame.assign(side=frame["x"] % 2)) == ["side"]

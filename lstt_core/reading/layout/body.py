@@ -65,13 +65,19 @@ class Body:
         cells = self.grid.row(index)
         filled = [cell for cell in cells if cell]
         said = [shape(cell) not in ("blank", "missing") and not is_bound(cell) for cell in cells]
-        fits = sum(shape(cells[j]) == self.shapes[j] for j in self.typed)
-        clashes = sum(said[j] for j in self.typed) - fits
         itself = int(index in self._sampled)
+        fits = sum(self._fits(j, shape(cells[j]), itself) for j in self.typed)
+        clashes = sum(said[j] for j in self.typed) - fits
         known = {j for j in self.words if cells[j] and self._counts[j][cells[j]] > itself}
         new = sum(said[j] and j not in known for j in self._levels)
         wide, full = any(cells[self.width + (cells[0] == "#") :]), 2 * len(filled) > self.fill
         return Row(int(index), cells, filled, wide, full, fits, clashes, len(known), new)
+
+    def _fits(self, column: int, own: Shape, itself: int) -> bool:
+        """1.2K is at home beside 950, if the column has more of its like."""
+        if {own, self.shapes[column]} != {"number", "quantity"}:
+            return own == self.shapes[column]
+        return sum(n for cell, n in self._counts[column].items() if shape(cell) == own) > itself
 
     def others(self, column: int, row: Row) -> list[str]:
         """The column's sampled cells, without this row's."""

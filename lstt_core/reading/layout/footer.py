@@ -15,7 +15,7 @@ _CLEAR_SUMMARY = r"(grand |sub-? ?)?tota+l[se]?( general| général)?|sum(me)?|(
 _AVERAGE = "mean|average|avg|mittelwert|moyenne|median"
 _SUMMARY = re.compile(
     rf"(?i)((?P<sum>{_CLEAR_SUMMARY})|(?P<mean>{_AVERAGE})|min(imum)?|max(imum)?|count|sd"
-    r"|std\.? ?(dev\.?)?|standard deviation|overall)\s*(\(.*\))?:?"
+    r"|std\.? ?(dev\.?)?|standard deviation|overall)\s*(\(.*\))?(:.*|\s[-–—]\s.+)?"
 ).fullmatch
 # A footnote's mark, a label with a colon, a count such as "n = 24", or a sentence.
 _PROSE = re.compile(r"^[^\w<>+$.-]|:(\s|$)|\w ?= ?\d|^(\S+\s+){3}").search
@@ -97,11 +97,12 @@ def _count_summaries(body: Body, rows: IntArray) -> int:
 
 
 def _ends_in_sum(body: Body, rows: IntArray) -> bool:
-    """Whether the last row has no label, and its every number is the sum of its column."""
+    """Whether the last row's every number is the sum of its column, whatever its label says."""
     row = body.row(rows[-1])
-    columns = [j for j, cell in enumerate(row.cells) if cell]
+    columns = [j for j in body.typed if shape(row.cells[j]) in ("number", "quantity")]
+    labelled = len(columns) < len(row.filled)
     # In a lone column of small counts, the last can equal the sum by chance.
-    if len(rows) < (6 if len(columns) > 1 else 10) or row.fits < len(columns):
+    if len(rows) < (6 if len(columns) > 1 else 10) or row.known or not 0 < len(columns) == row.fits:
         return False
     # The last few rows rule nearly every file out, and spare the reading of whole columns.
     for some, j in itertools.product((rows[-50:], rows), columns):
@@ -109,6 +110,7 @@ def _ends_in_sum(body: Body, rows: IntArray) -> bool:
         values = np.nan_to_num(numbers.values(numbers.shown or ".")) if numbers else np.zeros(2)
         if not abs(values[-1]) > np.abs(values[:-1]).max():
             return False
-        if some is rows and not np.isclose(values[:-1].sum(), values[-1], rtol=1e-4, atol=0):
+        adds_up = np.isclose(values[:-1].sum(), values[-1], rtol=1e-4, atol=0)
+        if some is rows and not (adds_up and np.count_nonzero(values) > 5 * labelled):
             return False
     return True

@@ -3,13 +3,14 @@
 import itertools
 import re
 from collections import Counter
+from collections.abc import Iterable
 
 import numpy as np
 
 from lstt_core.base.arrays import IntArray
 from lstt_core.reading.layout.body import SEARCH_ROWS, Body, Row
 from lstt_core.reading.options import BLANKS, ReadOptions, Trace
-from lstt_core.reading.values.cells import COMMENT, is_prose, is_value, shape
+from lstt_core.reading.values.cells import COMMENT, is_bound, is_prose, is_value, shape
 from lstt_core.reading.values.numbers import is_unit
 
 
@@ -46,7 +47,10 @@ def find_header(
             "If that is data, set no header."
         )
     below = map(body.row, rows[1:-1] if options.skip_rows is None else [])
-    extra = list(itertools.takewhile(lambda row: _is_subheading(body, row, first), below))
+    extra = _subheadings(body, below, first)
+    for row in extra:
+        units = zip(names, row.cells, strict=True)
+        found.units |= {name: cell.strip("()[]{}") for name, cell in units if is_unit(cell)}
     grid.note_skipped(rows[1 : len(extra) + 1], "under the header, as units or descriptions", found)
     return top, names, rows[len(extra) + 1 :]
 
@@ -99,7 +103,8 @@ def _best_header(body: Body, above: list[Row], first: Row, by_blanks: bool) -> R
         gaps = int((body.grid.filled[: row.index] == 0).sum())
         # Descriptions stand below the names. Above them stand settings, which come in pairs, and
         # sentences, which blanks cut into any number of cells.
-        late = by_blanks or (body.fill <= 2 and row.clashes == body.fill)
+        words = row.clashes == body.fill and not any(map(is_value, row.filled))
+        late = by_blanks or (body.fill <= 2 and words)
         place = row.index if late else -row.index
         return plausible, row.clashes > 0, width, gaps, not units, names, place
 
@@ -117,6 +122,22 @@ def _has_gaps(body: Body, row: Row) -> bool:
     """A row of data with most cells blank or missing."""
     marked = any(shape(cell) == "missing" for cell in row.filled)
     return not row.clashes and bool(marked or row.known or any(row.cells[j] for j in body.typed))
+
+
+def _subheadings(body: Body, below: Iterable[Row], first: Row) -> list[Row]:
+    """The rows under the header that describe the columns."""
+
+    def labelled(row: Row) -> bool:
+        return 0 in body.typed and shape(row.cells[0]) == "text" and not is_bound(row.cells[0])
+
+    def sure(row: Row) -> bool:
+        empty = labelled(row) and not (row.fits or row.known) and (row.is_heading or not row.full)
+        return empty or _is_subheading(body, row, first)
+
+    run = list(itertools.takewhile(lambda row: labelled(row) or sure(row), below))
+    # "Code, 0105" could be data, as "Control, 5.3" above doses is. Not above "Unit, kg" or dates.
+    end = max((i for i, row in enumerate(run, 1) if sure(row)), default=0)
+    return run if end and body.shapes[0] == "date" and labelled(run[end - 1]) else run[:end]
 
 
 def _is_subheading(body: Body, row: Row, first: Row) -> bool:

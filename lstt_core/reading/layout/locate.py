@@ -8,6 +8,7 @@ import pyarrow.compute as pc
 
 from lstt_core.base.arrays import IntArray
 from lstt_core.base.errors import InputError
+from lstt_core.base.notes import Note
 from lstt_core.base.wording import count
 from lstt_core.reading.grid import Grid
 from lstt_core.reading.layout.body import Body, Row
@@ -65,21 +66,25 @@ def _without_interruptions(
     comments = comments[(0 in body.typed) | ((grid.filled[comments] == 1) & (body.fill > 1))]
     grid.note_skipped(comments, "as comments", found)
     rows = np.setdiff1d(rows, comments, assume_unique=True) if len(comments) else rows
-    _refuse_second_table(body, rows, header)
     repeatable = header and not grid.first and (header.clashes or len(header.filled) > 1)
     repeats = rows if repeatable else rows[:0]
+    alike = []  # the rows that share the header's first name, its first two, and so on
     for j, name in enumerate(header.cells if header else []):
         if name and len(repeats):
-            repeats = repeats[mask(pc.equal(grid.columns[j], name))[repeats]]
+            alike.append(repeats := repeats[mask(pc.equal(grid.columns[j], name))[repeats]])
+    others = np.setdiff1d(alike[0], repeats) if alike and body.typed else rows[:0]
+    _refuse_second_table(body, rows, header, others)
     grid.note_skipped(repeats, "where the header is repeated", found)
     return np.setdiff1d(rows, repeats, assume_unique=True) if len(repeats) else rows
 
 
-def _refuse_second_table(body: Body, rows: IntArray, header: Row | None) -> None:
-    """After an empty row comes a heading, or a block whose columns have other types."""
+def _refuse_second_table(body: Body, rows: IntArray, header: Row | None, alike: IntArray) -> None:
+    """After an interruption comes a heading, or a block whose columns have other types.
+
+    `alike` are the rows that begin as the header does, and go on otherwise.
+    """
     grid = body.grid
-    after_gaps = np.flatnonzero(grid.filled == 0) + 1
-    blocks = np.split(rows, np.flatnonzero(np.isin(rows[1:], after_gaps))[:20] + 1)
+    blocks = np.split(rows, np.flatnonzero((np.diff(rows) > 1) | np.isin(rows[1:], alike))[:20] + 1)
     for before, block in itertools.pairwise(blocks):
         top = [body.row(index) for index in block[:2]]
         if header and top[0].cells == header.cells:
@@ -145,7 +150,8 @@ def _without_remarks(
     for row in map(body.row, remarked[:100]):
         if is_value(row.cells[width]) or shape(row.cells[width - 1]) == "text":
             return used
-    found.notes.append(f"Skipped the words after the last column in {body.grid.cite(remarked)}.")
+    text = f"Skipped the words after the last column in {body.grid.cite(remarked)}."
+    found.notes.append(Note(text, cells=body.grid.quote(remarked)))
     return [j for j in used if j < width]
 
 

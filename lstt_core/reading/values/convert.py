@@ -11,6 +11,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from lstt_core.base.arrays import BoolArray
+from lstt_core.base.notes import Note
 from lstt_core.base.wording import count, listing, names, quoted
 from lstt_core.reading.options import DATE_ORDERS, ReadOptions, Trace
 from lstt_core.reading.values import strings
@@ -129,10 +130,9 @@ def _settle(option: str, ways: set[str], drafts: list[Draft], found: Trace) -> s
             tell, way = way not in parsed.best, next(w for w in likely if w in parsed.best)
             reading, remedy = DATE_ORDERS[way], "date order"
         if tell:
-            found.notes.append(
-                f"In {names(unsure)}, cells such as {quoted(example)} were read {reading}; "
-                f"if that is wrong, set the {remedy}."
-            )
+            cells = f"{quoted(example)} were read {reading}"
+            text = f"In {names(unsure)}, cells such as {cells}; if that is wrong, set the {remedy}."
+            found.notes.append(Note(text, cells=cells, of=unsure))
     found.options[option] = way
     return way or ("." if option == "decimal" else "dmy")
 
@@ -158,12 +158,15 @@ def _series(draft: Draft, settled: tuple[str, str], found: Trace) -> pd.Series:
     if not numeric and (old := values < np.datetime64("1969")).any():
         cell, year = draft.cells[int(old.argmax())].as_py(), str(values[old][0])[:4]
         if year not in cell:
-            found.notes.append(
-                f"In {name}, {quoted(cell)} was read as in {year}; "
-                "if that is wrong, save the years with four digits."
-            )
+            cells = f"{quoted(cell)} was read as in {year}"
+            text = f"In {name}, {cells}; if that is wrong, save the years with four digits."
+            found.notes.append(Note(text, cells=cells, of=[draft.name]))
     if parsed.flags:
         found.notes.append(f"In {name}, flags were taken off the numbers: {names(parsed.flags)}.")
+    if parsed.multiplied:
+        found.notes.append(f"In {name}, letters were read as multiples: 1.5K is 1,500.")
+    if parsed.symbol:
+        found.units[draft.name] = parsed.symbol
     if parsed.symbol == "%":
         rest = (
             f" {count(parsed.bare, 'number')} without % stayed as written." if parsed.bare else ""
@@ -174,10 +177,12 @@ def _series(draft: Draft, settled: tuple[str, str], found: Trace) -> pd.Series:
     others = np.isnan(values) & mask(draft.cells.is_valid())
     if not others.any():
         return _values(values)
-    found.notes.append(
+    cells = names(tally(draft.cells.filter(others)), 5)
+    text = (
         f"{name} stays text, for {count(int(others.sum()), 'cell')} that cannot be read as a "
-        f"{'number' if numeric else 'date'}: {names(tally(draft.cells.filter(others)), 5)}."
+        f"{'number' if numeric else 'date'}: {cells}."
     )
+    found.notes.append(Note(text, cells=cells, of=[draft.name]))
     # The column plan decides what this column is, and must not meet this file's marks again.
     kept = np.isnan(values) | (matches(draft.cells, r"^-?[0-9.]+$") & (way == "."))
     texts = pa.array(values if numeric else np.datetime_as_string(values, "s"))

@@ -25,9 +25,12 @@ is_unit = re.compile(
 # After a number, a footnote's mark or a few letters say how it was obtained, and not how large it
 # is, unless the letters multiply it.
 _MARK = r"[*#†‡§!?¹²³⁰⁴-⁹ᵃ-ᶻʰ-ʸ⁽⁾]{1,4}|\([a-zA-Z]{1,3}\)|\[\w{1,3}\]"
-_is_flag = re.compile(
-    "(?!([kKmMBGT]|[bmt]n|mio|mln|mil|bln|tsd|st|nd|rd|th)$)([a-z]{1,3}|[A-Z])"
-).fullmatch
+_POWERS = {
+    letters: power
+    for power, spellings in {3: "k tsd", 6: "m mn mio mln mil", 9: "b bn bln", 12: "t tn"}.items()
+    for letters in spellings.split()
+}
+_is_flag = re.compile("(?!([kKmMBGT]|st|nd|rd|th)$)([a-z]{1,3}|[A-Z])").fullmatch
 # East Asian keyboards type full-width digits, and web pages hide direction marks among them.
 _ASCII = str.maketrans(
     f"０１２３４５６７８９．，－＋％−–’{_BLANKS}", "0123456789.,-+%--'    ", "\u200b\u200e\u200f"
@@ -62,6 +65,8 @@ class Undressed(NamedTuple):
     unit: bool = False  # the symbol is not money, percent or a flag
     flag: bool = False  # the symbol may be a flag
     mark: str = ""  # of a footnote
+    multiplied: "Undressed | None" = None  # the same, if its letters stand for a power of ten
+    is_amount: bool = False  # they do: 1.5M or $2m, but not 300 K, seat 12B or 6M of age
 
 
 def undress(cell: str) -> Undressed | None:
@@ -77,11 +82,17 @@ def undress(cell: str) -> Undressed | None:
     symbol = found["before"] + found["after"]
     # Moving the exponent gives 12.3% the very same float as 0.123, which dividing would not.
     power = int(found["exponent"] or 0) - 2 * (symbol == "%")
-    text = f"{'-' if signs.strip('+') else ''}{digits}e{power}"
+    text = f"{'-' if signs.strip('+') else ''}{digits}e"
+    money, letters = found.group("before", "after")
+    multiplied, is_amount = None, False
+    if letters.lower() in _POWERS and (money or letters not in "mbtT"):
+        multiplied = Undressed(f"{text}{power + _POWERS[letters.lower()]}", money)
+        attached = not found["gap"] and (letters == "K" or not digits.isdigit())
+        is_amount = bool(money or attached or not letters.isupper())
     # 12a is a label, and 12 a and 12.5a are numbers.
-    flag = bool(_is_flag(symbol) and (found["gap"] or not digits.isdigit()))
+    flag = bool(_is_flag(symbol) and not multiplied and (found["gap"] or not digits.isdigit()))
     unit = bool(symbol and not _HARMLESS(symbol) and (is_unit(symbol) or not flag))
-    return Undressed(text, symbol, unit, flag, found["mark"])
+    return Undressed(f"{text}{power}", symbol, unit, flag, found["mark"], multiplied, is_amount)
 
 
 def plain_numbers(cells: Strings, probe: Strings, decimal: str = ".") -> np.ndarray | None:
@@ -110,9 +121,12 @@ def parse_numbers(cells: Strings) -> Readings | None:
     readings = {mark: _read(cells, mark) for mark in _OTHER}
     codes, texts = pd.factorize(cells.filter(dressed).to_pandas())
     parts = [undress(text) for text in texts]
+    lettered = [part for part in parts if part and part.unit]
+    if multiplied := all(p.multiplied for p in lettered) and any(p.is_amount for p in lettered):
+        parts = [part and (part.multiplied or part) for part in parts]
     lacking = int(np.count_nonzero(np.nan_to_num(Readings(readings).values("."))))
     lacking += int(np.array([bool(part and not part.symbol) for part in parts], bool)[codes].sum())
-    # A unit must stand on every number: 5k among plain numbers is not 5, and neither is 5 lb among
+    # A unit must stand on every number: 5 g among plain numbers is not 5, and neither is 5 lb among
     # kilograms. Such cells stay text, and are counted.
     numbers = [part for part in parts if part]
     flagged = lacking and any(part.flag and not part.unit for part in numbers)
@@ -124,7 +138,7 @@ def parse_numbers(cells: Strings) -> Readings | None:
     for mark, reading in readings.items():
         reading[dressed] = _read(pa.array(digits, pa.string()), mark)[codes]
     flags |= {part.mark for part in numbers if part.mark}
-    return Readings(readings, symbol, lacking if symbol else 0, tuple(sorted(flags)))
+    return Readings(readings, symbol, lacking if symbol else 0, tuple(sorted(flags)), multiplied)
 
 
 def _are_codes(probe: Strings) -> bool:

@@ -17,6 +17,7 @@ class Readings:
     symbol: str = ""  # the currency, unit or percent sign that was taken off numbers
     bare: int = 0  # how many numbers other than 0 lacked that symbol
     flags: tuple[str, ...] = ()  # the marks that were taken off some numbers
+    multiplied: bool = False  # letters such as K and M stood for powers of ten
 
     @property
     def valid(self) -> BoolArray:

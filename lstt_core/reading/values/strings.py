@@ -53,8 +53,14 @@ def blank_out(cells: Strings, where: BoolArray) -> Strings:
 
 
 def spread(size: int, most: int) -> IntArray:
-    """At most `most` positions below `size`, from the first to the last."""
-    return np.linspace(0, size - 1, min(size, most)).astype(np.intp)
+    """At most `most` positions below `size`, from the first to the last.
+
+    The steps are uneven, or they could meet only one of two groups that take turns.
+    """
+    edges = np.linspace(0, size, min(size, most) + 1).astype(np.intp)
+    positions = edges[:-1] + np.random.default_rng(0).integers(np.diff(edges).clip(1))
+    positions[-1:], positions[:1] = size - 1, 0
+    return positions
 
 
 def pick(cells: Strings, positions: IntArray) -> Strings:

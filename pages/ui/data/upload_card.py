@@ -1,14 +1,13 @@
 """The place for one file: to drop or paste it, to see and change how it is read, to remove it."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 import streamlit as st
-from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
-from streamlit.runtime.scriptrunner import get_script_run_ctx
-from streamlit.runtime.uploaded_file_manager import UploadedFile
+from streamlit.typing import UploadedFile
 
 from lstt_core.base.wording import count, printable
 from lstt_core.reading.options import DATE_ORDERS, DECIMALS, QUOTES, SEPARATORS
@@ -20,7 +19,7 @@ from pages.ui.common.text import plain, show_error, show_notes
 from pages.ui.common.widgets import download
 from pages.ui.data.upload_slot import Attempt, Slot, any_loaded, slot
 
-FORMATS = "CSV or other text, Excel, ODS, Parquet, JSON Lines or .npy."
+FORMATS = "CSV or other text, Excel, ODS, Parquet, JSON, Stata, SPSS, SAS or .npy."
 # A pasted text shares one message with the other controls, and a message too large is dropped.
 PASTE_SHARE = 0.8
 
@@ -85,9 +84,12 @@ def _take(place: Slot, key: str) -> None:
 
 
 def _release(file: UploadedFile) -> None:
-    """Streamlit would keep its own hold on the bytes until the visit ends."""
-    run = get_script_run_ctx()
-    if run and isinstance(run.uploaded_file_mgr, MemoryUploadedFileManager):
+    """Streamlit would keep its own hold on the bytes until the visit ends.
+
+    It has no public way to let go sooner, so a version that lacks this one must not stop the app.
+    """
+    with suppress(AttributeError, TypeError):
+        run: Any = st.runtime.scriptrunner.get_script_run_ctx()
         run.uploaded_file_mgr.remove_file(run.session_id, file.file_id)
 
 
