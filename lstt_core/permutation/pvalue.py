@@ -61,20 +61,13 @@ def too_few_shuffles(level: float, n_resamples: int) -> str:
     )
 
 
-def resolution_notes(
-    n_extreme: int, n_resamples: int, least: float = 0.0, level: float = 0.05
-) -> list[str]:
+def resolution_notes(n_resamples: int, least: float = 0.0, level: float = 0.05) -> list[str]:
     """What the number of shuffles, and of distinct ones, means for this p."""
     notes = []
     if least > 1 / (n_resamples + 1):
         notes.append(
             f"These data allow few distinct shuffles, so endless shuffling gives no p below "
             f"{least:.2g}."
-        )
-    elif n_resamples and n_extreme == 0:
-        notes.append(
-            f"No shuffle reached the observed value, so p is the smallest possible with "
-            f"{n_resamples:,} of them. More shuffles could make it smaller."
         )
     if rejection_rank(level, n_resamples) == 0:
         notes.append(too_few_shuffles(level, n_resamples))

@@ -126,7 +126,6 @@ class PermutationRun(Work):
         """The result from the first `count` null values, or from all so far."""
         self.extend_to(count or 0)
         statistic, samples, null = self.statistic, self.statistic.samples, self.null[:count]
-        extreme = int(is_extreme(null, self.observed).sum())
         least = samples.design.least_pvalue
         result = RunResult(
             method=statistic.method,
@@ -135,7 +134,7 @@ class PermutationRun(Work):
             null_distribution=null.copy(),
             seed=self.seed,
             settings=dict(statistic.settings),
-            notes=(*statistic.notes, *resolution_notes(extreme, len(null), least)),
+            notes=(*statistic.notes, *resolution_notes(len(null), least)),
             sizes=(samples.m, samples.n),
             columns=samples.columns,
             least_pvalue=least,
