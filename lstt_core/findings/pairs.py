@@ -29,6 +29,11 @@ MAX_LISTED = 1000
 # A category takes part through its commonest levels.
 MAX_LEVELS = 5
 MIN_LEVEL_SHARE = 0.05
+# Correlations closer than this on Fisher's scale are no finding, however well they are measured:
+# 0 and 0.05, or 0.9 and 0.91.
+LEAST_GAP = 0.05
+# A pair that misfits is told by its correlations if they are this many standard errors apart.
+CLEAR_GAP = 3.0
 BLOCK_ROWS, BLOCK_PAIRS = 2048, 512
 PILOT_NUMBERS = 2**23
 _TINY = 1e-9
@@ -47,6 +52,8 @@ class Pair:
     first: Term
     second: Term
     correlations: tuple[float, float]
+    # What is tested: their "correlation", or a "relation" that the correlation does not show.
+    aspect: str = "correlation"
 
 
 class PairEvidence:
@@ -85,6 +92,23 @@ class PairEvidence:
         gaps[:, self._chosen] = 0.0
         return listed, _evidence(gaps.max(axis=1))
 
+    def misfitting(self, one: int, other: int) -> Pair | None:
+        """The pair to tell of two columns that no longer fit each other, if they form any."""
+        if not self.count:
+            return None
+        theirs = np.array([term.source in (one, other) for term in self._terms])
+        places = np.flatnonzero(theirs[self._first] & theirs[self._second])
+        if not len(places):
+            return None
+        if self._observed_gaps[places].max() >= CLEAR_GAP:
+            return self._pair(places[self._observed_gaps[places].argmax()])
+        return replace(self._pair(places[np.abs(self._total[places]).argmax()]), aspect="relation")
+
+    def _pair(self, place: int) -> Pair:
+        i, j = self._first[place], self._second[place]
+        a, b = self._correlations[:, i, j].tolist()
+        return Pair(self._terms[i], self._terms[j], (a, b))
+
     def _fewer(self, terms: list[Term]) -> list[Term]:
         if len(terms) <= MAX_TERMS:
             return terms
@@ -116,14 +140,11 @@ class PairEvidence:
         if pilots := self._design.pilots(self.seed):
             self._calibrate(pilots)
         pooled = self._gaps(self._design.splits(self.seed, [0]).labels())[0]
-        correlations, own = _own_gaps(values, self._m, self._design.residualise)
-        gaps = np.minimum(pooled, self._standard(own[pairs]))
-        self._chosen = np.argsort(-gaps, kind="stable")[:MAX_LISTED]
-        self.observed = _evidence(gaps[self._chosen])
-        self.listed = [
-            Pair(terms[i], terms[j], (float(correlations[0, i, j]), float(correlations[1, i, j])))
-            for i, j in zip(self._first[self._chosen], self._second[self._chosen], strict=True)
-        ]
+        self._correlations, own = _own_gaps(values, self._m, self._design.residualise)
+        self._terms, self._observed_gaps = terms, np.minimum(pooled, self._standard(own[pairs]))
+        self._chosen = np.argsort(-self._observed_gaps, kind="stable")[:MAX_LISTED]
+        self.observed = _evidence(self._observed_gaps[self._chosen])
+        self.listed = [self._pair(place) for place in self._chosen]
 
     def _calibrate(self, pilots: Splits) -> None:
         """The gaps' mean and spread under the design, from pilot shuffles."""
@@ -270,7 +291,9 @@ def _own_gaps(
     )
     sizes = 1 / np.maximum(rows_a - 1, 1) + 1 / np.maximum(rows_b - 1, 1)
     gaps = (a - b) / np.sqrt(_variance(scores, known) * sizes)
-    usable = ~np.isnan(gaps) & (np.minimum(rows_a, rows_b) >= MIN_ROWS)
+    # tanh of the gap on Fisher's scale is (a − b)/(1 − ab).
+    apart = np.abs(a - b) > np.tanh(LEAST_GAP) * (1 - a * b) + _TINY
+    usable = apart & (np.minimum(rows_a, rows_b) >= MIN_ROWS)
     return np.stack([a, b]), np.where(usable, gaps, 0.0)
 
 

@@ -101,6 +101,8 @@ class Search(Work):
         self.regions = Regions(self._cells.rules, samples, run.seed)
         self._handicap = np.log(max(COLUMN_WEIGHT * self._pairs.count / len(samples.table), 1.0))
         self._test, self._clues = StepDown(np.empty(0)), list[tuple[Clue, ...]]()
+        # The columns whose misfit is a pair's, which is tested by that column's evidence.
+        self._shared: dict[int, Pair] = {}
         fitting = min(
             BATCH_NUMBERS // (self._pairs.count + scorer.size + 1), BATCH_BITS // self._rows
         )
@@ -145,10 +147,13 @@ class Search(Work):
         null = slice(1 if scanned.clues else 0, None)
         if scanned.clues:
             pool = self._cells.scorer.pool
-            columns, self._clues = without_echoes(pool, scanned.columns[0], scanned.clues)
-            self._test = StepDown(np.r_[columns, self._pairs.observed - self._handicap])
+            columns, self._clues, shared = without_echoes(pool, scanned.columns[0], scanned.clues)
+            self._shared = {i: p for i, j in shared.items() if (p := self._pairs.misfitting(i, j))}
+            misfits = scanned.columns[0, list(self._shared)]
+            self._test = StepDown(np.r_[columns, self._pairs.observed - self._handicap, misfits])
+        misfits = scanned.columns[:, list(self._shared)]
         self._test.add(
-            np.hstack([scanned.columns, scanned.pairs - self._handicap])[null],
+            np.hstack([scanned.columns, scanned.pairs - self._handicap, misfits])[null],
             None if scanned.unlisted is None else scanned.unlisted[null] - self._handicap,
         )
         self.regions.add(scanned.rules[null])
@@ -158,6 +163,7 @@ class Search(Work):
         """The strongest first. Two columns appear once, with their strongest pair of levels."""
         pvalues, table = self._test.pvalues(), self._samples.table
         least = self._samples.design.least_pvalue
+        pairs = [*self._pairs.listed, *self._shared.values()]
         found: dict[tuple[int, ...], Finding] = {}
         for index in np.argsort(-self._test.observed, kind="stable"):
             pvalue = float(pvalues[index])
@@ -165,11 +171,11 @@ class Search(Work):
             if index < len(table):
                 found[index,] = self._column(index, pvalue, differs)
                 continue
-            pair = self._pairs.listed[index - len(table)]
+            pair = pairs[index - len(table)]
             sources = pair.first.source, pair.second.source
             if sources not in found:
                 variables = tuple(table[source].parts[0] for source in sources)
-                changes = (Change("correlation", "correlation", pair.correlations),) * differs
+                changes = (Change(pair.aspect, "correlation", pair.correlations),) * differs
                 found[sources] = Finding(variables, pvalue, differs, changes, pair)
         return tuple(found.values())
 

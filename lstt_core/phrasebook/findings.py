@@ -159,6 +159,8 @@ class Phrases:
         }[change.measure]
 
     def _pair(self, pair: Pair) -> str:
+        if pair.aspect == "relation":
+            return f"their relation differs in {self.b}, but it is not clear which of them changed"
         terms = pair.first.variable, pair.second.variable
         levels = [f" = {_level(v, 1)}" if v.levels not in (None, *YES_NO) else "" for v in terms]
         both = " with ".join(quoted(v.name) + level for v, level in zip(terms, levels, strict=True))

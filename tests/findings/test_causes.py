@@ -39,15 +39,9 @@ def changed(column, share, change):
             "extremes",
             "values of B lie above the range of A",
         ),
-        (
-            "span",
-            changed("span", 0.4, lambda v: v[::-1]),
-            "fit",
-            "does not fit the rest of its row",
-        ),
         ("pay", changed("pay", 1, lambda v: v + 12), "location", "higher in B"),
     ],
-    ids=["filled in", "wrong unit", "bad join", "plain shift"],
+    ids=["filled in", "wrong unit", "plain shift"],
 )
 def test_a_finding_names_what_happened(column, b, aspect, words):
     found = compare(table(0), b, method="tabular", n_resamples=99, rng=0).columns.loc[column]
@@ -67,6 +61,9 @@ def test_the_pairs_of_a_badly_joined_column_are_one_theme():
     (theme,) = (theme for theme in themes(result.findings) if theme.findings[0].pair)
     assert (theme.columns, len(theme.findings)) == (("span",), 3)
     assert Story(result).say.theme(theme).startswith("less closely tied to")
+    (found,) = result.columns.query("differs").itertuples()
+    assert (found.Index, found.change) == ("span", "fit")
+    assert "does not fit the rest of its row" in found.description
 
 
 def copies(a, b):
@@ -89,14 +86,13 @@ def test_exact_copies_are_counted_unless_chance_explains_them():
         assert copies(ratings[:100], ratings[100:]) == []
 
 
-def test_columns_that_only_misfit_are_one_card_with_a_picture_of_their_tie():
+def test_two_columns_that_misfit_alike_are_one_card_with_a_picture_of_their_tie():
     a, b = table(0, 600), table(1, 600)
     b.loc[:299, "span"] = b.loc[:299, "span"].to_numpy()[::-1]
-    cards = compare(a, b, n_resamples=99, rng=0)._report().sections[0].blocks[0].marked
-    (card,) = (card for card in cards if "×" not in card.title)
+    (card,) = compare(a, b, n_resamples=99, rng=0)._report().sections[0].blocks[0].marked
     drawn = {card.chart().x.title, card.chart().y.title}
-    assert set(card.title.split(" and ")) == drawn == {"height", "span"}
-    assert card.words.startswith("their own values look alike")
+    assert set(card.title.split(" × ")) == drawn == {"height", "span"}
+    assert card.words.startswith("rank correlation changed")
 
 
 def test_a_pile_is_named_beside_a_second_one():

@@ -4,7 +4,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
-from scipy import special
 
 from lstt_core.base.arrays import FloatArray, IntArray
 from lstt_core.stats.aggregated.cells import Cells, Clue
@@ -17,6 +16,9 @@ ADDED_SAY = 0.4
 # values give so much evidence, and this part of the misfit's.
 RELATED = 0.2
 CLEAR, PART = 4.0, 0.15
+# Of related columns that misfit, one is to blame if it leads by so much, and by this part of its
+# evidence. The lead is about the log of the odds that it is the one that changed.
+LEAD, LEAD_PART = 3.0, 0.25
 
 
 class ColumnEvidence:
@@ -75,24 +77,34 @@ def _weights(block: Cells) -> FloatArray:
 
 def without_echoes(
     pool: Pool, observed: FloatArray, clues: list[tuple[Clue, ...]]
-) -> tuple[FloatArray, list[tuple[Clue, ...]]]:
-    """The columns' observed evidence and clues, less the misfits that another column explains.
+) -> tuple[FloatArray, list[tuple[Clue, ...]], dict[int, int]]:
+    """The columns' observed evidence and clues, less the misfits that may be another's doing.
 
     When one column changes, those that it predicts fit their rows worse, through no fault. The
-    shuffles keep their misfits, so this can only raise a column's p.
+    shuffles keep their misfits, so this can only raise a column's p. Where two columns misfit
+    alike, the evidence belongs to the pair: the last result maps the stronger to its partner.
     """
     others = [tuple(clue for clue in found if clue.kind != "misfit") for found in clues]
-    own = np.array([special.logsumexp([clue.evidence for clue in found]) for found in others])
-    observed, clues = observed.copy(), list(clues)
-    if own.max() < CLEAR:
-        return observed, clues
-    scores = pool.scores[:, pool.sample]
-    for source, found in enumerate(clues):
-        for misfit in (clue for clue in found if clue.kind == "misfit"):
-            changed = (own[pool.sources] >= max(CLEAR, PART * misfit.evidence)) & (
-                pool.sources != source
-            )
-            products = scores[pool.sources == source] @ scores[changed].T
-            if (np.abs(products) > RELATED * len(pool.sample)).any():
-                observed[source], clues[source] = own[source], others[source]
-    return observed, clues
+    own = np.array([np.logaddexp.reduce([clue.evidence for clue in found]) for found in others])
+    misfits = np.array(
+        [next((c.evidence for c in found if c.kind == "misfit"), -np.inf) for found in clues]
+    )
+    observed, clues, shared = observed.copy(), list(clues), dict[int, int]()
+    suspects = np.isfinite(misfits) | (own >= CLEAR)
+    sources = pool.sources[suspects[pool.sources]]
+    scores = pool.scores[np.ix_(suspects[pool.sources], pool.sample)]
+    for source in np.flatnonzero(np.isfinite(misfits)).tolist():
+        ties = np.abs(scores[sources == source] @ scores.T).max(axis=0) / len(pool.sample)
+        related, misfit = sources[(ties > RELATED) & (sources != source)], misfits[source]
+        if not len(related):
+            continue
+        clear = max(CLEAR, PART * misfit)
+        if own[related].max() < clear:
+            rival = int(related[misfits[related].argmax()])
+            lead = misfit - misfits[rival]
+            if own[source] >= clear or lead >= max(LEAD, LEAD_PART * misfit):
+                continue
+            if lead >= 0 and misfit > own[source]:
+                shared[source] = rival
+        observed[source], clues[source] = own[source], others[source]
+    return observed, clues, shared
