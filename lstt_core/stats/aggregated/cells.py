@@ -31,6 +31,8 @@ WIDE = 300
 CONSTANT = 1e-7
 # A smaller skewness among a few hundred pilot shuffles may be their noise.
 CLEAR_SKEW = 0.5
+# Nearer to 1, the logarithm of what is left would magnify rounding, and so break ties.
+MOST_EXPLAINED = 0.999
 
 
 @dataclass(frozen=True)
@@ -117,13 +119,16 @@ class LinearCells(Cells):
         return (self._map(rows) - self._origin).reshape(self.size, -1)
 
     def evidence(self, sums: FloatArray, totals: FloatArray) -> FloatArray:
+        return -np.log(2) - special.log_ndtr(-self._magnitude(sums))
+
+    def _magnitude(self, sums: FloatArray) -> FloatArray:
         z = sums.reshape(len(sums), *self._scale.shape) * self._scale
         magnitude = np.abs(z)
         if self._skew.any():
             # Unequal samples make one tail long. The short one is left as it is.
             long_tail = np.maximum(np.sign(z) * self._skew, 0.0)
             magnitude = np.minimum(magnitude, _normal_score(magnitude, long_tail))
-        return -np.log(2) - special.log_ndtr(-magnitude)
+        return magnitude
 
     def calibrate(self, sums: FloatArray) -> None:
         z = sums.reshape(len(sums), *self._scale.shape) * self._scale
@@ -132,6 +137,23 @@ class LinearCells(Cells):
         spread = np.where(self.alive, spread, np.inf)
         skew = ((z / spread) ** 3).mean(axis=0)
         self._scale, self._skew = self._scale / spread, skew * (np.abs(skew) > CLEAR_SKEW)
+
+
+class StudentCells(LinearCells):
+    """With the tail of Student's t, for free shuffles of a measurement.
+
+    A linear cell's score is √(N − 1) times the feature's correlation r with the labels. So few rows
+    keep it small however far apart the samples lie, and among thousands of columns it is lost.
+    """
+
+    def __init__(self, pool: Pool, feature_map: FeatureMap) -> None:
+        super().__init__(pool, feature_map)
+        self._rows = pool.rows
+
+    def _magnitude(self, sums: FloatArray) -> FloatArray:
+        explained = np.minimum(super()._magnitude(sums) ** 2 / (self._rows - 1), MOST_EXPLAINED)
+        # With r² explained, this is close to the normal score of t.
+        return np.sqrt(-(self._rows - 2.5) * np.log1p(-explained))
 
 
 class SpectralCells(Cells):

@@ -17,7 +17,7 @@ from lstt_core.stats.aggregated.pool import FIT_ROWS, Pool
 from lstt_core.stats.aggregated.rules import Best, RuleSearch
 from lstt_core.stats.aggregated.scoring import Scorer, pooled_evidence
 from lstt_core.stats.aggregated.views.clumps import clump_cells
-from lstt_core.stats.aggregated.views.columns import column_cells
+from lstt_core.stats.aggregated.views.columns import column_cells, shift_cells
 from lstt_core.stats.aggregated.views.dependence import dependence_cells
 from lstt_core.stats.aggregated.views.joint import joint_cells
 from lstt_core.stats.aggregated.views.surprise import surprise_cells
@@ -47,6 +47,7 @@ class AggregatedStatistic(Statistic):
         pool = Pool(samples, seed)
         cells = [block for view in self.views for block in view(pool)]
         unit = _weight(cells) * factor(pool, "added")
+        cells += shift_cells(pool)
         for block in (block for view in self.added for block in view(pool)):
             block.weights = block.weights * unit
             cells.append(block)

@@ -25,7 +25,11 @@ WEIGHTS: dict[str, dict[str, float]] = {
         "smooth and peaks": 0.8,
     },
     "clump": {"share": 3.0, "spread": 4.0, "shift": 3.0, "shape": 2.0},
-    # What the tabular test adds, against 1 for all of the above.
+    # Few rows, or one column, show little but a shift. All of the above weigh about 30.
+    "shift": {"few rows": 50.0, "one column": 60.0},
+    # These multiply the sum of those two.
+    "shift cell": {"normal score": 0.5, "plain value": 0.5, "all means": 0.25},
+    # What the tabular test adds, against 1 for all of the above but the shift.
     "surprise": {"error": 0.2, "large error": 0.2, "signed error": 0.1},
     "odd rows": {"error": 0.05, "large error": 0.05},
     "values": {"repeats": 0.3, "ends": 0.3},
@@ -37,6 +41,8 @@ WEIGHTS: dict[str, dict[str, float]] = {
     # These multiply the weights above under a study design, whose few units show no fine detail.
     "study design, factors": {"correlation": 5.0, "kernel": 0.4, "clump": 0.4, "added": 0.5},
 }
+# The weight for few rows is whole up to so many pooled rows, and gone from so many.
+FEW_ROWS = (100, 300)
 
 
 def weights(view: str, *cells: str) -> list[float]:
@@ -51,6 +57,14 @@ def factor(pool: Pool, name: str) -> float:
 def plain_weights(pool: Pool) -> list[float]:
     """Of a column's plain value and its square, which only a study design looks at."""
     return [] if pool.design.is_free else weights("study design")
+
+
+def shift_weight(pool: Pool) -> float:
+    """A study design needs none: its plain values have such a weight at every size."""
+    if not pool.design.is_free:
+        return 0.0
+    few_rows = np.interp(np.log(pool.rows), np.log(FEW_ROWS), [1.0, 0.0])
+    return float(np.dot(weights("shift"), [few_rows, len(set(pool.sources)) == 1]))
 
 
 def shares(promise: FloatArray) -> FloatArray:

@@ -36,19 +36,19 @@ def bad_join(table):
 
 
 @pytest.mark.parametrize(
-    ("fault", "column", "kind"),
-    [(filled_in, "age", "repeated"), (wrong_unit, "age", "high"), (bad_join, "price", "misfit")],
+    ("fault", "column", "aspect"),
+    [(filled_in, "age", "repeats"), (wrong_unit, "age", "extremes"), (bad_join, "price", "fit")],
 )
-def test_a_fault_is_found_in_its_column_with_its_clue(fault, column, kind):
+def test_a_fault_is_found_in_its_column_with_its_cause(fault, column, aspect):
     rng = np.random.default_rng(0)
     a, b = sales(rng), sales(rng)
     fault(b)
     result = compare(a, b, method="tabular", n_resamples=99, rng=0)
     first = result.column_findings[0]
     assert result.differs and first.differs
-    assert (first.names, first.clues[0].kind) == ((column,), kind)
-    if kind == "repeated":
-        assert first.clues[0].value == 35
+    assert (first.names, first.aspects[0]) == ((column,), aspect)
+    if aspect == "repeats":
+        assert 35 in first.changes[0].about
 
 
 def test_a_repeated_value_is_found_where_the_aggregated_test_is_blind():
@@ -93,7 +93,7 @@ def test_the_kinds_of_evidence_add_up_to_the_statistic():
     run = start_run("tabular", as_samples(x, y), 0)
     kinds = run.statistic.evidence_by_kind()
     assert np.logaddexp.reduce(list(kinds.values())) == pytest.approx(run.observed)
-    assert "repeats" in run.statistic.reason()
+    assert max(kinds, key=kinds.get) == "repeats"
 
 
 def test_a_column_is_not_blamed_for_the_change_of_one_that_predicts_it():

@@ -1,15 +1,23 @@
 """Each column by itself, through its normal scores g."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from lstt_core.base.arrays import BoolArray, FloatArray, IntArray
-from lstt_core.stats.aggregated.cells import Cells, LinearCells, Rows, SpectralCells, bumps
+from lstt_core.stats.aggregated.cells import (
+    Cells,
+    LinearCells,
+    Rows,
+    SpectralCells,
+    StudentCells,
+    bumps,
+)
 from lstt_core.stats.aggregated.pool import Pool
-from lstt_core.stats.aggregated.weights import WEIGHTS, plain_weights, weights
+from lstt_core.stats.aggregated.views.dependence import LINEAR_LAMS, mean_cells
+from lstt_core.stats.aggregated.weights import WEIGHTS, plain_weights, shift_weight, weights
 
 # Kernel cells for the shape, as (σ, centres, λ). The centres span ±REACH.
 SHAPES = {"wide": (0.7, 9, 0.1), "narrow": (0.2, 24, 1.0)}
@@ -22,9 +30,6 @@ MOST_STRATA, FEWEST_STRATUM_ROWS = 8, 20
 
 
 def column_cells(pool: Pool) -> Iterator[Cells]:
-    # Every table column has the same say, however many array columns encode it.
-    _, source, widths = np.unique(pool.sources, return_inverse=True, return_counts=True)
-    shares = 1 / (widths[source] * len(widths))
     shapes = list(SHAPES) if (~pool.two_valued).sum() <= MAX_FINE_COLUMNS else ["wide"]
     moments = weights("column")
     plain = plain_weights(pool)
@@ -49,6 +54,33 @@ def column_cells(pool: Pool) -> Iterator[Cells]:
             basis = _Bumps(view, sigma, np.linspace(-REACH, REACH, centres))
             yield SpectralCells(pool, basis, [lam]), WEIGHTS["column shape"][shape]
 
+    return _each_column(pool, blocks)
+
+
+def shift_cells(pool: Pool) -> Iterator[Cells]:
+    """More weight on the means, where there is little else to see."""
+    weight = shift_weight(pool)
+    if not weight:
+        return
+    score, plain, means = (weight * part for part in weights("shift cell"))
+
+    def blocks(view: _Columns, two_valued: bool) -> Iterator[tuple[Cells, ArrayLike]]:
+        yield LinearCells(pool, view.scores).finding("location"), score + plain * two_valued
+        if not two_valued:
+            yield StudentCells(pool, view.values).finding("location"), plain
+
+    yield from _each_column(pool, blocks)
+    if pool.d > 1:
+        yield mean_cells(pool, LINEAR_LAMS[:1]).weighted(means)
+
+
+def _each_column(
+    pool: Pool, blocks: Callable[["_Columns", bool], Iterator[tuple[Cells, ArrayLike]]]
+) -> Iterator[Cells]:
+    """`blocks` gives cells and their weights, for columns that are all two-valued or all not."""
+    # Every table column has the same say, however many array columns encode it.
+    _, source, widths = np.unique(pool.sources, return_inverse=True, return_counts=True)
+    shares = 1 / (widths[source] * len(widths))
     for two_valued in (True, False):
         chosen = np.flatnonzero(pool.two_valued == two_valued)
         for start in range(0, len(chosen), BLOCK_COLUMNS):
@@ -72,8 +104,11 @@ class _Columns:
 
     def plain(self, rows: Rows) -> FloatArray:
         """Pooled ranks would blur a small change inside a pair or a stratum."""
-        values = self._points[rows].T[self._columns, None]
+        values = self.values(rows)
         return np.hstack([values, values * values])
+
+    def values(self, rows: Rows) -> FloatArray:
+        return self._points[rows].T[self._columns, None]
 
     def scores(self, rows: Rows) -> FloatArray:
         return self._scores[:, rows][self._columns, None]

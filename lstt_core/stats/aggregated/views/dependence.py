@@ -1,6 +1,6 @@
 """How the columns vary together: joint shifts, overall spread, correlation and curvature."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
@@ -19,8 +19,7 @@ PRODUCTS = {"correlation": ((1, 1), 100), "curvature": ((2, 1), 20), "joint spre
 def dependence_cells(pool: Pool) -> Iterator[Cells]:
     if pool.d < 2:
         return
-    linear = SpectralCells(pool, lambda rows: pool.points[rows].T[None], LINEAR_LAMS)
-    yield linear.finding("location").weighted(weights("means"))
+    yield mean_cells(pool, LINEAR_LAMS).weighted(weights("means"))
     numbers = np.flatnonzero(~pool.two_valued)
     if len(numbers) > 1:
         # Rounding first keeps rows with equal radii tied.
@@ -40,6 +39,10 @@ def dependence_cells(pool: Pool) -> Iterator[Cells]:
             yield _products(pool, powers, first, second).weighted(
                 factor(pool, name) * WEIGHTS["dependence"][name]
             )
+
+
+def mean_cells(pool: Pool, lams: Sequence[float]) -> Cells:
+    return SpectralCells(pool, lambda rows: pool.points[rows].T[None], lams).finding("location")
 
 
 def _axis_spread(pool: Pool, columns: IntArray) -> LinearCells:
