@@ -25,6 +25,8 @@ MAX_ROWS = 200_000
 MAX_PRODUCTS = 2 * 10**8
 FEWEST_SAMPLED_ROWS = 400
 MAX_TERMS = 1000
+# Few rows could show no change among more pairs than this many terms a row make.
+TERMS_A_ROW = 10
 MAX_LISTED = 1000
 # A category takes part through its commonest levels.
 MAX_LEVELS = 5
@@ -62,8 +64,9 @@ class PairEvidence:
     def __init__(self, variables: Sequence[Variable], rows: Rows, seed: int) -> None:
         self.seed = seed
         self.notes: list[str] = []
-        enough = min(len(rows.a), len(rows.b)) >= MIN_ROWS
-        terms = self._fewer(_terms(variables) if enough else [])
+        fewest = min(len(rows.a), len(rows.b))
+        enough, most = fewest >= MIN_ROWS, min(MAX_TERMS, TERMS_A_ROW * fewest)
+        terms = self._fewer(_terms(variables) if enough else [], most)
         sources = np.array([term.source for term in terms], dtype=np.intp)
         self._first, self._second = np.nonzero(sources[:, None] < sources)
         self.count = len(self._first)
@@ -109,13 +112,13 @@ class PairEvidence:
         a, b = self._correlations[:, i, j].tolist()
         return Pair(self._terms[i], self._terms[j], (a, b))
 
-    def _fewer(self, terms: list[Term]) -> list[Term]:
-        if len(terms) <= MAX_TERMS:
+    def _fewer(self, terms: list[Term], most: int) -> list[Term]:
+        if len(terms) <= most:
             return terms
         self.notes.append(
-            f"Pairs were formed among the first {terms[MAX_TERMS - 1].source + 1:,} columns only."
+            f"Pairs were formed among the first {terms[most - 1].source + 1:,} columns only."
         )
-        return terms[:MAX_TERMS]
+        return terms[:most]
 
     def _sample(self, rows: Rows) -> Rows:
         most = affordable_rows(self.count)

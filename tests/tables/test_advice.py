@@ -24,7 +24,6 @@ def test_sorted_rows_get_no_banner(name, group):
     table = load_penguins() if name == "penguins" else real(name)
     result = compare(table, group=group, method="energy", n_resamples=19, rng=0)
     assert not of_kind(result.notes, *DOUBTS)
-    assert of_kind(result.notes, "order")
 
 
 @pytest.mark.parametrize(

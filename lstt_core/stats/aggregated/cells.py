@@ -174,7 +174,7 @@ class SpectralCells(Cells):
         raw = feature_map(pool.sample)
         self._mean = raw.mean(axis=2, keepdims=True)
         centred = raw - self._mean if whiten is None else whiten @ (raw - self._mean)
-        eigenvalues, vectors = _principal_axes(centred)
+        eigenvalues, vectors = principal_axes(centred)
         largest = eigenvalues[:, :1]
         usable = eigenvalues > np.maximum(1e-6 * largest, 1e-12)
         eigenvalues = np.where(usable, eigenvalues, 1.0)
@@ -281,7 +281,7 @@ def bumps(exponent: FloatArray) -> FloatArray:
     return np.exp(values, out=values).astype(np.float64)
 
 
-def _principal_axes(centred: FloatArray) -> tuple[FloatArray, FloatArray]:
+def principal_axes(centred: FloatArray) -> tuple[FloatArray, FloatArray]:
     """Of (groups, features, rows): the eigenvalues, largest first, and their axes as rows."""
     _, features, rows = centred.shape
     wide = features > max(rows, WIDE)

@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+from scipy import stats
 
 from benchmarks.problems import MAIN
 from lstt_core import aggregated_lstt
@@ -8,10 +9,11 @@ from lstt_core.samples.samples import Samples, as_samples
 from lstt_core.samples.variables import TypedColumn, Variable
 from lstt_core.stats.aggregated import pool as pool_module
 from lstt_core.stats.aggregated import scoring
-from lstt_core.stats.aggregated.cells import LinearCells, SpectralCells
+from lstt_core.stats.aggregated.cells import LinearCells, SpectralCells, StudentCells
 from lstt_core.stats.aggregated.pool import Pool
 from lstt_core.stats.aggregated.scoring import Scorer
 from lstt_core.stats.aggregated.statistic import ColumnsAlone
+from lstt_core.stats.aggregated.views import dependence
 from lstt_core.stats.methods import start_run
 from tests.binomial import at_least, at_most
 
@@ -125,3 +127,25 @@ def test_more_columns_than_rows_give_the_same_values_either_way(monkeypatch):
     monkeypatch.setattr("lstt_core.stats.aggregated.cells.WIDE", 0)
     dual = start_run("aggregated", as_samples(x, y), 0).result(9).null_distribution
     assert dual == pytest.approx(plain, abs=1e-7)
+
+
+@pytest.mark.parametrize("powers", [(1, 1), (2, 1)])
+def test_the_strongest_pairs_are_found_piece_by_piece(monkeypatch, powers):
+    pool = Pool(as_samples(*np.random.default_rng(0).normal(size=(2, 15, 40))), 0)
+    left, right = (pool.scores if power == 1 else pool.scores**2 - 1 for power in powers)
+    strength = np.abs(left @ right.T) * (1 - np.eye(40))
+    strength = np.triu(strength) if powers == (1, 1) else strength
+    monkeypatch.setattr(dependence, "CHUNK_NUMBERS", 100)
+    found = strength[dependence._strongest_pairs(pool, powers, 20)]
+    assert found == pytest.approx(np.sort(strength, axis=None)[:-21:-1])
+
+
+def test_a_students_cell_has_the_p_of_a_t_test():
+    x, y = np.random.default_rng(0).normal(size=(2, 9, 30))
+    samples = as_samples(x + np.linspace(0, 5, 30), y)
+    pool = Pool(samples, 0)
+    block = StudentCells(pool, lambda rows: samples.pooled[rows].T[:, None])
+    (evidence,) = Scorer(pool, [block])(samples.design.splits(0, [0]).labels())
+    exact = -np.log(stats.ttest_ind(samples.x, samples.y).pvalue)
+    assert exact.max() > 15
+    assert evidence.ravel() == pytest.approx(exact, rel=0.02, abs=0.02)

@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from lstt_core.base.arrays import BoolArray, FloatArray, IntArray
-from lstt_core.stats.aggregated.cells import Cells, LinearCells, Rows, SpectralCells
-from lstt_core.stats.aggregated.pool import Pool, normal_scores
+from lstt_core.base.arrays import FloatArray, IntArray
+from lstt_core.stats.aggregated.cells import Cells, LinearCells, Rows, SpectralCells, principal_axes
+from lstt_core.stats.aggregated.pool import CHUNK_NUMBERS, Pool, normal_scores
 from lstt_core.stats.aggregated.weights import WEIGHTS, factor, weights
 
 # The linear kernel. A large λ compares the means as they are; a small one, like Hotelling's test,
@@ -48,10 +48,9 @@ def mean_cells(pool: Pool, lams: Sequence[float]) -> Cells:
 def _axis_spread(pool: Pool, columns: IntArray) -> LinearCells:
     """The spread along the pooled rows' longest and shortest axes."""
     scores = pool.scores[:, pool.sample][columns]
-    variances, axes = np.linalg.eigh(scores @ scores.T / len(pool.sample))
+    (variances,), (axes,) = principal_axes(scores[None] / np.sqrt(len(pool.sample)))
     # A column that repeats others gives an axis with nothing on it.
-    shortest = int(np.argmax(variances > 1e-6))
-    chosen = axes[:, [shortest, -1]].T
+    chosen = axes[[np.count_nonzero(variances > 1e-6) - 1, 0]]
     return LinearCells(pool, lambda rows: (chosen @ pool.scores[:, rows][columns])[:, None] ** 2)
 
 
@@ -69,18 +68,24 @@ def _products(pool: Pool, powers: tuple[int, int], first: IntArray, second: IntA
 
 def _strongest_pairs(pool: Pool, powers: tuple[int, int], most: int) -> tuple[IntArray, IntArray]:
     """A dependence in either sample shows in the pooled rows too, so those pick the pairs."""
-    allowed: BoolArray = pool.sources[:, None] != pool.sources
-    if powers[0] == powers[1]:
-        allowed = np.triu(allowed)
+    scores, columns = pool.scores[:, pool.sample], np.arange(pool.d)
+    left, right = (_power(scores, power) for power in powers)
     # The square of a two-valued column is the column again.
-    allowed &= ~((powers[0] == 2) & pool.two_valued[:, None])
-    allowed &= ~((powers[1] == 2) & pool.two_valued)
-    first, second = np.nonzero(allowed)
-    if len(first) <= most:
-        return first, second
-    scores = pool.scores[:, pool.sample]
-    strength = np.abs(_power(scores, powers[0]) @ _power(scores, powers[1]).T)[first, second]
-    strength = np.round(strength, 6)
-    leading = np.flatnonzero(strength >= np.partition(strength, -most)[-most])
-    strongest = leading[np.argsort(-strength[leading], kind="stable")[:most]]
-    return first[strongest], second[strongest]
+    may_lead, may_follow = (~pool.two_valued | (power == 1) for power in powers)
+    pairs, strengths = np.empty((0, 2), np.intp), np.empty(0)
+    # Piece by piece, since thousands of columns have too many pairs to hold.
+    for some in np.array_split(columns[may_lead], 1 + pool.d**2 // CHUNK_NUMBERS):
+        strength = np.abs(left[some] @ right.T).round(6)
+        new = (pool.sources[some, None] != pool.sources) & may_follow
+        if powers[0] == powers[1]:
+            new &= some[:, None] < columns
+        if len(pairs) == most:
+            new &= strength >= strengths.min()
+        first, second = np.nonzero(new)
+        pairs = np.vstack([pairs, np.column_stack([some[first], second])])
+        strengths = np.r_[strengths, strength[new]]
+        if len(pairs) > most:
+            leading = np.flatnonzero(strengths >= np.partition(strengths, -most)[-most])
+            kept = leading[np.argsort(-strengths[leading], kind="stable")[:most]]
+            pairs, strengths = pairs[kept], strengths[kept]
+    return pairs[:, 0], pairs[:, 1]
