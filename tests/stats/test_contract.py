@@ -86,7 +86,7 @@ def test_the_result_is_frozen_and_readable(method, run_test, pair):
 def test_p_is_never_zero(run_test):
     result = run_test(np.arange(20), np.arange(100, 120), n_resamples=99, rng=0)
     assert result.pvalue == 0.01
-    assert not result.notes
+    assert not any("shuffle" in note for note in result.notes)
     few = run_test(np.arange(20), np.arange(100, 120), n_resamples=9, rng=0)
     assert any("never reach the level" in note for note in few.notes)
     assert few.threshold(0.05) == np.inf

@@ -3,6 +3,7 @@ import pytest
 from scipy.special import logsumexp
 
 from lstt_core.design.of_arrays import collection_of
+from lstt_core.phrasebook.verdict import reason
 from lstt_core.ratio.ulsif import Ulsif
 from lstt_core.samples.samples import as_samples
 from lstt_core.scenarios import SCENARIOS
@@ -29,7 +30,7 @@ def test_equal_rows_have_a_finite_picture(method):
     samples = as_samples(np.ones((2, 2)), np.ones((3, 2)))
     statistic = start_run(method, samples, 1).statistic
     assert np.isfinite(statistic.picture(1).function(samples.pooled)).all()
-    assert statistic.reason() == ""
+    assert reason(statistic.evidence_by_kind()) == ""
 
 
 @pytest.mark.parametrize("design", [False, True])
@@ -64,7 +65,7 @@ def test_the_sketch_follows_the_true_ratio_from_a_part_of_many_rows():
 )
 def test_the_aggregated_test_names_the_kind_of_difference(scenario, kind):
     run = start_run("aggregated", drawn(scenario, 200), 1)
-    assert f"{kind}:" in run.statistic.reason()
+    assert f"{kind}:" in reason(run.statistic.evidence_by_kind())
     assert logsumexp(list(run.statistic.evidence_by_kind().values())) == pytest.approx(run.observed)
 
 
