@@ -3,7 +3,7 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from lstt_core.base.errors import InputError
+from lstt_core.base.errors import InputError, NoVerdictWarning
 from lstt_core.version import __version__
 
 if TYPE_CHECKING:
@@ -28,6 +28,7 @@ __all__ = [
     "GroupComparison",
     "InputError",
     "LsttResult",
+    "NoVerdictWarning",
     "Table",
     "TwoSampleResult",
     "__version__",

@@ -9,10 +9,10 @@ from lstt_core.workbench.sources import Drawn
 from lstt_core.workbench.view import View
 from pages.ui.common.text import show_error
 from pages.ui.data.chooser import choose_data, chosen_kind, chosen_source
-from pages.ui.data.design_question import given_answer
+from pages.ui.data.design_question import ask_first, given_answer
 from pages.ui.data.example_picker import credit
 from pages.ui.player.player import player
-from pages.ui.workbench.bench import choose_columns, set_up, show_advice
+from pages.ui.workbench.bench import choose_columns, set_up, show_basis
 from pages.ui.workbench.display import choose_display, scene_of, talk_bar, talking
 from pages.ui.workbench.share import follow_view, open_link, toolbar
 from pages.ui.workbench.tuning import choose_settings
@@ -45,7 +45,7 @@ with stage:
             plan = choose_columns(data) if data else None
             st.divider()
             settings = choose_settings(chosen_source())
-        if data is None:
+        if data is None or (plan and ask_first(data.spec, plan)):
             follow_view(View(chosen_source(), settings, answer=given_answer(chosen_source())))
             st.stop()
         with st.spinner("Fitting the observed samples", show_time=True):
@@ -58,7 +58,8 @@ with tools:
     display = choose_display(bench)
 with stage:
     with st.container(key="advice"):
-        advised = [] if talk else show_advice(bench)
+        if not talk:
+            show_basis(bench)
     player(
         bench.live,
         scene_of(bench, display),
@@ -67,7 +68,7 @@ with stage:
         axis=display.histogram,
         total=settings.shuffles,
         level=settings.level,
-        notes=tuple(note for note in bench.notes if note not in advised),
+        notes=bench.notes,
         talk=talk,
     )
 

@@ -1,5 +1,6 @@
 """`compare` and `compare_groups`: from tables to one result."""
 
+import warnings
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import fields, replace
 from difflib import get_close_matches
@@ -11,7 +12,7 @@ import pandas as pd
 
 from lstt_core.api.comparisons import Comparison, GroupComparison
 from lstt_core.base.checks import check_level
-from lstt_core.base.errors import InputError
+from lstt_core.base.errors import InputError, NoVerdictWarning
 from lstt_core.base.wording import listing
 from lstt_core.base.work import Progress
 from lstt_core.base.workers import Workers
@@ -28,7 +29,7 @@ from lstt_core.tables.many_groups import plan_groups
 from lstt_core.tables.plan import plan_columns
 from lstt_core.tables.two_tables import TwoTables
 
-_PLANNING = ("columns", "include", "exclude", "kinds")
+_PLANNING = ("columns", "include", "exclude", "kinds", "rename", "independent")
 # What SciPy, scikit-learn and our own command call the same things.
 _OTHER_WORDS = {
     "seed": "rng",
@@ -53,6 +54,8 @@ def compare(
     include: Sequence[str] = (),
     exclude: Sequence[str] = (),
     kinds: Mapping[str, str] | None = None,
+    rename: Mapping[str, str] | None = None,
+    independent: bool = False,
     paired: str | bool | None = None,
     cluster: str | None = None,
     within: str | Sequence[str] | None = None,
@@ -68,8 +71,8 @@ def compare(
     """Test whether two tables come from one distribution, and find where they differ.
 
     Columns are matched by name and may hold numbers, categories and missing values. IDs, dates and
-    free text are left out unless you ask for them. Rows that depend on each other need a design:
-    the columns that it names are not compared.
+    free text are left out unless you ask for them. Rows that depend on each other need a design,
+    which is read from the tables unless you name one. Its columns are not compared.
 
     Args:
         a, b: Tables from `read_table`, or frames or columns of pandas, polars or Arrow.
@@ -80,6 +83,8 @@ def compare(
         method: "tabular", "aggregated", "classic", "mmd" or "energy".
         columns: Use only these. `include` and `exclude` add to and take from the choice.
         kinds: Overrule a column's kind, as in {"zip": "category"}.
+        rename: New names for columns, so that two with different names are matched.
+        independent: Shuffle the rows freely, whatever the tables suggest.
         paired: The column that names each subject, or True to pair the rows by their order.
         cluster: The column whose equal values mark rows that belong together.
         within: One column or several. Rows are compared only with those of the same values.
@@ -103,7 +108,10 @@ def compare(
     plan = plan_columns(_named(_two_tables(a, b, group, values, every), names), **planning)
     job = Job(plan, method, n_resamples, rng, **options)
     job.finish(Workers(workers).count, progress)
-    return Comparison.of(job.result(level))
+    result = Comparison.of(job.result(level))
+    if not result.decided:
+        warnings.warn(f"{result.verdict()} Print the result to see more.", NoVerdictWarning, 2)
+    return result
 
 
 def compare_groups(
@@ -145,7 +153,10 @@ def compare_groups(
     plan = plan_groups(as_table("table", table), group, reference, every, **planning)
     job = GroupsJob(plan, method, level, n_resamples, rng, **options)
     job.finish(workers, progress)
-    return GroupComparison(**vars(job.result()))
+    result = GroupComparison(**vars(job.result()))
+    if not (result.decided or result.differs):
+        warnings.warn("Some comparisons have no verdict. The notes say why.", NoVerdictWarning, 2)
+    return result
 
 
 def _sorted_keywords(

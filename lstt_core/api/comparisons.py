@@ -18,7 +18,6 @@ from lstt_core.findings.groups import GroupsOutcome
 from lstt_core.findings.size.rows import weight_table
 from lstt_core.findings.two_tables import Job, Outcome
 from lstt_core.phrasebook import groups, size
-from lstt_core.phrasebook.verdict import full_verdict
 from lstt_core.plots.marks import Chart
 from lstt_core.render.record import comparison_record, groups_record
 from lstt_core.render.spreadsheets import summary_csv
@@ -61,7 +60,7 @@ class Comparison(Outcome, Reported):
 
     def verdict(self) -> str:
         """The decision in plain words."""
-        return full_verdict(self.test, self.level)
+        return Story(self).verdict()
 
     @cached_property
     def columns(self) -> pd.DataFrame:
@@ -172,7 +171,9 @@ class GroupComparison(GroupsOutcome, Reported):
             raise InputError(
                 f"{quoted(min(short))} has too few time stamps. Choose a longer period."
             )
-        plan = plan_columns(self.plan.tables(*pair), **self.plan.settings)
+        plan = plan_columns(
+            self.plan.tables(*pair), **(self.plan.asked if self.plan.doubt else self.plan.settings)
+        )
         shuffles = min(self.n_resamples, FEWEST_RESAMPLES)
         result = Job(plan, self.method, shuffles, self.seed, **self.options).result(self.level)
         note = f"This p is not adjusted for the {count(len(self.pairs), 'comparison')}."

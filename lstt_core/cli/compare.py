@@ -15,7 +15,6 @@ from lstt_core.findings.size.crossfit import has_size
 from lstt_core.findings.two_tables import Job
 from lstt_core.permutation.pvalue import rejection_rank, too_few_shuffles
 from lstt_core.phrasebook.size import no_size
-from lstt_core.phrasebook.verdict import too_few_units
 from lstt_core.render.spreadsheets import SUMMARY_MARK, WEIGHTS_MARK, weights_csv
 from lstt_core.tables.plan import plan_columns
 
@@ -73,10 +72,10 @@ def command(level: float, **flags: Any) -> None:
     if summary:
         write_file(summary, result.summary_csv())
     emit(result, flags)
+    if (gate or bound is not None) and not result.decided:
+        raise InputError(f"The gate cannot judge. {result.verdict()}")
     if bound is not None and result.effect and result.effect.low > bound:
         say(f"The size's lower end, {result.effect.low:.4g}, is above {bound:g}.", err=True)
         raise SystemExit(EXIT_DIFFERENCE)
-    if gate and not result.test.decides(level):
-        raise InputError(f"The gate cannot judge. {too_few_units(level, result.test.least_pvalue)}")
     if gate and result.differs:
         raise SystemExit(EXIT_DIFFERENCE)

@@ -45,15 +45,19 @@ def _split_names(lists: Sequence[str]) -> list[str]:
     return [name for row in rows for name in row if name]
 
 
-def _split_kinds(settings: Sequence[str]) -> dict[str, str]:
+def _split_pairs(example: str, settings: Sequence[str]) -> dict[str, str]:
     if any("=" not in setting for setting in settings):
-        raise click.BadParameter("write NAME=KIND, as in zip=category.")
+        raise click.BadParameter(f"write it with an equals sign, as in {example}.")
     return dict(setting.rsplit("=", 1) for setting in settings)
 
 
 _read = functools.partial(_flag, "reading", tuple)
 _choose = functools.partial(_flag, "planning", _split_names, metavar="NAMES")
-_set_kind = functools.partial(_flag, "planning", _split_kinds, metavar="NAME=KIND")
+
+
+def _pairs(name: str, text: str, form: str, example: str) -> Command:
+    return _flag("planning", functools.partial(_split_pairs, example), name, text, metavar=form)
+
 
 # These pass `reading`, for `load_tables`. Each may be given twice: first for A, then for B.
 reading_flags = together(
@@ -81,7 +85,10 @@ plan_flags = together(
     _choose("--columns", "Use only these columns."),
     _choose("--include", "Also use these columns, such as a date."),
     _choose("--exclude", "Leave these columns out."),
-    _set_kind("--kind kinds", f"Set a column's kind: {', '.join(list(KINDS)[:-1])}."),
+    _pairs(
+        "--kind kinds", f"Set a column's kind: {', '.join(KINDS)}.", "NAME=KIND", "zip=category"
+    ),
+    _pairs("--rename", "Match a column with one of another name.", "OLD=NEW", "pay=income"),
 )
 
 
@@ -100,6 +107,10 @@ def _design_flag(name: str, text: str, **more: Any) -> Command:
 
 
 def _design_flags() -> Iterator[Command]:
+    text = (
+        "Shuffle the rows freely. Without this or a flag below, the design is read from the data."
+    )
+    yield _design_flag("--independent", text, is_flag=True)
     for key, role in ROLES.items():
         text = f"The column that {role.does}.{' Repeatable.' * role.several}"
         yield _design_flag(f"--{key}", text, multiple=role.several)

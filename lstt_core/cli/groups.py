@@ -1,11 +1,12 @@
 """`lstt groups`."""
 
+import warnings
 from typing import Any
 
 import click
 
 from lstt_core.api.compare import compare_groups
-from lstt_core.base.errors import InputError
+from lstt_core.base.errors import InputError, NoVerdictWarning
 from lstt_core.cli.flags import design_flags, load_table, plan_flags, reading_flags
 from lstt_core.cli.results import EXIT_DIFFERENCE, check_report, emit, run_flags
 from lstt_core.cli.terminal import progress_bar
@@ -27,7 +28,8 @@ def command(path: str, **flags: Any) -> None:
     if report := flags["report"]:
         check_report(report, [path])
     table = load_table(path, flags["reading"])
-    with progress_bar("Comparing", "step") as progress:
+    with progress_bar("Comparing", "step") as progress, warnings.catch_warnings():
+        warnings.simplefilter("ignore", NoVerdictWarning)
         result = compare_groups(
             table,
             **{key: flags[key] for key in ("group", "reference", "every", "method", "level")},
@@ -38,7 +40,8 @@ def command(path: str, **flags: Any) -> None:
             progress=progress,
         )
     emit(result, flags)
-    if flags["fail_on_difference"] and not result.judged:
-        raise InputError(f"The gate cannot judge. {obstacle(result.pairs[0], result)}")
     if flags["fail_on_difference"] and result.differs:
         raise SystemExit(EXIT_DIFFERENCE)
+    if flags["fail_on_difference"] and not result.decided:
+        undecided = next(pair for pair in result.pairs if not pair.decided)
+        raise InputError(f"The gate cannot judge. {obstacle(undecided, result)}")

@@ -14,6 +14,8 @@ from lstt_core.numerics.scaling import group_means, renumbered
 
 # A row counts only if the other table has its value of these too.
 MATCHED = ("paired", "within")
+# The most rows, as a share, that are left out for a blank cell or by a design nobody asked for.
+MOST_DROPPED = 0.1
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,17 +34,15 @@ class Collection:
     days: IntArray | None = None  # each row's date, if the times are clock times over many days
     subgroups: tuple[str, ...] = ()  # the name of each code of "within"
 
-    def __post_init__(self) -> None:
-        for role, codes in self.codes.items():
-            if role not in MATCHED and (blank := int((codes < 0).sum())):
-                raise InputError(
-                    f"{self.name(role)} is missing in {count(blank, 'row')}, so their {role} is "
-                    "not known. Fill it in, or drop those rows."
-                )
-
     @property
     def in_x(self) -> BoolArray:
         return np.arange(len(next(iter(self.codes.values())))) < self.m
+
+    @property
+    def in_turn(self) -> IntArray | None:
+        """The rows in order of time, if one table ends before the other begins."""
+        order = np.argsort(self.codes["time"], kind="stable")
+        return order if np.count_nonzero(np.diff(order < self.m)) <= 2 else None
 
     def name(self, role: str) -> str:
         return self.names.get(role, f"`{role}`")
@@ -62,11 +62,31 @@ class Collection:
 
     def informative(self) -> tuple[IntArray | slice, Self]:
         """The rows that can be compared with rows of the other sample, and their collection."""
-        role = next((role for role in MATCHED if role in self.codes), None)
-        if role is None:
+        if not self.codes:
             return slice(None), self
-        codes, in_pairs = self.codes[role], role == "paired"
-        kept = self.in_both(codes) & ~(in_pairs & (codes < 0))
+        known, notes = np.ones(len(self.in_x), dtype=bool), list(self.notes)
+        for role, codes in self.codes.items():
+            if role not in MATCHED and (blank := codes < 0).any():
+                missing = f"{self.name(role)} is missing in {count(int(blank.sum()), 'row')}"
+                if blank.mean() > MOST_DROPPED:
+                    raise InputError(
+                        f"{missing}, so their {role} is not known. Fill it in, or drop those rows."
+                    )
+                known &= ~blank
+                notes.append(f"{missing}, which cannot be placed and are left out.")
+        for role in filter(self.codes.__contains__, MATCHED):
+            known &= self._matched(role, known, notes)
+        if known.all():
+            return slice(None), self
+        left, m = {role: codes[known] for role, codes in self.codes.items()}, known[: self.m].sum()
+        days = None if self.days is None else self.days[known]
+        return np.flatnonzero(known), replace(
+            self, m=int(m), codes=left, notes=tuple(notes), days=days
+        )
+
+    def _matched(self, role: str, known: BoolArray, notes: list[str]) -> BoolArray:
+        codes, in_pairs = np.where(known, self.codes[role], -1), role == "paired"
+        kept = self.in_both(codes) & known & ~(in_pairs & (codes < 0))
         m, n = int(kept[: self.m].sum()), int(kept[self.m :].sum())
         if min(m, n) < MIN_ROWS:
             found = "Only one value" if m else "No value"
@@ -75,14 +95,13 @@ class Collection:
                 f"compare {'in pairs' if in_pairs else 'within its values'}. Choose a column "
                 "whose values the tables share."
             )
-        if kept.all():
-            return slice(None), self
-        rows, strata = count(int((~kept).sum()), "row"), len(np.unique(codes[~kept]))
-        note = (
-            f"Left out: {rows} without a partner in the other table."
-            if in_pairs
-            else f"Left out: {rows}, whose {self.name(role)} occurs in one table only "
-            f"({count(strata, 'value')})."
-        )
-        left = {name: values[kept] for name, values in self.codes.items()}
-        return np.flatnonzero(kept), replace(self, m=m, codes=left, notes=(*self.notes, note))
+        if (lost := known & ~kept).any():
+            rows, strata = (
+                count(int(lost.sum()), "row"),
+                count(len(np.unique(codes[lost])), "value"),
+            )
+            alone = f", whose {self.name(role)} occurs in one table only ({strata})"
+            notes.append(
+                f"Left out: {rows}{' without a partner in the other table' if in_pairs else alone}."
+            )
+        return kept

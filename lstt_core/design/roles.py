@@ -80,6 +80,7 @@ class DesignColumns:
     """For each role in use, its columns: True for the order of the rows, or none until chosen."""
 
     columns: Mapping[str, tuple[Any, ...]] = field(default_factory=dict)
+    is_unsaid: bool = False  # nobody has said, so the design is to be read from the tables
 
     @classmethod
     def of(cls, **keywords: Any) -> Self:
@@ -97,7 +98,11 @@ class DesignColumns:
             if names:
                 columns[key] = names
         check_combination(columns)
-        return cls(columns)
+        if not isinstance(free := keywords.get("independent", False), bool | np.bool_):
+            raise InputError(f"independent must be True or False, not {printable(repr(free), 40)}.")
+        if free and columns:
+            raise InputError(f"independent cannot be combined with {listing(columns)}. Give one.")
+        return cls(columns, not (free or columns))
 
     @classmethod
     def in_time(cls, column: str) -> Self:
@@ -133,6 +138,11 @@ class DesignColumns:
         return {key: list(names) if ROLES[key].several else names[0] for key, names in own}
 
     @property
+    def keywords(self) -> dict[str, Any]:
+        """As `settings`, but free rows are said to be so."""
+        return self.settings if self or self.is_unsaid else {"independent": True}
+
+    @property
     def reasons(self) -> dict[str, str]:
         """Why each named column is not compared."""
         return {name: f"it {ROLES[key].does}" for key, name in self if name is not True}
@@ -140,7 +150,8 @@ class DesignColumns:
     @property
     def flags(self) -> str:
         """As they are typed after `lstt compare`."""
-        return " ".join(
-            f"--{key}-rows" if name is True else f"--{key} {shlex.quote(name)}"
-            for key, name in self
-        )
+        each = (f"--{k}-rows" if n is True else f"--{k} {shlex.quote(n)}" for k, n in self)
+        return " ".join(each) or "--independent"
+
+
+UNSAID = DesignColumns(is_unsaid=True)

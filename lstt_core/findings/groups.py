@@ -9,6 +9,7 @@ from lstt_core.base.errors import InputError
 from lstt_core.base.notes import of_kind
 from lstt_core.base.work import Progress, Work
 from lstt_core.base.workers import Workers
+from lstt_core.design.roles import DesignColumns
 from lstt_core.findings.adjustment import Tested, default_resamples, holm, sequential_test
 from lstt_core.findings.size.crossfit import FOLDS, CrossFit, Effect, has_size
 from lstt_core.numerics.seeds import RandomSource, resolve_seed
@@ -36,8 +37,9 @@ class GroupPair:
     notes: tuple[str, ...] = ()
     separating: tuple[str, ...] = ()
     # If there is no verdict, what there are too few of; or the error that refused the pair.
-    lacks: Literal["", "stamps", "shuffles", "data"] = ""
+    lacks: Literal["", "stamps", "shuffles", "data", "answer"] = ""
     error: str = ""
+    rival: float = math.nan  # where the design is in doubt, the smaller p of the two
     pvalue: float = 1.0
     differs: bool = False
 
@@ -62,17 +64,30 @@ class GroupsRun:
     seed: int
 
     def test_pair(self, names: tuple[str, str], progress: Progress | None = None) -> GroupPair:
+        """Where the design is in doubt, under both; the larger p counts."""
+        free, doubt = self._tested(names, None, progress), self.plan.doubt
+        if doubt is None or not free.decided:
+            return free
+        both = free, self._tested(names, doubt.design, progress)
+        # A run that could not reject has p = 1, so it holds back the other's verdict.
+        low, high = sorted(1.0 if self.lacks(one) or one.error else one.test.pvalue for one in both)
+        return replace(free, test=replace(free.test, pvalue=high), rival=low)
+
+    def _tested(
+        self, names: tuple[str, str], design: DesignColumns | None, progress: Progress | None
+    ) -> GroupPair:
         pair = GroupPair(*names)
         if self.plan.short.intersection(names):
             return replace(pair, lacks="stamps")
         try:
-            plan = self.plan.of_pair(*names)
+            plan = self.plan.of_pair(*names, design)
             if not plan.used:
                 return replace(pair, test=Tested(1.0, 0, 0.0))  # every row is the same
             samples = plan.samples()
         except InputError as error:
             return replace(pair, error=str(error))
-        if self.plan.every and samples.design.account.stub:
+        account = samples.design.account
+        if account.stub if self.plan.every else account.too_slow:
             return replace(pair, lacks="stamps")
         run = start_run(self.method, samples, self.seed, **self.options)
         pair = replace(pair, test=sequential_test(run, self.n_resamples, progress))
@@ -86,11 +101,11 @@ class GroupsRun:
             pair,
             column=plan.used[leading].name,
             noun=samples.design.noun,
-            notes=tuple(of_kind([*plan.notes, *run.statistic.notes], "dependence", "caution")),
+            notes=tuple(of_kind([*plan.notes, *run.statistic.notes], "caution")),
             separating=plan.separating,
         )
 
-    def lacks(self, pair: GroupPair) -> Literal["", "stamps", "shuffles", "data"]:
+    def lacks(self, pair: GroupPair) -> Literal["", "stamps", "shuffles", "data", "answer"]:
         """Holm's rule marks nothing unless some p can reach the level over the comparisons."""
         comparisons = len(self.plan.pairs)
         if not pair.decided or pair.test.least * comparisons <= self.level:
@@ -107,6 +122,15 @@ class GroupsOutcome(GroupsRun):
     @property
     def judged(self) -> list[GroupPair]:
         return [pair for pair in self.pairs if pair.decided]
+
+    @property
+    def decided(self) -> bool:
+        """Whether every comparison has a verdict."""
+        return len(self.judged) == len(self.pairs)
+
+    @property
+    def design(self) -> dict[str, Any]:
+        return self.plan.design.settings
 
     @property
     def marked(self) -> list[GroupPair]:
@@ -145,7 +169,7 @@ class GroupsOutcome(GroupsRun):
             "level": self.level,
             "n_resamples": self.n_resamples,
             "rng": self.seed,
-            **plan.settings,
+            **(plan.asked if plan.doubt else plan.settings),
             **self.options,
         }
 
@@ -207,7 +231,9 @@ class GroupsJob(Work):
         if all(pair.error for pair in self._tested) and not self.plan.every:
             raise InputError(self._tested[0].error)
         pairs, adjusted = [], holm([pair.test.pvalue for pair in self._tested])
-        for pair, pvalue in zip(self._tested, adjusted.tolist(), strict=True):
-            pair = replace(pair, pvalue=pvalue, lacks=self._run.lacks(pair))
+        rivals = holm([pair.rival for pair in self._tested])
+        for pair, pvalue, rival in zip(self._tested, adjusted.tolist(), rivals, strict=True):
+            lacks = "answer" if rival <= self._run.level < pvalue else self._run.lacks(pair)
+            pair = replace(pair, pvalue=pvalue, lacks=lacks)
             pairs.append(replace(pair, differs=pair.decided and pvalue <= self._run.level))
         return GroupsOutcome(**vars(self._run), pairs=tuple(pairs))

@@ -1,7 +1,7 @@
 """One comparison of two tables, from its column plan to the values that it finds."""
 
 import copy
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import pandas as pd
@@ -13,6 +13,7 @@ from lstt_core.base.notes import kind_of
 from lstt_core.base.work import Pace, Stages, Work
 from lstt_core.design.free import Design
 from lstt_core.findings.copies import Copies, find_copies
+from lstt_core.findings.drift import against_a_walk
 from lstt_core.findings.regions import Region
 from lstt_core.findings.search import Finding, Search
 from lstt_core.findings.size.balance import Balance, measure_balance
@@ -45,6 +46,8 @@ class Outcome:
     log_ratio: FloatArray | None  # (m + n,), out of fold
     balance: Balance
     remarks: tuple[str, ...]  # the notes on the input and the run
+    # Where the design is in doubt and it matters: the run under the other one, which rejects.
+    rival: "Outcome | None" = None
 
     @property
     def pvalue(self) -> float:
@@ -60,19 +63,35 @@ class Outcome:
         return self.test.differs(self.level)
 
     @property
+    def decided(self) -> bool:
+        """False if there is no verdict."""
+        return self.rival is None and self.test.decides(self.level)
+
+    @property
+    def design(self) -> dict[str, Any]:
+        """The one that was used, as keywords of `compare`. It is empty for free rows."""
+        return self.plan.design.settings
+
+    @property
+    def left_out(self) -> dict[str, str]:
+        """Why each column that was not compared was not."""
+        return self.plan.left_out
+
+    @property
     def names(self) -> tuple[str, str]:
         return self.plan.tables.names
 
     @property
     def settings(self) -> dict[str, Any]:
         """The keywords of `compare` that repeat this run."""
+        options = self.test.to_dict()["settings"]
         return {
             "method": self.test.method,
             "level": self.level,
             "n_resamples": self.test.n_resamples,
             "rng": self.seed,
-            **self.plan.settings,
-            **self.test.to_dict()["settings"],
+            **(self.plan.asked if self.rival else self.plan.settings),
+            **{key: options[key] for key in options if key not in self.design},
         }
 
     @property
@@ -115,6 +134,7 @@ class Job(Stages):
         super().__init__()
         self.plan, self.method, self.n_resamples = plan, method, check_resamples(n_resamples)
         self.samples, self._seed, self._options = plan.samples(), resolve_seed(rng), options
+        self._rival = plan.rival and Job(plan.rival, method, n_resamples, self._seed, **options)
 
     def _pieces(self) -> list[tuple[Work, int]]:
         self._run = run = start_run(self.method, self.samples, self._seed, **self._options)
@@ -122,7 +142,8 @@ class Job(Stages):
         self._ratio = CrossFit(self.samples, run.rows(0)) if has_size(self.samples.design) else None
         shuffled: list[Work] = [self._search] if self._search.run else [run, self._search]
         pieces = [(work, self.n_resamples) for work in shuffled]
-        return [*pieces, (self._ratio, FOLDS)] if self._ratio else pieces
+        pieces += [(self._ratio, FOLDS)] if self._ratio else []
+        return pieces + (self._rival.pieces if self._rival else [])
 
     @property
     def is_small(self) -> bool:
@@ -141,30 +162,53 @@ class Job(Stages):
     def _pilot(self) -> float:
         """The seconds for tables so large that even their first steps are slow, from a few rows."""
         pilot = copy.copy(self)
+        pilot._rival = None
         pilot.samples = self.samples.take(self.samples.design.rows(0).at_most(self._pilot_rows))
         with Pace().timing() as setting_up:
             pieces = pilot.pieces
         factor = len(self.samples.pooled) / len(pilot.samples.pooled)
         # About half of the setting up is the same for any number of rows.
-        return setting_up.seconds / 2 * factor + sum(
-            (work.forecast(end) + work.pace.seconds) * work.growth(factor) for work, end in pieces
+        rival = self._rival.forecast() if self._rival else 0.0
+        return (
+            rival
+            + setting_up.seconds / 2 * factor
+            + sum(
+                (work.forecast(end) + work.pace.seconds) * work.growth(factor)
+                for work, end in pieces
+            )
         )
 
     def result(self, level: float = 0.05) -> Outcome:
-        level, plan = check_level(level), self.plan
+        """Of two runs that decide alike, that with the larger p."""
         self.finish()
+        free = self._outcome(check_level(level))
+        if self._rival is None:
+            return free
+        both = free, self._rival._outcome(level)
+        if both[0].differs != both[1].differs:
+            calm, rejecting = sorted(both, key=lambda outcome: outcome.differs)
+            return replace(calm, rival=rejecting)
+        return max(both, key=lambda one: one.pvalue) if all(one.decided for one in both) else free
+
+    def _outcome(self, level: float) -> Outcome:
+        plan = self.plan
         test, search, ratio = self._run.result(self.n_resamples), self._search, self._ratio
-        findings = search.findings(level)
+        findings, regions = search.findings(level), search.regions.found(level, test.differs(level))
+        if test.design.too_slow:
+            columns = [finding for finding in findings if not finding.pair]
+            findings = tuple(replace(one, differs=False, changes=()) for one in columns)
+            if (order := plan.arranged.collection.in_turn) is not None:
+                test, findings = against_a_walk(self.samples, order, test, columns, level)
         notes = *plan.notes, *test.notes, *search.notes, *(ratio.notes if ratio else ())
-        if plan.design or plan.advice:
-            notes = tuple(note for note in notes if kind_of(note) != "order")
+        # The rows' order has been read, or the user has said what it means.
+        notes = tuple(note for note in notes if kind_of(note) != "order")
         return Outcome(
             test=test,
             level=level,
             plan=plan,
             shuffling=self.samples.design,
             findings=findings,
-            found_regions=search.regions.found(level, test.differs(level)),
+            found_regions=regions,
             copies=None if plan.design else find_copies(self.samples.variables),
             effect=ratio.effect() if ratio else None,
             surface=fit_surface(findings, ratio.rows) if ratio else None,

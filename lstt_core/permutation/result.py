@@ -30,6 +30,7 @@ class RunResult:
     columns: tuple[str, ...]
     least_pvalue: float = field(default=0.0, kw_only=True)  # that endless shuffling could give
     design: Account = field(default=Account(), kw_only=True)
+    against_walk: bool = field(default=False, kw_only=True)  # in place of blocks of time
 
     @property
     def n_resamples(self) -> int:
@@ -49,7 +50,9 @@ class RunResult:
         return pvalues.threshold(self.null_distribution, level)
 
     def decides(self, level: float = 0.05) -> bool:
-        """Whether there are enough shuffles, and enough distinct ones, for p to reach the level."""
+        """Whether p can be trusted, and the shuffles are enough for it to reach the level."""
+        if self.design.too_slow:
+            return self.against_walk and self.pvalue <= level
         return pvalues.rejection_rank(level, self.n_resamples) > 0 and self.least_pvalue <= level
 
     def differs(self, level: float = 0.05) -> bool:

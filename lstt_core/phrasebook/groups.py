@@ -4,7 +4,7 @@ import math
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from lstt_core.base.notes import Note, kind_of, of_kind
+from lstt_core.base.notes import Note, kind_of
 from lstt_core.base.wording import count, listing, names, printable, quoted
 from lstt_core.findings.groups import GroupPair, GroupsOutcome
 from lstt_core.phrasebook import formats
@@ -47,7 +47,7 @@ def headline(result: GroupsOutcome) -> str:
 def verdict(result: GroupsOutcome) -> str:
     marked, total = result.marked, len(result.pairs)
     if not result.judged:
-        return "No comparison can reach the level, however much the rows differ."
+        return obstacle(result.pairs[0], result)
     figures = p_and_level(result.pvalue, result.level)
     if not marked:
         among = count(len(result.judged), "comparison")
@@ -82,6 +82,7 @@ def obstacle(pair: GroupPair, result: GroupsOutcome) -> str:
     among, level = count(len(result.pairs), "comparison"), result.level
     return {
         "": pair.error,
+        "answer": "It depends on how the rows were collected.",
         "stamps": "There are too few time stamps for how long the series remembers. Choose a "
         "longer period.",
         "shuffles": f"With {among}, the level {level:g} takes at least "
@@ -110,11 +111,8 @@ def notes(result: GroupsOutcome) -> Iterator[str]:
             "they were made, leave it out to see whether anything else differs.",
             "separation",
         )
-    # Advice on the design is the same for all pairs, but for its figures.
-    yield from of_kind(remarks, "dependence")[:1]
     for note, some in remarks.items():
-        if (kind := kind_of(note)) != "dependence":
-            yield Note(f"For {_which(some, result) or 'all comparisons'}: {note}", kind)
+        yield Note(f"For {_which(some, result) or 'all comparisons'}: {note}", kind_of(note))
     yield from [SEASONS] * bool(result.plan.every)
     yield from result.plan.notes
 

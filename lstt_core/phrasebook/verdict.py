@@ -36,6 +36,11 @@ def format_pvalue(pvalue: float, level: float | None = None) -> str:
 def verdict(result: RunResult, level: float, figures: bool = True) -> str:
     """One or two sentences. Not rejecting is never worded as "the same"."""
     aside = f" {p_and_level(result.pvalue, level)}" if figures else ""
+    if result.design.too_slow and not result.decides(level):
+        return (
+            "No verdict. The series moves so slowly that these rows cannot tell a change from its "
+            "own wandering. A longer stretch of time may."
+        )
     if result.least_pvalue > level:
         return f"No verdict{aside}. {too_few_units(level, result.least_pvalue)}"
     if not result.decides(level):
@@ -47,7 +52,8 @@ def verdict(result: RunResult, level: float, figures: bool = True) -> str:
 
 def full_verdict(result: RunResult, level: float, figures: bool = True) -> str:
     """Under a study design, also what was shuffled."""
-    return f"{verdict(result, level, figures)} {result.design.shuffled}".rstrip()
+    shuffled = "" if result.design.too_slow else result.design.shuffled
+    return f"{verdict(result, level, figures)} {shuffled}".rstrip()
 
 
 def p_and_level(pvalue: float, level: float) -> str:

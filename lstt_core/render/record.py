@@ -10,7 +10,6 @@ from lstt_core.findings.size.crossfit import CONFIDENCE
 from lstt_core.findings.two_tables import Outcome
 from lstt_core.phrasebook import groups
 from lstt_core.phrasebook.findings import rule
-from lstt_core.phrasebook.verdict import full_verdict
 from lstt_core.report.two_tables import Story
 from lstt_core.version import __version__
 
@@ -20,7 +19,7 @@ FROM_THE_TEST = "method statistic pvalue pvalue_interval n_resamples n_extreme s
 
 def comparison_record(result: Outcome) -> dict[str, Any]:
     test, story, typical = result.test.to_dict(), Story(result), result.anonymous_rows
-    origin, surface = result.plan.tables.origin, result.surface
+    origin, surface, sign = result.plan.tables.origin, result.surface, result.plan.sign
 
     def found(finding: Finding) -> dict[str, Any]:
         words = {"change": finding.aspects, "description": story.say.finding(finding)}
@@ -30,8 +29,8 @@ def comparison_record(result: Outcome) -> dict[str, Any]:
         "format_version": FORMAT_VERSION,
         "lstt_version": __version__,
         **{key: test[key] for key in FROM_THE_TEST.split()},
-        **_fields(result, "names level differs"),
-        "verdict": full_verdict(result.test, result.level),
+        **_fields(result, "names level decided differs left_out"),
+        "verdict": story.verdict(),
         "effect": result.effect and {**asdict(result.effect), "confidence": CONFIDENCE},
         "columns": [
             {"name": one.names[0], **found(one), "distance": one.distance}
@@ -64,9 +63,11 @@ def comparison_record(result: Outcome) -> dict[str, Any]:
         "settings": result.settings,
         "least_pvalue": test["least_pvalue"],
         "design": test.get("design"),
-        "advice": [
-            {"sign": one.sign, "settings": one.design.settings} for one in result.plan.advice
-        ],
+        "sign": sign
+        and _fields(sign, "reason question is_clear") | {"design": sign.design.settings},
+        "advice": [{"sign": sign.reason, "settings": sign.design.settings}]
+        if sign and result.rival
+        else [],
         "source": origin
         and {
             "files": [{"name": name, "options": given} for name, given in origin.files],
@@ -83,7 +84,7 @@ def groups_record(result: GroupsOutcome) -> dict[str, Any]:
         "format": "groups",
         "format_version": FORMAT_VERSION,
         "lstt_version": __version__,
-        **_fields(result, "pvalue level differs"),
+        **_fields(result, "pvalue level decided differs"),
         "verdict": groups.verdict(result),
         "groups": [{"name": name, "rows": rows} for name, rows in plan.sizes.items()],
         "comparisons": [

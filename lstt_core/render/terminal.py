@@ -23,12 +23,14 @@ def to_text(report: Report, details: bool = False) -> str:
 def _verdict(report: Report) -> Iterator[str]:
     yield report.headline
     yield wrapped(report.opening)
-    for doubt in report.doubts:
-        yield wrapped(doubt.text, "  ! ")
+    if not report.decided:
+        yield from (wrapped(f"{title}: {words}", "  * ") for title, words in report.highlights)
+    for doubt in filter(None, [report.basis, *report.doubts]):
+        yield wrapped(doubt.text, "  " if doubt is report.basis else "  ! ")
         if doubt.cure:
-            # On lines of their own and unwrapped, so that they can be copied.
-            yield f"    To {doubt.cure}, add: {printable(doubt.flags, len(doubt.flags))}"
-            yield f"    or in Python: {doubt.python}"
+            # Unwrapped, so that they can be copied.
+            flags = printable(doubt.flags, len(doubt.flags))
+            yield f"    To {doubt.cure}: {flags}   (in Python: {doubt.python})"
     yield from (wrapped(f"{name}: {rows}") for name, rows in report.sides)
     yield wrapped(report.about)
 

@@ -11,11 +11,12 @@ import numpy as np
 
 from lstt_core.base.snippets import plain, read_call, script
 from lstt_core.base.wording import count, printable
+from lstt_core.design.roles import DesignColumns
 from lstt_core.findings.groups import GroupPair, GroupsOutcome
 from lstt_core.phrasebook import groups as say
 from lstt_core.plots.marks import ACCENT, NEUTRAL, Axis, Chart, Mark, Rule, number_ticks
 from lstt_core.report.axes import named
-from lstt_core.report.model import Fold, Picture, Report, Section, Table, sort_notes
+from lstt_core.report.model import Doubt, Fold, Picture, Report, Section, Table, sort_notes
 from lstt_core.report.two_tables import plan_section
 from lstt_core.stats.methods import METHODS
 
@@ -32,6 +33,12 @@ def groups_report(result: GroupsOutcome, reading: Sequence[str] = ()) -> Report:
     """`reading` are lines that define `table`, if it came from no file."""
     plan, table = result.plan, result.plan.table
     doubts, notes = sort_notes([note for note in say.notes(result) if note != say.SEASONS])
+    sign, free, basis = plan.sign, DesignColumns(), None
+    if sign and sign.is_clear:
+        basis = Doubt.of_design(sign.reason, "shuffle the rows freely", free)
+    elif sign and any(pair.lacks == "answer" for pair in result.pairs):
+        doubts.append(Doubt.of_design(f"{sign.reason} {sign.question}", "answer yes", sign.design))
+        doubts.append(Doubt.of_design("If not, the rows are independent.", "answer no", free))
     if table.name:
         reading = [
             "from lstt_core import read_table",
@@ -56,6 +63,8 @@ def groups_report(result: GroupsOutcome, reading: Sequence[str] = ()) -> Report:
         pvalue=result.pvalue,
         subject=f"A comparison of {plan.noun}s",
         source=table.name,
+        decided=result.decided,
+        basis=basis,
         doubts=doubts,
         about=_about(result),
         sections=[

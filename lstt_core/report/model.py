@@ -10,6 +10,7 @@ from typing import Any
 
 from lstt_core.base.notes import DOUBTS, kind_of
 from lstt_core.base.wording import count
+from lstt_core.design.roles import DesignColumns
 from lstt_core.plots.marks import Chart
 
 MOST_DOUBTS = 3
@@ -24,6 +25,11 @@ class Doubt:
     cure: str = ""  # as an order: "compare without x"
     keywords: Mapping[str, Any] = field(default_factory=dict)
     flags: str = ""
+    design: DesignColumns | None = None  # if the cure is one
+
+    @classmethod
+    def of_design(cls, text: str, cure: str, design: DesignColumns) -> "Doubt":
+        return cls(text, cure, design.keywords, design.flags, design)
 
     @property
     def python(self) -> str:
@@ -128,12 +134,14 @@ class Report:
     headline: str
     opening: str
     differs: bool = False
+    decided: bool = True
     pvalue: float | None = None
     subject: str = ""  # what kind of comparison this is
     source: str = ""  # and of which file
     names: Sequence[str] = ()  # of the two sides, short enough for a key
     sides: Sequence[tuple[str, str]] = ()  # their full names, and their rows
     highlights: Sequence[tuple[str, str]] = ()
+    basis: Doubt | None = None  # why this design was chosen, and how to say otherwise
     doubts: Sequence[Doubt] = ()
     figures: Sequence[tuple[str, str, str]] = ()  # each with a title and a remark
     about: str = ""  # the run, in a line

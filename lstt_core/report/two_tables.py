@@ -1,5 +1,6 @@
 """The report on two tables."""
 
+import shlex
 from collections.abc import Sequence
 from functools import partial
 
@@ -7,6 +8,7 @@ import pandas as pd
 
 from lstt_core.base.snippets import name_flags, script
 from lstt_core.base.wording import count, listing, printable, quoted
+from lstt_core.design.roles import DesignColumns
 from lstt_core.findings.search import Finding
 from lstt_core.findings.size.model import MAX_RATIO
 from lstt_core.findings.size.rows import is_numbered
@@ -52,18 +54,23 @@ class Story:
         """`reading` are lines that define `a` and `b`, for tables that came from no file."""
         result, test, origin = self.result, self.result.test, self.result.plan.tables.origin
         cards, rules = self._cards(), self._rules()
-        highlights = [(c.title, c.words) for c in cards.marked[:NAMED_FINDINGS] if result.differs]
+        # Without a verdict, they say how the rows at hand differ.
+        leading = (Story(result.rival)._cards() if result.rival else cards).marked[:NAMED_FINDINGS]
+        highlights = [(c.title, c.words) for c in leading if result.differs or result.rival]
         if highlights and (first := result.found_regions[:1]) and first[0].differs:
             flattered = " (flattered by being the best of many rules)" * first[0].flattered
             highlights.append((f"Rows where {rule(first[0])}", rules.cards[0].words + flattered))
-        verdict = full_verdict(test, result.level)
+        verdict, sign = self.verdict(), result.plan.sign
         doubts, notes = sort_notes(self.notes(), "caution")
         lines = origin.code() if origin else reading or ["# a and b are the two DataFrames."]
         keywords = {"names": result.names, **result.settings}
         return Report(
             headline=self._headline(),
-            opening=verdict if highlights else f"{verdict} {self._lead()}".strip(),
+            opening=verdict
+            if highlights or not result.decided
+            else f"{verdict} {self._lead()}".strip(),
             differs=result.differs,
+            decided=result.decided,
             pvalue=result.pvalue,
             subject="A comparison of two tables",
             source=f"{origin.files[0][0]}, split by {origin.group}"
@@ -72,8 +79,11 @@ class Story:
             names=self.names,
             sides=list(zip(self._labels(), (count(n, "row") for n in test.sizes), strict=True)),
             highlights=highlights,
-            doubts=[*self._curable(), *doubts],
-            figures=self._figures(),
+            basis=Doubt.of_design(sign.reason, "shuffle the rows freely", DesignColumns())
+            if sign and sign.is_clear
+            else None,
+            doubts=[*self._answers(), *self._curable(), *doubts],
+            figures=self._figures() if result.decided else (),
             about=f"{METHODS[test.method].title}, {count(test.n_resamples, 'shuffle')}, "
             f"seed {result.seed}",
             sections=[self._which(cards), self._where(rules), self._how_much()],
@@ -86,9 +96,30 @@ class Story:
             ),
         )
 
+    def verdict(self) -> str:
+        result, sign = self.result, self.result.plan.sign
+        if result.rival and sign:
+            return (
+                f"The answer depends on how the rows were collected. {sign.reason} {sign.question}"
+            )
+        text = full_verdict(result.test, result.level)
+        if result.test.against_walk and result.differs:
+            text += (
+                f" {listing([quoted(one.names[0]) for one in self.flagged], NAMED_COLUMNS)} moved "
+                "one way throughout, more steadily than a random walk would, so nothing need have "
+                "happened between the two."
+            )
+        return text
+
     def notes(self) -> tuple[str, ...]:
         result = self.result
+        sign, agreed = result.plan.sign, "The verdict is the same either way; this is the larger p."
         return (
+            *(
+                [f"{sign.reason} {sign.question} {agreed}"]
+                if sign and not sign.is_clear and result.decided
+                else []
+            ),
             *result.remarks,
             *([] if result.effect else [size.no_size(result.shuffling.noun)]),
             *([self.say.copies(result.copies)] if result.copies else []),
@@ -132,10 +163,31 @@ class Story:
 
     def _headline(self) -> str:
         result, both = self.result, " and ".join(self.names)
-        if not result.test.decides(result.level):
+        if result.rival or (result.test.design.too_slow and not result.decided):
+            return f"No verdict on {both}"
+        if not result.decided:
             few = "data" if result.test.least_pvalue > result.level else "shuffles"
-            return f"Too few {few} to judge {both}"
-        return f"{both} differ" if result.differs else f"No difference found between {both}"
+            return f"No verdict on {both}: too few {few}"
+        if result.differs:
+            return f"{both} differ"
+        used, unseen = len(result.plan.used), len(result.plan.unseen)
+        return (
+            f"No difference found between {both}"
+            + f" in {used:,} of {used + unseen:,} columns" * bool(unseen)
+        )
+
+    def _answers(self) -> list[Doubt]:
+        """What follows from each answer to the verdict's question."""
+        answers = []
+        for one in (self.result, self.result.rival) if self.result.rival else ():
+            word, found = "yes" if one.plan.design else "no", "there are too few data for a verdict"
+            if one.test.decides(one.level):
+                found = "they differ" if one.differs else "no difference is found"
+                found += f" (p = {self._p(one.pvalue)})"
+            answers.append(
+                Doubt.of_design(f"If {word}, {found}.", f"answer {word}", one.plan.design)
+            )
+        return sorted(answers, key=lambda answer: not answer.design)
 
     def _lead(self) -> str:
         """Where the verdict and the search disagree."""
@@ -163,9 +215,18 @@ class Story:
             )
             cure = f"compare without {listing(map(printable, names), 3)}"
             doubts.append(Doubt(text, cure, {"exclude": names}, name_flags("--exclude", names)))
-        return doubts + [
-            Doubt(a.note, a.cure, a.design.settings, a.design.flags) for a in plan.advice
-        ]
+        if renamed := plan.renamed:
+            pairs = listing((f"{quoted(new)} and {quoted(old)}" for old, new in renamed.items()), 3)
+            flags = " ".join(
+                f"--rename {shlex.quote(f'{old}={new}')}" for old, new in renamed.items()
+            )
+            text = f"{pairs} are each in one table only, so the verdict says nothing of them."
+            doubts.append(Doubt(text, "compare them as one column", {"rename": renamed}, flags))
+        unseen = [one for one in plan.unseen if one.name not in (*renamed, *renamed.values())]
+        if unseen and self.result.decided and not self.result.differs:
+            each = (f"{quoted(one.name)} ({one.reason.split(':')[0]})" for one in unseen)
+            doubts.append(Doubt(f"Not compared: {listing(each, NAMED_COLUMNS)}."))
+        return doubts
 
     def _tally(self) -> str:
         columns = self.result.column_findings

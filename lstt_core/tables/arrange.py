@@ -113,7 +113,7 @@ def _time_codes(name: str, cells: JointColumn) -> IntArray:
 
 
 def _days(cells: JointColumn) -> IntArray | None:
-    if cells.is_numeric or np.isnat(cells.dates).any():
+    if cells.is_numeric:
         return None
     days = cells.dates.astype("datetime64[D]").astype(np.intp)
     return days if min(len(np.unique(side)) for side in cells.split(days)) >= FEWEST_DAYS else None

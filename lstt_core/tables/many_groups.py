@@ -21,8 +21,9 @@ from lstt_core.tables.from_files import find_period, split_periods, split_table
 from lstt_core.tables.groups import groups_of
 from lstt_core.tables.joint_column import JointColumn
 from lstt_core.tables.kinds import infer_kind
-from lstt_core.tables.periods import calendar_columns, periods_of, stamps_of
+from lstt_core.tables.periods import CALENDAR, calendar_columns, periods_of, stamps_of
 from lstt_core.tables.plan import ColumnPlan, plan_columns
+from lstt_core.tables.signs import Sign
 from lstt_core.tables.two_tables import TwoTables
 
 # Twenty groups make 190 pairs. Against a reference, a year of days fits.
@@ -44,6 +45,8 @@ class GroupsPlan:
     notes: tuple[str, ...]
     # Periods with too few time stamps to be cut into blocks.
     short: frozenset[str] = frozenset()
+    sign: Sign | None = None  # as in a `ColumnPlan`; it is read from the two largest groups
+    asked: dict[str, Any] = field(default_factory=dict)  # the choices that the user made
 
     @property
     def pairs(self) -> list[tuple[str, str]]:
@@ -55,7 +58,11 @@ class GroupsPlan:
     def settings(self) -> dict[str, Any]:
         """The keywords of `plan_columns` for any pair."""
         kinds = {column.name: column.kind for column in self.columns if column.used}
-        return {"columns": list(kinds), "kinds": kinds, **self.design.settings}
+        return {"columns": list(kinds), "kinds": kinds, **self.design.keywords}
+
+    @property
+    def doubt(self) -> Sign | None:
+        return None if self.sign is None or self.sign.is_clear else self.sign
 
     @property
     def is_series(self) -> bool:
@@ -73,11 +80,12 @@ class GroupsPlan:
     def find(self, value: object) -> str:
         return find_period(value, self.sizes, self.group, self.every)
 
-    def of_pair(self, first: str, second: str) -> ColumnPlan:
-        """Quick, but without the files that the tables came from."""
+    def of_pair(self, first: str, second: str, design: DesignColumns | None = None) -> ColumnPlan:
+        """Quick, but without the files that the tables came from. `design` replaces the plan's."""
+        settings = self.settings | (design.keywords | {"independent": False} if design else {})
         frame = self.table.frame if self.every else self.table.frame.drop(columns=self.group)
         a, b = (frame[self.labels == name] for name in (first, second))
-        return plan_columns(TwoTables(a, b, (first, second), group=self.group), **self.settings)
+        return plan_columns(TwoTables(a, b, (first, second), group=self.group), **settings)
 
     def tables(self, first: str, second: str) -> TwoTables:
         if self.every:
@@ -99,11 +107,13 @@ def plan_groups(
     labels = periods_of(frame[group], every) if every else groups_of(frame, group)
     sizes = _sizes(frame[group], labels, every, reference is not None, notes)
 
-    design = DesignColumns.of(**{key: choices.pop(key, None) for key in ROLES})
+    design = DesignColumns.of(
+        **{key: choices.pop(key) for key in {*ROLES, "independent"} & {*choices}}
+    )
     stamps = stamps_of(frame[group]) if every else None
-    if every and not design:
+    if every and design.is_unsaid:
         design = DesignColumns.in_time(group)
-    elif every and not design.is_timed:
+    elif every and design and not design.is_timed:
         text = "Under this design the rows do not count as a time series, so p may be too small"
         notes.append(Note(f"{text} if neighbouring times resemble each other.", "caution"))
     short: frozenset[str] = frozenset()
@@ -122,10 +132,15 @@ def plan_groups(
     tables = TwoTables(kept[sides[0]], kept[sides[1]], (first, "the others"))
     if group in map(str, design.reasons) and not every:
         raise InputError(f"{quoted(group)} names the groups. A column can play only one part.")
-    design = resolved(design, tables)
+    sign = None
+    if design.is_unsaid:
+        largest = sorted(sizes, key=lambda name: -sizes[name])[:2]
+        a, b = (kept[labels == name] for name in sizes if name in largest)
+        sign = plan_columns(TwoTables(a, b), **choices).sign
+    design = resolved(sign.design if sign and sign.is_clear else design, tables)
     aside = calendar_columns(frame, group) if every else {}
-    aside |= design.reasons
-    whole = plan_columns(replace(tables, aside=aside), **choices)
+    aside |= design.reasons | dict.fromkeys(sign.aside if sign and design else (), CALENDAR)
+    whole = plan_columns(replace(tables, aside=aside), **choices, independent=True)
     if not whole.used:
         left_out = names((column.name for column in whole.columns), 12)
         raise InputError(f"No column is left to compare among {left_out}. Include one that varies.")
@@ -141,6 +156,8 @@ def plan_groups(
         design,
         tuple(notes),
         short,
+        sign,
+        dict(whole.asked),
     )
 
 

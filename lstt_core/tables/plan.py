@@ -2,7 +2,9 @@
 
 import hashlib
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from difflib import get_close_matches
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -13,11 +15,11 @@ from lstt_core.base.errors import InputError
 from lstt_core.base.matching import find_name, match_names
 from lstt_core.base.notes import Note, discreet, kind_of
 from lstt_core.base.wording import count, listing, names, printable, quoted
+from lstt_core.design.collection import MOST_DROPPED
 from lstt_core.design.roles import DesignColumns
 from lstt_core.reading import limits
 from lstt_core.reading.frames import distinct_names
 from lstt_core.samples.samples import Samples
-from lstt_core.tables.advice import Advice, advise, shared_row_names
 from lstt_core.tables.arrange import Arranged, arrange, resolved
 from lstt_core.tables.column import NOT_CHOSEN, Column, plan_column
 from lstt_core.tables.identifiers import separates
@@ -25,6 +27,8 @@ from lstt_core.tables.joint_column import JointColumn
 from lstt_core.tables.kinds import (
     NESTED_ID,
 )
+from lstt_core.tables.periods import CALENDAR
+from lstt_core.tables.signs import Sign, find_signs
 from lstt_core.tables.two_tables import TwoTables
 
 
@@ -37,7 +41,9 @@ class ColumnPlan:
     notes: tuple[str, ...]
     # The used columns that alone tell the tables apart, if others would be left without them.
     separating: tuple[str, ...] = ()
-    advice: tuple[Advice, ...] = ()
+    sign: Sign | None = None  # from which the design was read, or which leaves it in doubt
+    rival: "ColumnPlan | None" = None  # in doubt, this plan is free, and that one follows the sign
+    asked: Mapping[str, Any] = field(default_factory=dict)  # the choices that the user made
     # The columns that the user left out, and not the plan. No output holds any of their cells.
     excluded: tuple[str, ...] = ()
 
@@ -87,14 +93,43 @@ class ColumnPlan:
             "columns": [column.name for column in self.used],
             "kinds": {column.name: column.kind for column in self.used},
             **({"exclude": exclude} if exclude else {}),
-            **self.design.settings,
+            **({"rename": self.asked["rename"]} if "rename" in self.asked else {}),
+            **self.design.keywords,
         }
 
     @property
     def fingerprint(self) -> str:
         """Changes whenever the data or the choice of columns does."""
-        choice = self.settings, self.excluded
+        choice = self.settings, self.excluded, self.sign
         return hashlib.sha256(f"{self.given.fingerprint}{choice!a}".encode()).hexdigest()
+
+    @property
+    def left_out(self) -> dict[str, str]:
+        return {column.name: column.reason for column in self.columns if not column.used}
+
+    @property
+    def unseen(self) -> list[Column]:
+        """Those that may differ, and that neither the user nor the design has set aside."""
+        aside = {*self.design.reasons, *self.tables.aside}
+        return [
+            c
+            for c in self.columns
+            if not (c.used or c.name in aside or c.reason == NOT_CHOSEN or c.kind == "constant")
+        ]
+
+    @property
+    def renamed(self) -> dict[str, str]:
+        """Columns of B that only seem to be missing from A, each with the one that it may be."""
+        alone = [column for column in self.unseen if not column.shared]
+        a, b = ([c for c in alone if c.name in side] for side in (self.tables.a, self.tables.b))
+        found = {}
+        for column in b:
+            kin = [
+                one.name for one in a if one.kind == column.kind and one.name not in found.values()
+            ]
+            if like := kin if len(a) == len(b) == 1 else get_close_matches(column.name, kin, 1):
+                found[column.name] = like[0]
+        return found
 
     def samples(self) -> Samples:
         """The used columns as one array, under the design."""
@@ -125,19 +160,75 @@ def plan_columns(
     include: Sequence[str] = (),
     exclude: Sequence[str] = (),
     kinds: Mapping[str, str] | None = None,
+    rename: Mapping[str, str] | None = None,
     **design_keywords: Any,
 ) -> ColumnPlan:
-    """Match the columns by name, and decide each one's kind and whether it is used.
+    """Match the columns by name, decide each one's kind and use, and choose the design.
 
     `columns` are the only ones to use. `include` and `exclude` add to and take from that choice,
-    or from the default one. `kinds` overrules a column's kind, by name. The other keywords are
-    those of `DesignColumns`.
+    or from the default one. `kinds` overrules a column's kind, and `rename` its name. The other
+    keywords are those of `DesignColumns`; without any, the design is read from the tables.
     """
+    choices = {"columns": columns, "include": include, "exclude": exclude, "kinds": kinds}
+    asked = {
+        key: given
+        for key, given in (choices | {"rename": rename}).items()
+        if given is not None and len(given)
+    }
     notes = list(tables.notes)
-    a, b = _with_common_names(tables, notes)
-    given, tables = tables, replace(tables, a=a, b=b, notes=tuple(notes))
-    design = resolved(DesignColumns.of(**design_keywords), tables)
-    arranged = arrange(tables, design)
+    a, b = _with_common_names(tables, rename or {}, notes)
+    named, design = (
+        replace(tables, a=a, b=b, notes=tuple(notes)),
+        DesignColumns.of(**design_keywords),
+    )
+    # A design that keeps the rows keeps what is known of their columns too.
+    known: dict[tuple[Any, ...], Column] = {}
+
+    def under(design: DesignColumns, aside: Iterable[str] = ()) -> ColumnPlan:
+        own = replace(named, aside=named.aside | dict.fromkeys(aside, CALENDAR))
+        return replace(
+            _plan(own, resolved(design, own), known, **choices), given=tables, asked=asked
+        )
+
+    plan = under(design)
+    if not (design.is_unsaid and plan.used):
+        return plan
+    chosen = [column.name for column in plan.used if column.name in _listed(columns, include, plan)]
+    for sign in find_signs(named, plan.columns, chosen):
+        try:
+            designed = replace(under(sign.design, sign.aside), sign=sign)
+            designed.samples()
+        except InputError:
+            continue
+        if (
+            len(np.unique(designed.input_rows)) >= (1 - MOST_DROPPED) * (plan.m + plan.n)
+            or designed.m + designed.n > plan.m + plan.n
+        ):
+            return designed if sign.is_clear else replace(plan, sign=sign, rival=designed)
+    return replace(plan, notes=(*_shared_row_names(named), *plan.notes))
+
+
+def _listed(columns: Sequence[str] | None, include: Sequence[str], plan: ColumnPlan) -> list[str]:
+    known = [column.name for column in plan.columns]
+    return _resolved(known, columns if columns is not None else ()) + _resolved(known, include)
+
+
+def _resolved(known: list[str], given: Iterable[str]) -> list[str]:
+    return [
+        known[find_name(name, known)] for name in ([given] if isinstance(given, str) else given)
+    ]
+
+
+def _plan(
+    given: TwoTables,
+    design: DesignColumns,
+    planned_before: dict[tuple[Any, ...], Column],
+    columns: Any,
+    include: Any,
+    exclude: Any,
+    kinds: Any,
+) -> ColumnPlan:
+    arranged = arrange(given, design)
     tables, roles = arranged.tables, design.reasons
     a, b = tables.a, tables.b
     shared = [name for name in a.columns if name in b.columns]
@@ -147,10 +238,7 @@ def plan_columns(
         for name in frame.columns.drop(shared)
     }
     known = [*shared, *only_in]
-
-    def resolve(given: Iterable[str]) -> list[str]:
-        return [known[find_name(n, known)] for n in ([given] if isinstance(given, str) else given)]
-
+    resolve = partial(_resolved, known)
     wanted: dict[str, bool] = {}
     if columns is not None:
         wanted = dict.fromkeys(shared, False) | dict.fromkeys(resolve(columns), True)
@@ -161,48 +249,50 @@ def plan_columns(
         arranged = replace(arranged, collection=replace(arranged.collection, subgroups=()))
     told = dict(zip(resolve(kinds), kinds.values(), strict=True)) if kinds else {}
 
-    planned = []
+    before = planned_before if arranged.input_rows is None else {}
+
+    def column_of(name: str, use: bool | None, kind: str | None = None) -> Column:
+        if (key := (name, use, kind)) not in before:
+            sides = [t[name] if name in t else pd.Series(np.nan, t.index) for t in (a, b)]
+            before[key] = plan_column(name, JointColumn(sides), tables.names, use, kind)
+        return before[key]
+
+    planned, aside = [], tables.aside | roles
     for name in known:
-        cells = JointColumn([t[name] if name in t else pd.Series(np.nan, t.index) for t in (a, b)])
-        if reason := only_in.get(name):
-            if wanted.get(name):
-                raise InputError(f"{quoted(name)} is {reason}, so it cannot be compared.")
-            column = plan_column(name, cells, tables.names, wanted=False)
-            planned.append(replace(column, reason=reason, shared=False))
-            continue
-        if name in roles or (name in tables.aside and not wanted.get(name)):
-            column = plan_column(name, cells, tables.names, wanted=False)
-            planned.append(replace(column, reason=(tables.aside | roles)[name]))
-            continue
-        column = plan_column(name, cells, tables.names, wanted.get(name), told.get(name))
-        if (
-            len(shared) - len({*roles, *tables.aside}) == 1
-            and column.kind == "id"
-            and not (wanted or told)
-        ):
-            # A table's only column is what its user means to compare, even if it counts 1, 2, 3.
-            if column.reason == NESTED_ID.objection:
-                column = plan_column(name, cells, tables.names, kind="category")
-            elif cells.is_numeric:
-                column = plan_column(name, cells, tables.names, kind="number")
+        if name in only_in and wanted.get(name):
+            raise InputError(f"{quoted(name)} is {only_in[name]}, so it cannot be compared.")
+        if name in only_in:
+            column = replace(column_of(name, False), reason=only_in[name], shared=False)
+        elif name in roles or (name in aside and not wanted.get(name)):
+            column = replace(column_of(name, False), reason=aside[name])
+        else:
+            column = column_of(name, wanted.get(name), told.get(name))
+            if len(shared) - len(aside) == 1 and column.kind == "id" and not (wanted or told):
+                # A table's only column is meant to be compared, even if it counts 1, 2, 3.
+                if column.reason == NESTED_ID.objection:
+                    column = column_of(name, None, "category")
+                elif column.values.dtype.kind == "f":
+                    column = column_of(name, None, "number")
         planned.append(column)
 
     separating = _separating(planned, len(a), design.moves_clusters)
-    advice = () if design else advise(tables, planned)
-    notes = [
-        *(one.note for one in advice),
-        *(() if design else shared_row_names(tables)),
-        # A doubt about the rows' independence has become advice, or a design.
-        *(note for note in tables.notes if kind_of(note) != "dependence"),
-        *_notes(tables, [column for column in planned if column.name not in roles], separating),
-    ]
-    plan = ColumnPlan(given, design, arranged, tuple(planned), (), separating, advice, excluded)
+    others = [column for column in planned if column.name not in roles]
+    notes = *tables.notes, *_notes(tables, others, separating)
+    design = replace(design, is_unsaid=False)
+    plan = ColumnPlan(given, design, arranged, tuple(planned), (), separating, excluded=excluded)
     return replace(plan, notes=tuple(discreet(notes, plan.withheld)))
 
 
-def _with_common_names(tables: TwoTables, notes: list[str]) -> tuple[pd.DataFrame, pd.DataFrame]:
+def _with_common_names(
+    tables: TwoTables, rename: Mapping[str, str], notes: list[str]
+) -> tuple[pd.DataFrame, pd.DataFrame]:
     """Both tables, with A's name on each column that they share."""
     first, second = (distinct_names(frame.columns, notes) for frame in (tables.a, tables.b))
+    known = list(dict.fromkeys([*first, *second]))
+    new = dict(zip(_resolved(known, rename), map(str, rename.values()), strict=True))
+    first, second = (
+        distinct_names([new.get(n, n) for n in side], notes) for side in (first, second)
+    )
     positions = match_names(first, second)
     if not positions:
         raise InputError(
@@ -214,6 +304,17 @@ def _with_common_names(tables: TwoTables, notes: list[str]) -> tuple[pd.DataFram
         second[j] = first[i]
     a, b = (pd.Index(side, dtype=object) for side in (first, second))
     return tables.a.set_axis(a, axis=1), tables.b.set_axis(b, axis=1)
+
+
+def _shared_row_names(tables: TwoTables) -> Iterator[Note]:
+    """Row names are no column, so no design can name them."""
+    a, b = tables.a.index, tables.b.index
+    if a.dtype == b.dtype == "str" and not a.equals(b) and (shared := len(a.intersection(b))):
+        yield Note(
+            f"Both tables have {count(shared, 'row name')} in common. If those are subjects, keep "
+            "the row names as a column, so that the rows can be paired by it.",
+            "caution",
+        )
 
 
 def _separating(columns: list[Column], m: int, clustered: bool) -> tuple[str, ...]:

@@ -31,6 +31,8 @@ class Origin:
     def arguments(self) -> str:
         """What `compare` takes, after the lines of `code`."""
         periods = f"table, group={self.group!r}, every={self.every!r}, values={self.values!r}"
+        if self.columns and len(self.files) == 1:
+            return f"table, values={tuple(name for name, _ in self.columns)!r}"
         return periods if self.every else "a, b"
 
     def code(self) -> list[str]:
@@ -45,9 +47,6 @@ class Origin:
         lines += [f"{to} = {read_call(*file)}" for to, file in zip(read, self.files, strict=True)]
         if self.group is not None and not self.every:
             lines += group_lines(self.group, self.cells)
-        for side, (column, rows) in zip("ab", self.columns, strict=False):
-            source = side if side in read else "table"
-            lines.append(f"{side} = {source}[{column!r}].head({rows}).to_frame({VALUE!r})")
         return lines
 
 

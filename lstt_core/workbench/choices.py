@@ -18,9 +18,16 @@ class Choices:
 
     wanted: dict[str, bool] = field(default_factory=dict)
     kinds: dict[str, str] = field(default_factory=dict)
+    rename: dict[str, str] = field(default_factory=dict)
 
     def without(self, names: Iterable[str]) -> "Choices":
         return replace(self, wanted=self.wanted | dict.fromkeys(names, False))
+
+    def taking(
+        self, exclude: Iterable[str] = (), rename: dict[str, str] | None = None
+    ) -> "Choices":
+        """With these keywords of `compare` too."""
+        return replace(self.without(exclude), rename=self.rename | (rename or {}))
 
     def plan(
         self, tables: TwoTables, columns: Sequence[str] | None = None, **design: Any
@@ -34,7 +41,8 @@ class Choices:
         present = [chosen[position] for position in sorted(set().union(*found))]
 
         def attempt(choices: Choices, names: list[str]) -> ColumnPlan:
-            return plan_columns(tables, columns, **choices.keywords(names), **design)
+            rename = {old: new for old, new in self.rename.items() if old in tables.b}
+            return plan_columns(tables, columns, rename=rename, **choices.keywords(names), **design)
 
         try:
             return attempt(self, present), {}

@@ -231,7 +231,7 @@ def _source_pairs(source: Source) -> Pairs:
 
 def _answer_texts(answer: DesignColumns | None, source: Source) -> list[str]:
     if answer is None:
-        return []
+        return ["read"] if isinstance(source, Uploaded) else []
     texts = []
     for part, columns in answer.columns.items():
         # An upload's link says that there is a column, but not which.
@@ -256,6 +256,11 @@ def _read_answer(query: Query, source: Source) -> DesignColumns | None:
             raise ValueError(texts)
         return answer
 
+    if isinstance(source, Uploaded):
+        # A link without the key means free rows, as it always did.
+        return query.get(
+            "design", lambda *texts: None if texts == ("read",) else parse(*texts), DesignColumns()
+        )
     return query.get("design", parse, None) if own_answer(source) is not None else None
 
 

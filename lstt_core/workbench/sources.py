@@ -11,7 +11,7 @@ from lstt_core.base.arrays import FloatArray
 from lstt_core.base.errors import InputError
 from lstt_core.base.snippets import assignment, group_lines
 from lstt_core.design.free import MIN_ROWS
-from lstt_core.design.roles import DesignColumns
+from lstt_core.design.roles import UNSAID, DesignColumns
 from lstt_core.scenarios import Scenario
 from lstt_core.scenarios.dependent import ALL_SCENARIOS, DependentScenario
 from lstt_core.scenarios.examples import EXAMPLES
@@ -147,7 +147,7 @@ def own_answer(source: Source) -> DesignColumns | None:
         return DesignColumns.of(**EXAMPLES[source.example].design)
     if isinstance(source, Generated) and isinstance(source.recipe, DependentScenario):
         return DesignColumns.of(**{source.recipe.design: source.recipe.unit})
-    return DesignColumns() if isinstance(source, Uploaded) else None
+    return UNSAID if isinstance(source, Uploaded) else None
 
 
 def own_columns(source: Source) -> tuple[str, ...] | None:

@@ -60,6 +60,7 @@ def show_groups(split: Split, data: Data, test: Settings) -> None:
     with place.container():
         st.html(part("verdict", report))
         with st.container(horizontal=True, vertical_alignment="center"):
+            screen.design_buttons(report, data.spec)
             screen.downloads(report, partial(groups_record, result), "groups")
         screen.body(report, controls)
         example_picker.credit(data.spec)

@@ -11,13 +11,22 @@ from lstt_core.base.wording import count
 from lstt_core.plots.paint_plotly import to_figure
 from lstt_core.render.html import part, to_page
 from lstt_core.report.model import Block, Card, Cards, Fold, Picture, Report, Section, Table
+from lstt_core.workbench.sources import Source
 from pages.ui.common.text import plain
 from pages.ui.common.widgets import chart, download, show_code
+from pages.ui.data.design_question import answer_button
 
 OPEN_CARDS, MOST_CARDS = 3, 9
 
 # By a block's kind and key: what draws it in place of `block`.
 Controls = Mapping[tuple[str, str], Callable[[Any], object]]
+
+
+def design_buttons(report: Report, source: Source) -> None:
+    for doubt in filter(None, [report.basis, *report.doubts]):
+        if doubt.design is not None:
+            weight = "tertiary" if doubt is report.basis else "primary"
+            answer_button(source, doubt.cure, doubt.design, type=weight)
 
 
 def downloads(report: Report, record: Callable[[], dict[str, Any]], name: str) -> None:

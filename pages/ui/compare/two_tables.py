@@ -21,7 +21,6 @@ from pages.ui.common.widgets import download
 from pages.ui.compare import screen
 from pages.ui.compare.run import finished
 from pages.ui.data.chooser import Data
-from pages.ui.data.design_question import advice_buttons
 from pages.ui.data.example_picker import credit
 from pages.ui.data.plan_editor import choosing, current_choices, current_plan, plan_editor
 
@@ -53,7 +52,7 @@ def show_comparison(data: Data, test: Settings) -> None:
     with top.container():
         st.html(part("verdict", report))
         with st.container(horizontal=True, vertical_alignment="center"):
-            _cures(report, result, data)
+            _cures(report, data)
             screen.downloads(report, result.to_dict, "comparison")
     controls = {
         ("table", "ranking"): partial(_ranking, result, report),
@@ -66,14 +65,13 @@ def show_comparison(data: Data, test: Settings) -> None:
         credit(data.spec)
 
 
-def _cures(report: Report, result: Comparison, data: Data) -> None:
-    advice_buttons(data.spec, result.plan)
+def _cures(report: Report, data: Data) -> None:
+    screen.design_buttons(report, data.spec)
+    choices = current_choices(data.tables, data.columns)
     for doubt in report.doubts:
-        if names := doubt.keywords.get("exclude"):
-            choices = current_choices(data.tables, data.columns).without(names)
-            click = choosing(data.tables, data.columns, choices)
-            label = plain(doubt.cure[0].upper() + doubt.cure[1:])
-            st.button(label, icon=":material/filter_alt_off:", on_click=click)
+        if doubt.cure and doubt.design is None:
+            click = choosing(data.tables, data.columns, choices.taking(**doubt.keywords))
+            st.button(plain(doubt.cure[0].upper() + doubt.cure[1:]), on_click=click)
 
 
 def _ranking(result: Comparison, report: Report, table: Table) -> None:

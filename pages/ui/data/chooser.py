@@ -128,7 +128,7 @@ def _designed(data: Data) -> Data | None:
             f"In the sidebar, choose the column that {ROLES[part].does}.",
             icon=":material/view_column:",
         )
-    return None if answer.open_roles else replace(data, design=answer.settings)
+    return None if answer.open_roles else replace(data, design=answer.keywords)
 
 
 def _uploaded(door: Callable[[], None] | None) -> Data | None:

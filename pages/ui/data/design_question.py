@@ -1,14 +1,17 @@
-"""The question of how the rows were collected, and the advice that answers it in one click."""
+"""The question of how the rows were collected, which for an upload comes already answered."""
 
+import contextlib
 from typing import Any
 
 import streamlit as st
 
+from lstt_core.base.errors import InputError
 from lstt_core.design.roles import ROLES, DesignColumns, answers
 from lstt_core.tables.plan import ColumnPlan
 from lstt_core.tables.two_tables import TwoTables
-from lstt_core.workbench.sources import FromExample, Generated, Source, own_answer
+from lstt_core.workbench.sources import FromExample, Generated, Source, Uploaded, own_answer
 from pages.ui.common.text import plain
+from pages.ui.data.plan_editor import current_plan
 
 QUESTION = "How were the rows collected?"
 HELP = (
@@ -31,10 +34,14 @@ def ask(source: Source, tables: TwoTables) -> DesignColumns:
     """Draw the question, if the source leaves it open. The answer outlasts a change of tables."""
     if (own := own_answer(source)) is None:
         return DesignColumns()
+    state, given, sign = st.session_state, given_answer(source), None
     if tables.origin and tables.origin.every:
         own = DesignColumns.in_time(str(tables.origin.group))
-    state, given = st.session_state, given_answer(source)
-    answer = own if given is None else given
+    said = answer = own if given is None else given
+    if said.is_unsaid:
+        with contextlib.suppress(InputError):
+            plan = current_plan(tables)
+            answer, sign = plan.design, plan.sign
     # A column stays picked while other answers are tried.
     picked = state.setdefault(f"{_key(source)}-picked", {})
     picked.update(answer.columns)
@@ -70,20 +77,31 @@ def ask(source: Source, tables: TwoTables) -> DesignColumns:
         else:
             first = next(iter(chosen), None)
             st.selectbox(label, options, index=None, format_func=_label, **bound(part, first))
-    return answer
-
-
-def advice_buttons(source: Source, plan: ColumnPlan) -> None:
-    """One button for each design that the tables show signs of."""
-    for number, advice in enumerate(plan.advice):
+    if said.is_unsaid:
+        reason = sign.reason if sign else "Nothing in them shows that rows belong together."
+        st.caption(plain(f"Read from the tables. {reason}"))
+    elif isinstance(source, Uploaded):
         st.button(
-            plain(advice.cure[0].upper() + advice.cure[1:]),
-            icon=":material/healing:",
-            type="primary",
-            key=f"advice-{number}",
-            on_click=set_answer,
-            args=(source, advice.design),
+            "Read it from the tables", type="tertiary", on_click=set_answer, args=(source, None)
         )
+    return said
+
+
+def answer_button(source: Source, label: str, design: DesignColumns, **options: Any) -> None:
+    st.button(
+        plain(label[0].upper() + label[1:]), on_click=set_answer, args=(source, design), **options
+    )
+
+
+def ask_first(source: Source, plan: ColumnPlan) -> bool:
+    """For a screen that runs one design only. Returns whether it has to wait for the answer."""
+    if plan.rival is None or plan.sign is None:
+        return False
+    st.info(plain(f"{plan.sign.reason} {plan.sign.question}"), icon=":material/help:")
+    with st.container(horizontal=True):
+        answer_button(source, "yes", plan.sign.design, type="primary")
+        answer_button(source, "no", DesignColumns(), type="primary")
+    return True
 
 
 def _label(option: str | bool) -> str:

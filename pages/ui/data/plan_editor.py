@@ -124,7 +124,7 @@ def _apply(
             touched.add(column.name)
             if cells["kind"] in ("id", "text", "constant"):
                 wanted.pop(column.name, None)
-    plan, refused = _plan(tables, columns, new := Choices(wanted, kinds), design)
+    plan, refused = _plan(tables, columns, new := Choices(wanted, kinds, old.rename), design)
     if errors := [error for name, error in refused.items() if name in touched]:
         st.session_state["plan-error"] = " ".join(errors)
     overruled = any(

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import streamlit as st
 
 from lstt_core.base.wording import count
+from lstt_core.design.roles import DesignColumns
 from lstt_core.samples.samples import Samples, as_samples
 from lstt_core.tables.plan import ColumnPlan, plan_columns
 from lstt_core.workbench.sources import FromExample, Generated, Uploaded
@@ -12,7 +13,7 @@ from lstt_core.workbench.view import Settings
 from pages.ui.common.state import remember
 from pages.ui.common.text import plain, show_notes
 from pages.ui.data.chooser import Data
-from pages.ui.data.design_question import advice_buttons
+from pages.ui.data.design_question import answer_button
 from pages.ui.data.plan_editor import current_plan, plan_editor
 from pages.ui.player.feed import LiveRun
 from pages.ui.player.player import live_run
@@ -78,15 +79,17 @@ def set_up(data: Data, plan: ColumnPlan | None, settings: Settings) -> Bench:
     return Bench(data, settings, plan, live)
 
 
-def show_advice(bench: Bench) -> list[str]:
-    """Name the designs that the tables show signs of, with their buttons. Returns those notes."""
-    if bench.plan is None or not bench.plan.advice:
-        return []
-    notes: list[str] = [advice.note for advice in bench.plan.advice]
-    with st.container(horizontal=True, vertical_alignment="center"):
-        st.info(plain(" ".join(notes)), icon=":material/warning:")
-        advice_buttons(bench.data.spec, bench.plan)
-    return notes
+def show_basis(bench: Bench) -> None:
+    """Why the rows are not shuffled freely, if nobody asked for that."""
+    if bench.plan and bench.plan.sign:
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.caption(
+                plain(f"{bench.plan.sign.reason} {bench.samples.design.account.shuffled}"),
+                width="stretch",
+            )
+            answer_button(
+                bench.data.spec, "shuffle the rows freely", DesignColumns(), type="tertiary"
+            )
 
 
 @st.dialog("Columns to compare", width="large", on_dismiss="rerun")
