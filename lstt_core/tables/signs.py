@@ -206,7 +206,7 @@ class _Reader:
                 yield Sign(
                     DesignColumns.of(cluster=values.column.name),
                     f"Each value of {name} lies in one table only{alike}.",
-                    f"Do rows with the same {name} belong together, like pupils in a class?",
+                    f"Do rows with the same {name} belong together, like one class?",
                     is_alike and is_code and values.fewest >= CLEAR_UNITS,
                 )
 

@@ -99,9 +99,9 @@ def test_a_design_applies_to_every_pair():
     own = np.tile(np.random.default_rng(1).normal(0, 20, 30), 3)
     frame = table({"a": 0, "b": 0, "c": 3}).assign(subject=np.tile(range(30), 3))
     frame = frame.assign(y=frame["y"] + own).drop(columns="x")
-    free, paired = quick(frame), quick(frame, paired="subject")
+    free, paired = quick(frame, independent=True), quick(frame, paired="subject")
     assert (marks(free), marks(paired)) == (set(), {("a", "c"), ("b", "c")})
-    assert len(of_kind(free.notes, "dependence")) == 1
+    assert quick(frame).pairs == paired.pairs
 
 
 def test_one_plan_serves_all_pairs():

@@ -2,13 +2,16 @@
 
 from urllib.parse import parse_qs, urlsplit
 
+import pandas as pd
 import pytest
 
 from lstt_core import compare
 from lstt_core.scenarios import SCENARIOS
 from lstt_core.scenarios.dependent import ALL_SCENARIOS
+from pages.ui.data.upload_slot import Slot
 from tests.app.test_compare import button, page, shown_pvalue, slot, uploads
 from tests.app.test_workbench import running
+from tests.tables.test_signs import remembering, schools
 
 PAIRS = ALL_SCENARIOS["pairs"].tables(30, 30, effect=0.1)
 OWN = {
@@ -34,8 +37,9 @@ def test_the_workbench_follows_a_sources_design_and_shares_another(open_screen, 
 
 def test_an_answer_waits_for_its_column_and_one_that_does_not_fit_loses_nothing(open_screen):
     screen = open_screen("compare", state=uploads(*PAIRS))
+    screen.selectbox(key="design-parts").set_value(("cluster",)).run()
+    assert "column that names the cluster" in screen.info[0].value and shown_pvalue(screen) is None
     screen.selectbox(key="design-parts").set_value(("paired",)).run()
-    assert "column that names the pair" in screen.info[0].value and shown_pvalue(screen) is None
     screen.selectbox(key="design-paired").set_value("x1").run()
     assert "'x1'" in screen.error[0].value and shown_pvalue(screen) is None
     screen.selectbox(key="design-paired").set_value("subject").run()
@@ -50,12 +54,33 @@ def test_an_answer_waits_for_its_column_and_one_that_does_not_fit_loses_nothing(
     assert shown_pvalue(screen) == expected
 
 
-def test_advice_is_taken_by_a_click_and_never_silently(open_screen):
+def test_an_upload_comes_with_its_answer_and_one_click_changes_it(open_screen):
     screen = open_screen("compare", state=uploads(*PAIRS))
-    assert shown_pvalue(screen) == compare(*PAIRS, n_resamples=99, rng=1).pvalue
-    assert "measured twice" in page(screen)
-    screen.button(key="advice-0").click().run()
-    assert "measured twice" not in page(screen) and "30 pairs" in page(screen)
+    assert screen.selectbox(key="design-parts").value == ("paired",)
+    assert shown_pvalue(screen) == compare(*PAIRS, paired="subject", n_resamples=99, rng=1).pvalue
+    assert "30 pairs" in page(screen) and "are alike" in page(screen)
+    button(screen, "Shuffle the rows freely").click().run()
+    assert shown_pvalue(screen) == compare(*PAIRS, independent=True, n_resamples=99, rng=1).pvalue
+    assert screen.selectbox(key="design-parts").value == ()
+    assert "30 pairs" in page(button(screen, "Read it from the tables").click().run())
+
+
+def test_the_workbench_asks_before_it_runs_a_design_that_is_in_doubt(open_screen):
+    screen = open_screen(state=uploads(*schools(3)) | {"method": "energy"})
+    assert "belong together" in screen.info[0].value
+    assert running(button(screen, "Yes").click().run()).result(19).design.parts == ("cluster",)
+
+
+def test_periods_can_be_shuffled_freely(open_screen):
+    days = pd.date_range("2024-01-01", "2024-02-29")
+    table = pd.DataFrame({"day": days, "level": remembering(0.5, len(days))})
+    state = uploads(table, table) | {"upload-B": Slot("B"), "upload-group": "day"}
+    screen = open_screen("compare", state=state | {"upload-every-day": "month"})
+    assert screen.selectbox(key="design-parts").value == ("time",)
+    assert (
+        screen.selectbox(key="design-parts").set_value(()).run().selectbox(key="design-parts").value
+        == ()
+    )
 
 
 def test_experiments_offer_no_scenario_with_dependent_rows(open_screen):

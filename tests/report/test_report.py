@@ -15,7 +15,6 @@ from lstt_core.phrasebook import formats
 from lstt_core.render.html import part
 from lstt_core.render.spreadsheets import weights_csv
 from lstt_core.render.terminal import to_text
-from lstt_core.scenarios.dependent import ALL_SCENARIOS
 from tests.frames import HOSTILE, figure_of, hostile, measurements, quick
 
 
@@ -135,16 +134,6 @@ def test_a_typical_row_has_the_number_of_its_weight():
     assert table.heads[:3] == ["Row", "Ratio", "height"] and table.rows
     for row, _, height, *_ in table.rows:
         assert both.loc[int(row), "height"] == float(height)
-
-
-def test_advice_stands_beside_the_verdict_until_it_is_taken():
-    a, b = ALL_SCENARIOS["pairs"].tables(40, 40)
-    free, paired = quick(a, b), quick(a, b, paired="subject")
-    opening = " ".join(str(free).split("\n\n")[0].split())
-    for text in (opening, html.unescape(part("verdict", free._report()))):
-        assert free.plan.advice[0].note in text
-    assert "--paired subject" in opening and "paired='subject'" in opening
-    assert not paired._report().doubts and "pairs are independent" in paired._report().caveat
 
 
 def test_the_first_screen_says_what_changed_and_where():

@@ -29,5 +29,5 @@ def test_more_rows_and_columns_extend_the_same_samples(scenario):
 
 @every_scenario
 def test_the_plan_advises_the_scenarios_design(scenario):
-    (advice,) = compare(*scenario.tables(100, 100), n_resamples=19, rng=1).plan.advice
-    assert advice.design.settings == {scenario.design: scenario.unit}
+    result = compare(*scenario.tables(100, 100), n_resamples=19, rng=1)
+    assert result.design == {scenario.design: scenario.unit}
