@@ -18,6 +18,13 @@ MATCHED = ("paired", "within")
 MOST_DROPPED = 0.1
 
 
+def are_in_turn(in_x: BoolArray) -> bool:
+    """Whether, in this order, one sample's rows come before the other's, but for a few."""
+    places = np.arange(len(in_x))
+    agreeing = [(in_x == (places < in_x.sum())).mean(), (in_x == (places >= (~in_x).sum())).mean()]
+    return bool(max(agreeing) >= 1 - MOST_DROPPED * min(in_x.mean(), 1 - in_x.mean()))
+
+
 @dataclass(frozen=True, eq=False)
 class Collection:
     """`codes` are whole numbers, and −1 is missing. Those of "time" rise with the time.
@@ -42,7 +49,7 @@ class Collection:
     def in_turn(self) -> IntArray | None:
         """The rows in order of time, if one table ends before the other begins."""
         order = np.argsort(self.codes["time"], kind="stable")
-        return order if np.count_nonzero(np.diff(order < self.m)) <= 2 else None
+        return order if are_in_turn(order < self.m) else None
 
     def name(self, role: str) -> str:
         return self.names.get(role, f"`{role}`")

@@ -134,7 +134,9 @@ class Job(Stages):
         super().__init__()
         self.plan, self.method, self.n_resamples = plan, method, check_resamples(n_resamples)
         self.samples, self._seed, self._options = plan.samples(), resolve_seed(rng), options
-        self._rival = plan.rival and Job(plan.rival, method, n_resamples, self._seed, **options)
+        self._rival: Job | None = None
+        if plan.rival:
+            self._rival = Job(plan.rival, method, n_resamples, self._seed, **options)
 
     def _pieces(self) -> list[tuple[Work, int]]:
         self._run = run = start_run(self.method, self.samples, self._seed, **self._options)

@@ -52,7 +52,7 @@ class Likeness:
             ridged = scores.T @ scores / len(scores) + 0.01 * np.eye(scores.shape[1])
             scores = np.hstack([scores, standardized(scores @ np.linalg.inv(ridged))])
         if is_ordered:
-            along = np.concatenate([standardized(1.0 * group[side]) for side in self.sides])
+            along = np.concatenate([standardized(group[side].astype(float)) for side in self.sides])
             if np.abs(along @ scores).max(initial=0) > MEASURED * len(scores):
                 return 1.0
             degree, place = 1 + (len(sizes) >= 16) + (len(sizes) >= 40), group / len(sizes)

@@ -82,7 +82,9 @@ class GroupsPlan:
 
     def of_pair(self, first: str, second: str, design: DesignColumns | None = None) -> ColumnPlan:
         """Quick, but without the files that the tables came from. `design` replaces the plan's."""
-        settings = self.settings | (design.keywords | {"independent": False} if design else {})
+        settings: dict[str, Any] = self.settings | (
+            design.keywords | {"independent": False} if design else {}
+        )
         frame = self.table.frame if self.every else self.table.frame.drop(columns=self.group)
         a, b = (frame[self.labels == name] for name in (first, second))
         return plan_columns(TwoTables(a, b, (first, second), group=self.group), **settings)

@@ -13,7 +13,7 @@ import pandas as pd
 from lstt_core.base.arrays import FloatArray, IntArray
 from lstt_core.base.errors import InputError
 from lstt_core.base.matching import find_name, match_names
-from lstt_core.base.notes import Note, discreet, kind_of
+from lstt_core.base.notes import Note, discreet
 from lstt_core.base.wording import count, listing, names, printable, quoted
 from lstt_core.design.collection import MOST_DROPPED
 from lstt_core.design.roles import DesignColumns
@@ -122,7 +122,7 @@ class ColumnPlan:
         """Columns of B that only seem to be missing from A, each with the one that it may be."""
         alone = [column for column in self.unseen if not column.shared]
         a, b = ([c for c in alone if c.name in side] for side in (self.tables.a, self.tables.b))
-        found = {}
+        found: dict[str, str] = {}
         for column in b:
             kin = [
                 one.name for one in a if one.kind == column.kind and one.name not in found.values()

@@ -11,11 +11,11 @@ import pandas as pd
 from lstt_core.base.arrays import IntArray
 from lstt_core.base.lazy import cached_property
 from lstt_core.base.wording import count, match_key, quoted
-from lstt_core.design.collection import MOST_DROPPED
+from lstt_core.design.collection import MOST_DROPPED, are_in_turn
 from lstt_core.design.roles import DesignColumns
 from lstt_core.numerics.scaling import group_means, renumbered
 from lstt_core.numerics.seeds import random_rows
-from lstt_core.tables.column import Column
+from lstt_core.tables.column import NOT_CHOSEN, Column
 from lstt_core.tables.likeness import Likeness, serial
 from lstt_core.tables.periods import calendar_columns
 from lstt_core.tables.two_tables import VALUE, TwoTables
@@ -120,7 +120,9 @@ class _Reader:
 
     def likeness(self, order: IntArray | None = None) -> Likeness:
         """Of a stretch of each table's rows: in their stored order, or in another."""
-        used = [one for one in self.columns if one.used and one.name not in self.calendar]
+        # Those that the user set aside count too: the rows may be sorted by one of them.
+        used = [one for one in self.columns if one.used or one.reason == NOT_CHOSEN]
+        used = [one for one in used if one.name not in self.calendar]
         order = np.arange(self.total) if order is None else order
         rows = np.r_[order[order < self.m][:MAX_ROWS], order[order >= self.m][:MAX_ROWS]]
         return Likeness(
@@ -193,7 +195,7 @@ class _Reader:
         ]
         for values in sorted(nested, key=lambda one: (one.fewest < CLEAR_UNITS, one.rows.shape[1])):
             # A measurement, too, can have low values in one table and high ones in the other.
-            in_turns = np.count_nonzero(np.diff(values.rows[0] > 0))
+            in_turns = int(np.count_nonzero(np.diff(values.rows[0] > 0)))
             is_alike = self.alike(values, is_ordered=values.is_number and in_turns <= 2)
             is_named = values.column.used and not values.is_number and values.fewest >= CLEAR_UNITS
             if (
@@ -219,7 +221,7 @@ class _Reader:
         return not self._is_no_accident(one, np.unique(other.codes, return_index=True)[1])
 
     def _is_no_accident(self, values: _Values, rows: IntArray | None = None) -> bool:
-        """Whether these rows, if dealt at random, would hardly have kept each value in one table."""
+        """Whether these rows, dealt at random, would hardly keep each value in one table."""
         rows = np.arange(self.total) if rows is None else rows
         sizes, share = np.bincount(values.codes[rows] + 1)[1:], (rows < self.m).mean()
         return bool(np.prod((share**sizes + (1 - share) ** sizes)[sizes > 0]) < CHANCE)
@@ -231,6 +233,8 @@ class _Reader:
             is_once = values.rows.max() == 1
             is_panel = (values.rows[0] == values.rows[1]).all() and shared >= PANEL_UNITS
             is_matched = is_once and 2 * shared >= (1 - MOST_DROPPED) * self.total
+            if values.is_number and not values.is_whole:
+                continue
             if shared < 2 or not (values.is_id or is_panel or is_matched) or not self.alike(values):
                 continue
             reason = (
@@ -286,7 +290,7 @@ class _Reader:
                     DesignColumns.of(time=dates.column.name),
                     f"Rows that are close in {name} are alike.",
                     f"Do the rows follow each other in time, by {name}?",
-                    True,
+                    are_in_turn(order < self.m),
                     self.calendar,
                 )
 

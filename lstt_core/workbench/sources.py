@@ -144,7 +144,7 @@ Source = Generated | FromExample | Drawn | Uploaded
 def own_answer(source: Source) -> DesignColumns | None:
     """How a source's rows were collected, as far as we know. None if that is not open to doubt."""
     if isinstance(source, FromExample):
-        return DesignColumns.of(**EXAMPLES[source.example].design)
+        return DesignColumns.of(**EXAMPLES[source.example].design) or DesignColumns()
     if isinstance(source, Generated) and isinstance(source.recipe, DependentScenario):
         return DesignColumns.of(**{source.recipe.design: source.recipe.unit})
     return UNSAID if isinstance(source, Uploaded) else None

@@ -89,7 +89,7 @@ def test_not_rejecting_is_never_worded_as_the_same():
     text = str(quick(A, measurements(2), names=("May", "June")))
     assert text.startswith("No difference found between May and June")
     assert "same" not in text
-    assert str(quick(A, B, n_resamples=9)).startswith("Too few shuffles")
+    assert str(quick(A, B, n_resamples=9)).startswith("No verdict on A and B: too few shuffles")
 
 
 def test_the_level_decides_what_differs():

@@ -75,7 +75,7 @@ def test_pairs_are_matched_by_name_and_those_without_a_partner_are_counted():
     assert any("8 rows without a partner" in note for note in result.notes)
     assert result.columns.index[result.columns["differs"]].tolist() == ["score"]
     assert result.weights["ratio"].isna().sum() == 8
-    assert not compare(A, B, columns=["score"], **QUICK).differs
+    assert not compare(A, B, columns=["score"], independent=True, **QUICK).differs
 
 
 def test_a_table_and_its_arrays_give_one_p():
@@ -104,7 +104,7 @@ def test_sleep_differs_within_pairs():
     result = compare(table, group="group", paired="ID", rng=0)
     assert result.differs
     assert "by 1.58 on average (up in 9 of 10 pairs" in result.columns.loc["extra", "description"]
-    assert not compare(table, group="group", rng=0).differs
+    assert not compare(table, group="group", independent=True, rng=0).differs
 
 
 def test_the_gap_in_admissions_changes_sign_within_departments():

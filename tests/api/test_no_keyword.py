@@ -58,8 +58,9 @@ def test_a_doubt_that_matters_gives_no_verdict_but_one_question(tmp_path):
 
 
 def test_a_doubt_that_does_not_matter_reports_the_larger_p():
-    table = pd.DataFrame({"level": remembering(0.5, 600) + np.repeat([0, 0.55], 300)})
-    a, b = table[:300], table[300:]
+    level = remembering(0.5, 600)
+    a, b = (pd.DataFrame({"level": half - half.mean()}) for half in np.split(level, 2))
+    b += 0.4
     result = compare(a, b, **QUICK)
     both = [compare(a, b, **said, **QUICK) for said in ({"independent": True}, {"time": True})]
     assert result.differs and both[0].pvalue < both[1].pvalue == result.pvalue

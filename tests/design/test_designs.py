@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from lstt_core import InputError, aggregated_lstt, lstt
+from lstt_core.api.results import public
 from lstt_core.base.notes import of_kind
 from lstt_core.design.collection import Collection
 from lstt_core.design.of_arrays import collection_of
@@ -100,7 +101,7 @@ def test_a_large_shift_is_found_and_batches_change_nothing(method, design):
     result = whole.result(39)
     assert result.pvalue <= 0.1
     assert stepped.null == pytest.approx(result.null_distribution, abs=1e-7)
-    assert result.design.shuffled in result.verdict()
+    assert result.design.shuffled in public(result).verdict()
 
 
 @every_test
@@ -192,7 +193,7 @@ def test_too_few_distinct_shuffles_give_no_verdict(method):
     assert result.least_pvalue == 0.1
     assert not result.differs(0.05)
     assert result.verdict().startswith("No verdict")
-    assert "below 0.1" in result.verdict()
+    assert "below 0.1" in public(result).verdict()
     assert result.differs(0.3)
 
 
@@ -248,7 +249,7 @@ def test_larger_clusters_in_one_sample_put_p_in_doubt():
         (60, {"paired": True, "time": True}, "paired and time cannot be combined"),
         (60, {"cluster": "school"}, "must be a pair"),
         (60, {"cluster": ([1] * 60, [2] * 59)}, "60 for those of y"),
-        (60, {"cluster": ([1] * 59 + [None], [2] * 60)}, "missing in 1 row"),
+        (60, {"cluster": ([1] * 40 + [None] * 20, [2] * 60)}, "missing in 20 rows"),
         (60, {"within": ([1] * 60, [2] * 60)}, "No value of `within` occurs in both"),
         (
             10,

@@ -113,7 +113,7 @@ def test_a_column_that_alone_tells_the_tables_apart_is_named_beside_the_verdict(
     for text in (opening, html.unescape(verdict)):
         assert "'the month' alone tells the tables apart" in text
     assert "--exclude 'the month'" in opening
-    assert "add exclude=['the month']" in html.unescape(readable(result.to_html()))
+    assert "use exclude=['the month']" in html.unescape(readable(result.to_html()))
     assert "alone tells" not in str(quick(may, june, exclude=["the month"]))
 
 

@@ -38,7 +38,7 @@ def test_the_encoding_sees_neither_labels_nor_order():
 
 def test_sources_point_at_the_used_columns():
     a = pd.DataFrame({"c": 1, "x": [1.5, None, 4.5], "k": ["p", "q", "r"]})
-    samples = plan(a, a).samples()
+    samples = plan(a, a, independent=True).samples()
     assert samples.columns == ("x", "x is missing", "k = p", "k = q", "k = r")
     assert tuple(samples.sources) == (0, 0, 1, 1, 1)
     assert samples.x[:, 0].tolist() == [1.5, 3, 4.5]

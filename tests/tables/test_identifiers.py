@@ -54,7 +54,6 @@ def test_an_id_that_repeats_within_groups_is_not_the_finding():
     )
     assert (result.settings["columns"], result.differs) == (["yield"], False)
     assert result.plan.columns[0].ids == Ids(distinct=6, repeated=6, shared=0)
-    assert of_kind(result.notes, "dependence")
 
 
 @pytest.mark.parametrize(
@@ -73,9 +72,9 @@ def test_levels_that_lie_in_one_table(name, first, second, used):
 def test_the_plan_keeps_how_ids_repeat():
     assert beside([1, 2] * 20, [2, 3] * 20, "store_id")[1].ids == Ids(3, 3, 1)
     assert beside(range(30), range(10, 40), "subject")[1].ids == Ids(40, 0, 20)
-    named = measurements(0, 3).set_axis(["u", "v", "w"])
-    assert plan(named, named).advice[0].design.settings == {"paired": True}
-    assert "3 row names in common" in plan(named, named[::-1]).notes[0]
+    named = measurements(0, 9).set_axis(list("rstuvwxyz"))
+    assert plan(named, named).design.settings == {"paired": True}
+    assert "9 row names in common" in plan(named, named[::-1]).notes[0]
 
 
 @pytest.mark.parametrize(

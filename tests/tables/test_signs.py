@@ -38,7 +38,7 @@ def schools(each, rows=8):
         ("gapminder/gapminder", "year", (2002, 2007), {"paired": "country"}),
         # One model is no cluster, whole-numbered measurements are none, and yields are no counts.
         ("ggplot2/mpg", "manufacturer", ("honda", "dodge"), {}),
-        ("MASS/oats", "N", ("0.0cwt", "0.6cwt"), {}),
+        ("MASS/oats", "N", ("0.0cwt", "0.6cwt"), ("?", {"paired": True})),
         # A category that both tables share is part of the answer.
         ("nlme/MathAchieve", "Minority", None, {}),
         # These files are sorted.

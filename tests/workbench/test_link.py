@@ -124,7 +124,7 @@ def test_a_link_to_compare_tables_holds_the_choice_of_columns_unless_they_are_up
     view = views.CompareView(source, Settings("mmd", None, 99, 0.1, 4), choices)
     assert read_compare_link(parse_qs(write_compare_link(view))) == (view, [])
     private = write_compare_link(views.CompareView(Uploaded(), view.settings, choices))
-    assert private == "data=upload&test=mmd&shuffles=99&level=0.1&seed=4&v=1"
+    assert private == "data=upload&design=read&test=mmd&shuffles=99&level=0.1&seed=4&v=1"
     view, notes = read_compare_link(parse_qs("kind=colour,x1&v=1"))
     assert view.settings.method == "tabular" and "(kind)" in notes[0]
 
