@@ -67,7 +67,7 @@ def orders(rng: Generator, day_effect: float, change: float) -> list[pd.DataFram
             "channel": rng.choice(["web", "shop", "phone"], len(day)),
         }
     )
-    return [table[~later].round(2), table[later].round(2)]
+    return [table[~later], table[later]]
 
 
 def halves(rng: Generator) -> list[pd.DataFrame]:
