@@ -15,8 +15,9 @@ if TYPE_CHECKING:
         mmd_test,
         tabular_lstt,
     )
-    from lstt_core.api.compare import compare, compare_groups
-    from lstt_core.api.comparisons import Comparison, GroupComparison
+    from lstt_core.api.compare import compare
+    from lstt_core.api.comparisons import Comparison
+    from lstt_core.api.groups import GroupComparison, compare_groups
     from lstt_core.api.reading import Table, read_table
     from lstt_core.api.results import DensityRatio, LsttResult, TwoSampleResult
     from lstt_core.findings.size.crossfit import Effect
@@ -46,8 +47,9 @@ __all__ = [
 # The tests on arrays need not wait for pandas, and the command starts before numpy is loaded.
 _ON_FIRST_USE = {
     "api.arrays": "aggregated_lstt energy_test fit_ratio lstt mmd_test tabular_lstt",
-    "api.compare": "compare compare_groups",
-    "api.comparisons": "Comparison GroupComparison",
+    "api.compare": "compare",
+    "api.comparisons": "Comparison",
+    "api.groups": "GroupComparison compare_groups",
     "api.reading": "Table read_table",
     "api.results": "DensityRatio LsttResult TwoSampleResult",
     "findings.size.crossfit": "Effect",

@@ -1,4 +1,4 @@
-"""What `compare` and `compare_groups` return."""
+"""What `compare` returns."""
 
 from dataclasses import replace
 from typing import Any, Self
@@ -12,21 +12,17 @@ from lstt_core.base.checks import whole_number
 from lstt_core.base.errors import InputError
 from lstt_core.base.lazy import cached_property
 from lstt_core.base.matching import find_name
-from lstt_core.base.wording import count, printable, quoted
-from lstt_core.findings.adjustment import FEWEST_RESAMPLES
-from lstt_core.findings.groups import GroupsOutcome
+from lstt_core.base.wording import printable
 from lstt_core.findings.size.rows import weight_table
-from lstt_core.findings.two_tables import Job, Outcome
-from lstt_core.phrasebook import groups, size
+from lstt_core.findings.two_tables import Outcome
+from lstt_core.phrasebook import size
 from lstt_core.plots.marks import Chart
-from lstt_core.render.record import comparison_record, groups_record
+from lstt_core.render.record import comparison_record
 from lstt_core.render.spreadsheets import summary_csv
 from lstt_core.render.terminal import to_text
 from lstt_core.report.charts import finding_chart, map_chart
-from lstt_core.report.groups import groups_chart, groups_report
 from lstt_core.report.model import Report
 from lstt_core.report.two_tables import Story
-from lstt_core.tables.plan import plan_columns
 
 FINDING = {"pvalue": float, "differs": bool, "change": "str", "description": "str"}
 
@@ -116,13 +112,13 @@ class Comparison(Outcome, Reported):
         """That column in both tables, as a Plotly figure."""
         found = self.column_findings[find_name(name, self.columns.index)]
         chart = finding_chart(found, Story(self).names, self.shuffling.noun)
-        return _figure(chart, printable(found.names[0]))
+        return figure(chart, printable(found.names[0]))
 
     def plot_map(self) -> Any:
         """The ratio on the leading columns, with both tables' rows, as a Plotly figure."""
         if self.surface is None:
             raise InputError("There is no map, because the tables have too few rows for a ratio.")
-        return _figure(map_chart(self.surface, Story(self).names))
+        return figure(map_chart(self.surface, Story(self).names))
 
     def to_dict(self) -> dict[str, Any]:
         """Plain values for strict JSON, with every resolved setting."""
@@ -144,60 +140,7 @@ class Comparison(Outcome, Reported):
         )
 
 
-class GroupComparison(GroupsOutcome, Reported):
-    """Whether any of many groups differ, which differ from which, and by how much."""
-
-    @property
-    def notes(self) -> tuple[str, ...]:
-        return tuple(groups.notes(self))
-
-    def verdict(self) -> str:
-        """The decision in plain words."""
-        return groups.verdict(self)
-
-    @cached_property
-    def comparisons(self) -> pd.DataFrame:
-        """One row for each pair. p is adjusted, and `column` has the strongest evidence."""
-        heads = ["first", "second", "pvalue", "differs", "effect", "column", "decided"]
-        table = pd.DataFrame(
-            [[getattr(one, head) for head in heads] for one in self.pairs], None, heads
-        )
-        return table.assign(effect=[one.size if one.effect else np.nan for one in self.pairs])
-
-    def compare(self, first: object, second: object) -> Comparison:
-        """The full comparison of two groups, under the same plan and seed. p is not adjusted."""
-        pair = self.plan.find(first), self.plan.find(second)
-        if short := self.plan.short.intersection(pair):
-            raise InputError(
-                f"{quoted(min(short))} has too few time stamps. Choose a longer period."
-            )
-        plan = plan_columns(
-            self.plan.tables(*pair), **(self.plan.asked if self.plan.doubt else self.plan.settings)
-        )
-        shuffles = min(self.n_resamples, FEWEST_RESAMPLES)
-        result = Job(plan, self.method, shuffles, self.seed, **self.options).result(self.level)
-        note = f"This p is not adjusted for the {count(len(self.pairs), 'comparison')}."
-        return Comparison.of(replace(result, remarks=(*result.remarks, note)))
-
-    def plot(self) -> Any:
-        """A map of the sizes, or each group's or period's size against the reference."""
-        return _figure(groups_chart(self))
-
-    def to_dict(self) -> dict[str, Any]:
-        """Plain values for strict JSON, with every resolved setting."""
-        return groups_record(self)
-
-    def _report(self) -> Report:
-        return groups_report(self)
-
-    def __repr__(self) -> str:
-        return (
-            f"GroupComparison(group={self.plan.group!r}, pvalue={self.pvalue:.4g}, "
-            f"{len(self.marked)} of {len(self.pairs)} comparisons differ, seed={self.seed})"
-        )
-
-
-def _figure(chart: Chart, title: str = "") -> Any:
+def figure(chart: Chart, title: str = "") -> Any:
     from lstt_core.plots.paint_plotly import on_paper
 
     return on_paper(chart, title)

@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from lstt_core.api.compare import compare_groups
+from lstt_core.api.groups import compare_groups
 from lstt_core.base.errors import InputError, NoVerdictWarning
 from lstt_core.cli.flags import design_flags, load_table, plan_flags, reading_flags
 from lstt_core.cli.results import EXIT_DIFFERENCE, check_report, emit, run_flags

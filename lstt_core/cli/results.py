@@ -7,7 +7,8 @@ from typing import Any
 
 import click
 
-from lstt_core.api.comparisons import Comparison, GroupComparison
+from lstt_core.api.comparisons import Comparison
+from lstt_core.api.groups import GroupComparison
 from lstt_core.base.files import check_output, write_file
 from lstt_core.cli.flags import Command, together
 from lstt_core.cli.terminal import say

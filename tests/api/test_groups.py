@@ -12,7 +12,7 @@ from lstt_core.base.notes import of_kind
 from lstt_core.cli.main import main
 from lstt_core.findings.adjustment import EXCEEDANCES, sequential_test
 from lstt_core.findings.groups import GroupsJob
-from lstt_core.render.record import groups_record
+from lstt_core.render.groups_record import groups_record
 from lstt_core.report.groups import like_next_to_like
 from lstt_core.samples.samples import as_samples
 from lstt_core.stats.methods import start_run

@@ -12,8 +12,8 @@ from streamlit.delta_generator import DeltaGenerator
 from lstt_core.base.errors import InputError
 from lstt_core.base.matching import match_names
 from lstt_core.findings.groups import GroupsJob, GroupsOutcome
+from lstt_core.render.groups_record import groups_record
 from lstt_core.render.html import part
-from lstt_core.render.record import groups_record
 from lstt_core.report.groups import groups_report
 from lstt_core.tables.many_groups import plan_groups
 from lstt_core.workbench.sources import FromExample, Source
