@@ -8,7 +8,7 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
-from lstt_core.base.arrays import IntArray
+from lstt_core.base.arrays import BoolArray, IntArray
 from lstt_core.base.lazy import cached_property
 from lstt_core.base.wording import count, match_key, quoted
 from lstt_core.design.collection import MOST_DROPPED, are_in_turn
@@ -25,6 +25,8 @@ MAX_COLUMNS, MAX_ROWS = 200, 20_000
 # With fewer clusters in a table than the first, or values in a panel than the second, it may be
 # a category.
 CLEAR_UNITS, PANEL_UNITS = 5, 10
+# Values repeat if this share of the rows has one that another row of its table has too.
+REPEATING = 0.5
 # With fewer dates than this, they are units like any others.
 FEWEST_STAMPS = 16
 # Rows are alike if chance would explain that this seldom: under an ID, and under anything else.
@@ -95,7 +97,7 @@ class _Reader:
         self.tables, self.m, self.total = tables, len(tables.a), len(tables.a) + len(tables.b)
         self.columns = [column for column in columns if column.kind != "constant"]
         # IDs and dates are the likeliest, wherever they stand.
-        first = sorted(self.columns, key=lambda column: column.used)[:MAX_COLUMNS]
+        first = sorted(filter(_may_name_rows, self.columns), key=lambda c: c.used)[:MAX_COLUMNS]
         self.all = [self._values(column) for column in first]
         free = (one for one in self.all if one.column.name not in chosen)
         self.candidates = [one for one in free if (one.codes < 0).mean() <= MOST_DROPPED]
@@ -156,12 +158,15 @@ class _Reader:
             combinations = np.prod([float(one.rows.shape[1]) for one in others])
             if not others or self.total < 2 * LISTED * combinations:
                 continue
-            if renumbered(side, *(one.codes for one in others)).max() + 1 < self.total:
+            cell = renumbered(*(one.codes for one in others))
+            # Tables that list different combinations are parts of one table, and not two.
+            in_both, fewer = self.total - (cell.max() + 1), min(self.m, self.total - self.m)
+            if renumbered(side, cell).max() + 1 < self.total or in_both < LISTED * fewer:
                 continue
             is_named = bool(_COUNT_NAME.fullmatch(match_key(values.column.name)))
             are_labels = all(one.column.kind != "date" and not one.is_number for one in others)
             is_wide = cells.max() >= WIDE_COUNTS * max(cells.min(), 1)
-            is_tiny = min(self.m, self.total - self.m) <= TOO_FEW_ROWS
+            is_tiny = fewer <= TOO_FEW_ROWS
             # A number for each of many names or days is more often their measurement.
             is_table = len(others) > 1 or (are_labels and not others[0].is_id)
             is_table &= all(one.column.kind != "date" for one in others)
@@ -180,8 +185,9 @@ class _Reader:
             for one in self.candidates
             if not one.shared
             and one.fewest >= 2
-            and one.repeating >= (MOST_DROPPED if one.is_id else 0.5)
+            and one.repeating >= (MOST_DROPPED if one.is_id else REPEATING)
             and not (one.column.kind == "date" and one.rows.shape[1] >= FEWEST_STAMPS)
+            and (not one.is_number or self._is_no_accident(one))
             and one.column.name not in self.calendar
         ]
         # What describes the units, such as their age, may happen to tell most of them apart.
@@ -198,11 +204,7 @@ class _Reader:
             in_turns = int(np.count_nonzero(np.diff(values.rows[0] > 0)))
             is_alike = self.alike(values, is_ordered=values.is_number and in_turns <= 2)
             is_named = values.column.used and not values.is_number and values.fewest >= CLEAR_UNITS
-            if (
-                is_alike
-                or is_named
-                or (values.is_whole and in_turns > 2 and self._is_no_accident(values))
-            ):
+            if is_alike or is_named or (values.is_whole and in_turns > 2):
                 name, is_code = quoted(values.column.name), values.is_whole or not values.is_number
                 alike = ", and rows with the same one are alike" * is_alike
                 yield Sign(
@@ -280,7 +282,7 @@ class _Reader:
             correlation, chance = serial([scores for scores, _ in sides])
             # A little likeness among many rows of one day adds up.
             is_alike = correlation > DATED and chance < CHANCE
-            if not is_alike and dates.repeating > 0.5 and len(likeness.names):
+            if not is_alike and dates.repeating > REPEATING and len(likeness.names):
                 means = [
                     np.column_stack([group_means(c, day) for c in own.T]) for own, day in sides
                 ]
@@ -327,6 +329,14 @@ class _Reader:
             )
 
 
-def _are_mingled(in_a: np.ndarray) -> bool:
+def _may_name_rows(column: Column) -> bool:
+    """Not so a measurement with decimals that hardly repeats, which is dear to sort."""
+    if column.kind != "number":
+        return True
+    some = column.values.iloc[:MAX_ROWS].dropna()
+    return bool((some % 1 == 0).all() or some.duplicated(keep=False).mean() >= REPEATING)
+
+
+def _are_mingled(in_a: BoolArray) -> bool:
     """Whether the tables take turns so often that likeness of neighbours touches both alike."""
     return bool(np.count_nonzero(np.diff(in_a)) > max(in_a.var() * len(in_a) / 2, 2))

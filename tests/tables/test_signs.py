@@ -110,3 +110,8 @@ def test_ids_are_pairs_only_if_the_rows_are_alike_and_few_lack_a_partner():
     assert read(a, a.assign(score=second)) == {}
     assert read(a, b) == read(a, b[2:]) == {"paired": "id"}
     assert read(a, b[15:]) == ("?", {"cluster": "id"})
+
+
+def test_two_parts_of_one_table_of_counts_are_not_two_tables_of_counts():
+    table = real("datasets/UCBAdmissions").sample(frac=1, random_state=0)
+    assert read(table[:12], table[12:]) == {}
