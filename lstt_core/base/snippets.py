@@ -2,16 +2,13 @@
 
 import math
 import pprint
-import re
-import shlex
-import sys
 from collections.abc import Iterable, Mapping
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from lstt_core.base.wording import printable
+from lstt_core.base.wording import printable, shell_word
 
 LINE_LENGTH = 88
 
@@ -58,18 +55,6 @@ def plain(value: Any) -> Any:
     if isinstance(value, pd.Timestamp):
         return value.isoformat()
     return value if isinstance(value, int | float) else str(value)
-
-
-def shell_word(text: str) -> str:
-    """One argument for this system's shell."""
-    if sys.platform != "win32":
-        return shlex.quote(text)
-    if re.fullmatch(r"[\w.=/:-]+", text):
-        return text
-    # Double quotes serve cmd and PowerShell alike, but both expand some marks inside them.
-    if not re.search(r'["“”„$`%!]|\\$|^$', text):
-        return f'"{text}"'
-    return "'" + re.sub("['‘’‚‛]", r"\g<0>\g<0>", text) + "'"
 
 
 def name_flags(flag: str, names: Iterable[str]) -> str:

@@ -1,5 +1,8 @@
 """Counts and lists of users' text, for notes and errors."""
 
+import re
+import shlex
+import sys
 import textwrap
 import unicodedata
 from collections.abc import Iterable
@@ -19,7 +22,8 @@ def printable(text: object, width: int = MAX_QUOTED) -> str:
     line = " ".join(str(text).split())
     if len(line) > width:
         line = line[: width - 1] + "…"
-    return "".join(char if char.isprintable() else "�" for char in line)
+    # The two joiners are part of Persian words and of emoji.
+    return "".join(char if char.isprintable() or char in "\u200c\u200d" else "�" for char in line)
 
 
 def wrapped(text: str, first: str = "  ") -> str:
@@ -30,6 +34,18 @@ def wrapped(text: str, first: str = "  ") -> str:
 
 def quoted(text: object) -> str:
     return f"'{printable(text)}'"
+
+
+def shell_word(text: str) -> str:
+    """One argument for this system's shell."""
+    if sys.platform != "win32":
+        return shlex.quote(text)
+    if re.fullmatch(r"[\w.=/:-]+", text):
+        return text
+    # Double quotes serve cmd and PowerShell alike, but both expand some marks inside them.
+    if not re.search(r'["“”„$`%!]|\\$|^$', text):
+        return f'"{text}"'
+    return "'" + re.sub("['‘’‚‛]", r"\g<0>\g<0>", text) + "'"
 
 
 def listing(items: Iterable[str], most: int = 8) -> str:

@@ -1,6 +1,5 @@
 """The one table of roles, from which come the keywords, flags, link keys and the app's question."""
 
-import shlex
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal, Self
@@ -9,7 +8,7 @@ import numpy as np
 
 from lstt_core.base.arrays import FloatArray
 from lstt_core.base.errors import InputError
-from lstt_core.base.wording import listing, printable
+from lstt_core.base.wording import listing, printable, shell_word
 from lstt_core.design.collection import Collection
 from lstt_core.design.free import Design
 from lstt_core.design.kinds import Clusters, ClustersWithin, Pairs, Within
@@ -150,7 +149,7 @@ class DesignColumns:
     @property
     def flags(self) -> str:
         """As they are typed after `lstt compare`."""
-        each = (f"--{k}-rows" if n is True else f"--{k} {shlex.quote(n)}" for k, n in self)
+        each = (f"--{k}-rows" if n is True else f"--{k} {shell_word(n)}" for k, n in self)
         return " ".join(each) or "--independent"
 
 

@@ -127,7 +127,7 @@ def parquet(data: bytes, memory: int, most_bytes: int, most_rows: int) -> dict[s
     file = pyarrow.parquet.ParquetFile(
         pa.BufferReader(data), coerce_int96_timestamp_unit="us", pre_buffer=False
     )
-    nested = [field.name for field in file.schema_arrow if pa.types.is_nested(field.type)]
+    nested = _nested(file.schema_arrow)
     flat = [name for name in file.schema_arrow.names if name not in nested]
     shape = (file.metadata.num_rows, len(flat))
     result: dict[str, Any] = {"shape": shape, "nested": nested, "bytes": 0}
@@ -174,7 +174,12 @@ def _json_columns(node: Any) -> dict[str, list[Any]]:
         if not all(isinstance(row, dict) for row in node):
             raise ValueError("not every item of its list is a record")
         names = {name: None for row in node for name in row}
-        return {name: [row.get(name) for row in node] for name in names}
+        # All the room is taken first, so that a file of ever new keys meets the cap at once.
+        columns: dict[str, list[Any]] = {name: [None] * len(node) for name in names}
+        for i, row in enumerate(node):
+            for name, cell in row.items():
+                columns[name][i] = cell
+        return columns
     if isinstance(node.get("columns"), list) and isinstance(node.get("data"), list):
         return _json_columns([list(map(str, node["columns"])), *node["data"]])
     inner = {name: part for name, part in node.items() if part and isinstance(part, list | dict)}
@@ -244,10 +249,15 @@ def _array(cells: list[Any]) -> Any:
         return pa.array([None if cell is None else _text(cell) for cell in cells])
 
 
-def _flat(table: Any, most_bytes: int, most_rows: int) -> dict[str, Any]:
+def _nested(schema: Any) -> list[str]:
+    """Records, and lists of records or lists. A plain list is a vector, or several answers."""
     import pyarrow as pa
 
-    nested = [field.name for field in table.schema if pa.types.is_nested(field.type)]
+    return [f.name for f in schema if pa.types.is_nested(getattr(f.type, "value_type", f.type))]
+
+
+def _flat(table: Any, most_bytes: int, most_rows: int) -> dict[str, Any]:
+    nested = _nested(table.schema)
     table = table.drop_columns(nested)
     result = {"shape": table.shape, "nested": nested, "bytes": table.nbytes}
     return result | (

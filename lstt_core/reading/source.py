@@ -30,7 +30,7 @@ _FORMATS = {
     rb"PAR1[\x00-\x1f]|PAR1.*PAR1\Z": "parquet",
     rb"\x93NUMPY": "npy",
     rb'(\xef\xbb\xbf)?([/#`][^\n]*\n)*\s*\{ *"[^"\n]*" *:[^\n]*\}[ \r]*\n\s*\{': "jsonl",
-    rb"(\xef\xbb\xbf|\xff\xfe|\xfe\xff)?[\s\0]*+"
+    rb"(\xef\xbb\xbf|\xff\xfe|\xfe\xff)?([/#`][^\n]*\n)*+[\s\0]*+"
     rb'(\[[\s\0]*+\[|(\[[\s\0]*+)?\{[\s\0]*+"[^"]*+"[\s\0]*:)': "json",
     rb"\xd0\xcf\x11\xe0|" + _ZIP: "workbook",
     # These five are named as pyreadstat's functions are.

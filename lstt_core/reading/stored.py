@@ -98,8 +98,13 @@ def read_arrow(data: bytes, found: Trace) -> pd.DataFrame:
         frame = file["table"].to_pandas(date_as_object=False)
     except (pa.ArrowException, ValueError, LookupError, TypeError, AttributeError):
         raise broken from None
+    for name, cells in zip(file["table"].column_names, file["table"].columns, strict=True):
+        # Beside a blank, whole numbers have become floats, which round the longest.
+        whole = pa.types.is_integer(cells.type) and cells.null_count and name in frame
+        if whole and (frame[name].abs() >= 2**53).any(axis=None):
+            frame[name] = pd.array(cells.to_pylist())
     if file["nested"]:
-        skipped = f"Skipped {names(file['nested'])}, whose cells are lists or records."
+        skipped = f"Skipped {names(file['nested'])}, whose cells hold records or tables."
         found.notes.append(Note(skipped, "caution"))
     # A named index is a column that its author cared about.
     named = all(name is not None and name not in frame for name in frame.index.names)

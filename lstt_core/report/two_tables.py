@@ -1,13 +1,12 @@
 """The report on two tables."""
 
-import shlex
 from collections.abc import Sequence
 from functools import partial
 
 import pandas as pd
 
 from lstt_core.base.snippets import name_flags, script
-from lstt_core.base.wording import count, listing, printable, quoted
+from lstt_core.base.wording import count, listing, printable, quoted, shell_word
 from lstt_core.design.roles import DesignColumns
 from lstt_core.findings.search import Finding
 from lstt_core.findings.size.model import MAX_RATIO
@@ -218,7 +217,7 @@ class Story:
         if renamed := plan.renamed:
             pairs = listing((f"{quoted(new)} and {quoted(old)}" for old, new in renamed.items()), 3)
             flags = " ".join(
-                f"--rename {shlex.quote(f'{old}={new}')}" for old, new in renamed.items()
+                f"--rename {shell_word(f'{old}={new}')}" for old, new in renamed.items()
             )
             text = f"{pairs} are each in one table only, so the verdict says nothing of them."
             doubts.append(Doubt(text, "compare them as one column", {"rename": renamed}, flags))

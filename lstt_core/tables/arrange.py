@@ -134,12 +134,13 @@ def _counts(name: str, cells: JointColumn, tables: TwoTables) -> IntArray:
             "and shares are not counts: they do not say how many were observed, so no shuffle is "
             "exact for them."
         )
-    total, columns = numbers.sum(), max(tables.a.shape[1], tables.b.shape[1])
+    with np.errstate(over="ignore"):
+        total, columns = numbers.sum(), max(tables.a.shape[1], tables.b.shape[1])
     try:
         limits.check_shape(int(total), columns)
-    except InputError:
+    except (InputError, OverflowError):
         raise InputError(
-            f"The counts in {quoted(name)} add up to {total:,.0f} rows of {columns:,} columns, "
+            f"The counts in {quoted(name)} add up to {total:,.15g} rows of {columns:,} columns, "
             "which is past the limit for a table. Check that they are counts, and not amounts."
         ) from None
     return numbers.astype(np.intp)

@@ -166,6 +166,7 @@ def test_three_rows_a_side_get_no_verdict(tmp_path):
         (B, {"count": "score"}, "'score' holds .*cannot be negative"),
         (B.assign(cases=1.5), {"count": "cases"}, "Survey weights"),
         (B.assign(cases=10**12), {"count": "cases"}, "past the limit"),
+        (B.assign(cases=1e308), {"count": "cases"}, "past the limit"),
         (B.assign(cases=np.nan), {"count": "cases"}, "write 0 for none"),
         (B, {"count": "cases", "paired": "subject"}, "paired and count cannot be combined"),
         (B, {"cluster": "clinic", "within": "clinic"}, "named twice"),

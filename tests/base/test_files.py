@@ -6,7 +6,7 @@ from types import SimpleNamespace
 import pytest
 
 from lstt_core import InputError
-from lstt_core.base import snippets
+from lstt_core.base import snippets, wording
 from lstt_core.base.files import check_output, write_file
 
 
@@ -74,5 +74,5 @@ def test_a_folder_that_windows_refuses_is_tried_once(tmp_path, monkeypatch):
     [("mass", "mass"), ("Bo's a&b", '"Bo\'s a&b"'), ("Bo's $(pay)", "'Bo''s $(pay)'")],
 )
 def test_a_word_for_the_shells_of_windows(text, word, monkeypatch):
-    monkeypatch.setattr(snippets, "sys", SimpleNamespace(platform="win32"))
+    monkeypatch.setattr(wording, "sys", SimpleNamespace(platform="win32"))
     assert snippets.name_flags("--exclude", [text]) == f"--exclude {word}"

@@ -224,9 +224,9 @@ def test_json_lines():
     frame = read_table(FILES / "records.jsonl").frame
     assert frame.shape == (20, 2)
     assert frame.iloc[0].tolist() == ["A", 5.42]
-    table = read('\ufeff{"a": 1, "t": [1]}\r\n\r\n{"b": "é", "a": 2.5}\r\n')
+    table = read('\ufeff{"a": 1, "t": [[1]]}\r\n\r\n{"b": "é", "a": 2.5}\r\n')
     assert columns(table) == {"a": [1, 2.5], "b": [None, "é"]}
-    assert noted(table, "'t'", "lists")
+    assert noted(table, "'t'", "records")
     with pytest.raises(InputError, match=r"JSON Lines.*from number to string"):
         read('{"a": 1}\n{"a": "x"}\n')
     with pytest.raises(InputError, match="JSON Lines"):

@@ -61,9 +61,10 @@ def test_arrays():
     assert columns(read_table(npy(records))) == {"n": [1, 2], "s": ["x", "y"]}
 
 
-def test_parquet_keeps_a_named_index_and_skips_lists():
-    frame = pd.DataFrame({"k": ["p", "q"], "x": [1.5, -999], "tags": [[1], [2]]}).set_index("k")
-    table = read_table(frame.to_parquet(), missing=["-999"])
+def test_parquet_keeps_a_named_index_and_lists_and_skips_records():
+    cells = {"k": ["p", "q"], "x": [1.5, -999], "v": [[1, 2], [3, 4]], "tags": [{"a": 1}] * 2}
+    table = read_table(pd.DataFrame(cells).set_index("k").to_parquet(), missing=["-999"])
+    assert table.frame.pop("v").map(list).tolist() == cells["v"]
     assert columns(table) == {"k": ["p", "q"], "x": [1.5, None]}
     assert noted(table, "tags")
 
@@ -79,6 +80,7 @@ def test_parquet_keeps_a_named_index_and_skips_lists():
         (lambda: b"\xff\xd8\xff\xe0" + bytes(100), "picture"),
         (lambda: b"%PDF-1.7", "PDF"),
         (lambda: b'[{"a": 1}, {', "JSON file cannot be read.*line 1"),
+        (lambda: b'// saved today\n[\n{\n"a": 1\n}\n]', "JSON file cannot be read.*line 1"),
         (lambda: b"<!DOCTYPE html><table>", "web page"),
         (lambda: bytes(range(256)) * 4, "not text"),
         (lambda: workbook(x=FIRST)[:-200], "broken"),

@@ -2,6 +2,7 @@
 
 import gzip
 import io
+import json
 import os
 import subprocess
 import sys
@@ -76,6 +77,7 @@ BOMBS = {
     "nearer-cell.xlsx": lambda: stray_cell("T1048576"),
     "long-text.parquet": lambda: parquet("x" * 2_000_000, 5000),
     "new-keys.jsonl": lambda: "".join(f'{{"{i}": 1}}\n' for i in range(30_000)).encode(),
+    "new-keys.json": lambda: json.dumps([{i: 1} for i in range(30_000)]).encode(),
     "repeats.csv.gz": lambda: gzip.compress(b"1,2,3,4,5,6,7,8\n" * 2**20) * 60,
     "one-line.csv.gz": lambda: gzip.compress(b"," * 2**24) * 7,
     "one-wide-row.csv": lambda: b"a,b\n" * 10_000 + b"1," * 9000,

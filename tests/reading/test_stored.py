@@ -10,7 +10,7 @@ import pyreadstat
 import pytest
 from odf import opendocument, table, text
 
-from lstt_core import InputError, read_table
+from lstt_core import InputError, compare, read_table
 from lstt_core.base.notes import of_kind
 from lstt_core.reading import limits, parsers
 from tests.reading.helpers import columns, read
@@ -40,6 +40,11 @@ def test_json_records_with_gaps_and_mixed_types():
     found = read_table(json.dumps(records, indent=1).encode("utf-16"))
     assert columns(found) == {"arm": ["é", None], "n": ["1", "n/a"], "mass": [None, 2.5]}
     assert "'tags'" in of_kind(found.notes, "caution")[0]
+
+
+def test_long_whole_numbers_beside_a_blank_keep_their_digits():
+    cells = [2**60, None, 2**60 + 20]
+    assert columns(read(json.dumps({"n": cells}))) == {"n": cells}
 
 
 def test_json_with_two_tables_names_them():
@@ -129,4 +134,5 @@ def test_the_hidden_rows_of_the_table_are_counted(save):
     save([["Title"], ["a", "b"], *([i, 7] for i in range(6))], {1, 3, 8}, stream := io.BytesIO())
     found = read_table(stream.getvalue())
     assert found.frame["a"].tolist() == list(range(6))
-    assert "2 hidden rows among its 6" in of_kind(found.notes, "caution")[0]
+    verdict = str(compare(found, found.frame + 0.5, n_resamples=19, rng=1)).split("\n\n")[0]
+    assert "2 hidden rows among its 6" in " ".join(verdict.split())
