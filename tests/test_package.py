@@ -10,7 +10,8 @@ import lstt_core
 
 
 def test_importing_the_library_stays_light():
-    code = "import sys, lstt_core; print({'pandas', 'plotly', 'streamlit'} & set(sys.modules))"
+    code = "import sys; from lstt_core import lstt; "
+    code += "print({'pandas', 'plotly', 'streamlit'} & set(sys.modules))"
     output = subprocess.run(
         [sys.executable, "-c", code], capture_output=True, text=True, check=True
     )
