@@ -3,8 +3,11 @@
 from pathlib import Path
 
 import streamlit as st
+from starlette.middleware import Middleware
 from threadpoolctl import threadpool_limits
 
+from pages.ui.common.origin import OwnPagesOnly
+from pages.ui.common.visits import LEAVE_ROUTE, closing_visits
 from pages.ui.data.chooser import guard_uploads
 from pages.ui.player.feed import FEED_ROUTE
 
@@ -31,4 +34,9 @@ def main() -> None:
 # Visitors share the cores, and the matrices are small: more threads would only compete.
 threadpool_limits(1)
 # With a plain script, a deep link to a cold server would skip main() and its navigation.
-app = st.App(main, routes=[FEED_ROUTE])
+app = st.App(
+    main,
+    routes=[FEED_ROUTE, LEAVE_ROUTE],
+    middleware=[Middleware(OwnPagesOnly)],
+    lifespan=closing_visits,
+)

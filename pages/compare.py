@@ -9,7 +9,7 @@ from pages.ui.compare.door import door, introduce
 from pages.ui.compare.groups import show_groups
 from pages.ui.compare.link import follow_view, open_link
 from pages.ui.compare.overview import choose_overview
-from pages.ui.compare.run import choose_test
+from pages.ui.compare.run import choose_test, while_wanted
 from pages.ui.compare.two_tables import show_comparison
 from pages.ui.data.chooser import choose_data
 
@@ -23,8 +23,9 @@ test = choose_test()
 split = choose_overview(data, test) if data else None
 follow_view(data, test)
 # Not st.stop(): only a run that ends by itself makes Streamlit let go of the last result.
-if data and split:
-    show_groups(split, data, test)
-elif data:
-    introduce(data.spec)
-    show_comparison(data, test)
+with while_wanted():
+    if data and split:
+        show_groups(split, data, test)
+    elif data:
+        introduce(data.spec)
+        show_comparison(data, test)

@@ -5,12 +5,31 @@ import time
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
 
 from lstt_core.base.lazy import cached_property
 
 Progress = Callable[[int, int], object]
 
 UNITS = (("year", 365.25 * 86400), ("day", 86400), ("hour", 3600), ("minute", 60), ("second", 1))
+
+
+_on_checkpoint = ContextVar[Callable[[], object]]("on_checkpoint", default=lambda: None)
+
+
+def checkpoint() -> None:
+    """Call this in a slow loop, where an exception would leave nothing half changed."""
+    _on_checkpoint.get()()
+
+
+@contextmanager
+def interruptible(check: Callable[[], object]) -> Iterator[None]:
+    """Each checkpoint of this thread calls `check`, which stops the work by raising."""
+    token = _on_checkpoint.set(check)
+    try:
+        yield
+    finally:
+        _on_checkpoint.reset(token)
 
 
 class Pace:
@@ -22,6 +41,7 @@ class Pace:
     @contextmanager
     def timing(self, units: float = 1) -> Iterator["Pace"]:
         """Time a block that does so many units. One that is interrupted does not count."""
+        checkpoint()
         clock, cpu = time.perf_counter(), time.thread_time()
         yield self
         self.seconds += time.perf_counter() - clock

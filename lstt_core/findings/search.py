@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from lstt_core.base.arrays import FloatArray
-from lstt_core.base.work import Progress, Work
+from lstt_core.base.work import Progress, Work, checkpoint
 from lstt_core.base.workers import Workers, pieces
 from lstt_core.findings.adjustment import StepDown
 from lstt_core.findings.by_design import Detail, as_seen, balanced
@@ -181,6 +181,7 @@ class Search(Work):
 
     def _column(self, index: int, pvalue: float, differs: bool) -> Finding:
         """A column of several parts is told by the one that moved most."""
+        checkpoint()
         design, (variable, *others) = self._samples.design, self._samples.table[index].parts
 
         def moved(part: Variable) -> float:

@@ -6,6 +6,7 @@ import numpy as np
 from scipy.spatial.distance import pdist
 
 from lstt_core.base.arrays import FloatArray, IntArray
+from lstt_core.base.work import checkpoint
 from lstt_core.numerics.seeds import random_rows
 
 MEDIAN_ROWS = 1000
@@ -54,6 +55,7 @@ def midranks(rows: FloatArray) -> FloatArray:
     """(midrank − ½)/N in each column, which lies in (0, 1). Tied values share one rank."""
     shares = np.empty(rows.shape)
     for j, column in enumerate(rows.T):
+        checkpoint()
         _, position, counts = np.unique(column, return_inverse=True, return_counts=True)
         shares[:, j] = ((np.cumsum(counts) - counts / 2) / len(rows))[position]
     return shares

@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 from lstt_core.base.arrays import IntArray
 from lstt_core.base.checks import whole_number
+from lstt_core.base.work import checkpoint
 
 RandomSource = int | np.random.Generator | None
 
@@ -37,5 +38,6 @@ def random_rows(seed: int, rows: int, count: int) -> IntArray:
 
 
 def _keys(seed: int, stream: tuple[int, ...], count: int) -> NDArray[np.uint64]:
+    checkpoint()
     # numpy keeps the raw bits the same in every release, but not `Generator.permutation`.
     return np.random.PCG64(np.random.SeedSequence(seed, spawn_key=stream)).random_raw(count)

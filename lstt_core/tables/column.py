@@ -9,6 +9,7 @@ import pandas as pd
 from lstt_core.base.checks import one_of
 from lstt_core.base.notes import Note
 from lstt_core.base.wording import count, listing, match_key, names, printable, quoted
+from lstt_core.base.work import checkpoint
 from lstt_core.reading.values.strings import spread
 from lstt_core.samples.variables import MAX_ENCODED_LEVELS, TypedColumn
 from lstt_core.tables.identifiers import Ids
@@ -50,6 +51,7 @@ def plan_column(
     kind: str | None = None,
 ) -> Column:
     """`wanted` and `kind` are the user's word; None leaves the matter to the cells."""
+    checkpoint()
     judged = infer_kind(name, cells) if kind is None else _as_told(kind)
     values = KINDS[judged.kind].values(name, cells)
     ids = Ids.of(values, cells) if judged.kind == "id" or judged.id_like else None

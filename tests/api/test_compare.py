@@ -1,4 +1,6 @@
+import itertools
 import json
+import traceback
 from pathlib import Path
 
 import numpy as np
@@ -8,6 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from lstt_core import Comparison, InputError, compare, lstt, read_table
+from lstt_core.base.work import interruptible
 from lstt_core.findings import two_tables as stages
 from lstt_core.findings.two_tables import Job
 from lstt_core.stats.methods import METHODS, start_run
@@ -160,3 +163,24 @@ def test_any_tables_give_a_whole_result_or_a_clear_refusal(kinds, sizes, seed):
     if result.effect is not None:
         assert 0 <= result.effect.low <= result.effect.size <= result.effect.high <= 1
         assert result.plot_map().data
+
+
+def test_a_job_that_is_stopped_inside_its_steps_goes_on_to_the_same_result():
+    job, checks = Job(plan_columns(TwoTables(A, B)), n_resamples=39, rng=1), itertools.count()
+    stops = set()
+
+    def check():
+        if next(checks) == limit:
+            raise KeyboardInterrupt
+
+    # Each attempt gets a little further than the last.
+    for limit in itertools.count(0, 3):  # noqa: B007
+        checks = itertools.count()
+        try:
+            with interruptible(check):
+                result = Comparison.of(job.result())
+            break
+        except KeyboardInterrupt as stop:
+            stops.add(traceback.extract_tb(stop.__traceback__)[-3].name)
+    assert len(stops) > 2
+    assert result.to_dict() == compare(A, B, n_resamples=39, rng=1).to_dict()

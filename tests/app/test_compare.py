@@ -7,9 +7,12 @@ import numpy as np
 import pytest
 
 from lstt_core import compare
+from lstt_core.design.roles import DesignColumns
 from lstt_core.findings.two_tables import Job
 from lstt_core.scenarios.examples import QUESTIONS
+from lstt_core.workbench.choices import Choices
 from lstt_core.workbench.view import OPENING_SOURCE
+from pages.ui.data.plan_editor import choices_key
 from pages.ui.data.upload_slot import Slot
 from tests.frames import measurements
 
@@ -123,3 +126,29 @@ def test_a_removed_table_is_let_go(open_screen):
         screen.button(key=f"remove-{side}").click().run()
     gc.collect()
     assert [frame() is None for frame in frames] == [True, True]
+
+
+@pytest.mark.parametrize("way", ["corrected", "removed", "replaced", "gone back"])
+def test_choices_end_with_their_data_and_outlast_only_a_corrected_file(open_screen, way):
+    table = measurements(1).assign(id=np.arange(60) % 30, arm=np.repeat(["a", "b"], 30))
+    other = measurements(2)[["height"]].assign(arm=table["arm"], x=np.sin(range(60)), y=0.5)
+    choices, key = Choices().without(["height"]), choices_key(True, None)
+    state = {**FEW, "data-kind": "upload", "upload-A": slot("A", table), "upload-group": "arm"}
+    state |= {key: choices, "answer-upload": DesignColumns.of(paired="id")}
+    screen = open_screen("compare", state=state)
+    assert "pairs" in page(screen)
+
+    place = screen.session_state["upload-A"]
+    if way == "removed":
+        button(screen, "Remove").click().run()
+    new = table[2:].assign(more=1) if way in ("corrected", "removed") else other
+    place.load("new.csv", new.to_csv(index=False).encode())
+    screen.run()
+    if way == "gone back":
+        place.go_back()
+        screen.run()
+    kept = way in ("corrected", "gone back")
+    assert not screen.exception and not screen.error
+    assert (key in screen.session_state) == kept
+    assert bool(screen.session_state["answer-upload"]) == kept
+    assert screen.selectbox(key="upload-group").value == ("arm" if kept else None)

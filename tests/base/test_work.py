@@ -1,11 +1,11 @@
 import pytest
 
-from lstt_core.base import pace
+from lstt_core.base import work
 from lstt_core.base.work import Pace, duration
 
 
 def test_the_forecast_follows_the_mean_and_ignores_interrupted_work(monkeypatch):
-    monkeypatch.setattr(pace.time, "perf_counter", iter([0, 3, 10, 11, 20]).__next__)
+    monkeypatch.setattr(work.time, "perf_counter", iter([0, 3, 10, 11, 20]).__next__)
     meter = Pace()
     assert meter.seconds_for(5) == 0
     for units in (2, 6):

@@ -34,7 +34,9 @@ def find_chromium() -> str | None:
 
 
 @contextlib.contextmanager
-def serve(*flags: str, port: int = 0, root: Path = ROOT) -> Iterator[Server]:
+def serve(
+    *flags: str, port: int = 0, root: Path = ROOT, module: str = "streamlit"
+) -> Iterator[Server]:
     """A cold server for the checkout at `root`, by default on a free port.
 
     Flags go to `streamlit run`.
@@ -43,7 +45,7 @@ def serve(*flags: str, port: int = 0, root: Path = ROOT) -> Iterator[Server]:
         with socket.socket() as probe:
             probe.bind(("127.0.0.1", 0))
             port = probe.getsockname()[1]
-    command = [sys.executable, "-m", "streamlit", "run", "app.py", "--server.headless=true"]
+    command = [sys.executable, "-m", module, "run", "app.py", "--server.headless=true"]
     process = subprocess.Popen(
         [*command, f"--server.port={port}", *flags],
         cwd=root,

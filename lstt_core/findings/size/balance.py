@@ -8,6 +8,7 @@ import pandas as pd
 from scipy import sparse
 
 from lstt_core.base.arrays import FloatArray
+from lstt_core.base.work import checkpoint
 from lstt_core.findings.size.model import MAX_RATIO
 from lstt_core.findings.size.strata import Strata
 from lstt_core.findings.size.tilt import tilted
@@ -46,6 +47,7 @@ class Lines:
         rows, d = len(variables[0].values), len(variables)
         places, entries = np.empty((rows, d), dtype=np.int32), np.ones((rows, d))
         for j, variable in enumerate(variables):
+            checkpoint()
             if variable.levels is None:
                 blank = np.isnan(variable.values)
                 scaling = scaling_of(variable.values[~blank, None])

@@ -13,6 +13,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from lstt_core.base.arrays import FloatArray, IntArray
+from lstt_core.base.work import checkpoint
 from lstt_core.findings.size.training import Labelled
 from lstt_core.numerics.kernels import kernel, squared_distances
 
@@ -81,6 +82,7 @@ def fit_best(points: FloatArray, training: Labelled, column_sets: Sequence[IntAr
 def _best(bases: Sequence[Basis], points: FloatArray, training: Labelled) -> RatioFit:
     best = RatioFit(Basis(np.arange(0)), np.empty(0), 0.0, np.zeros(len(points)), 0.0)
     for basis in bases:
+        checkpoint()
         fit = _fit(basis, points, training)
         if fit is not None and training.beats(fit.score, best.score):
             best = fit

@@ -8,6 +8,7 @@ import numpy as np
 from scipy import optimize, sparse
 
 from lstt_core.base.arrays import FloatArray
+from lstt_core.base.work import checkpoint
 from lstt_core.findings.size.model import MAX_RATIO
 
 # One line more for each row adds 1 to this: few rows cannot match many means.
@@ -35,6 +36,7 @@ def tilted(
         return start + rows @ slopes + (tilt[0] - target @ slopes)
 
     def dual(tilt: FloatArray) -> tuple[float, FloatArray]:
+        checkpoint()
         exponent = exponents(tilt)
         capped = np.minimum(exponent, LOG_CAP)
         weights = base * np.exp(capped)

@@ -2,13 +2,14 @@
 
 import math
 from collections.abc import Callable
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from typing import Literal, TypeVar
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from lstt_core.base.work import duration
+from lstt_core.base.work import duration, interruptible
 from lstt_core.findings.groups import GroupsJob
 from lstt_core.findings.two_tables import Job
 from lstt_core.stats.methods import COMPARE_METHOD
@@ -40,6 +41,12 @@ def choose_test() -> Settings:
         )
         method = choose_method("compare-method", COMPARE_METHOD, help=advice)
         return Settings(method, None, **choose_run("compare-"))
+
+
+def while_wanted() -> AbstractContextManager[None]:
+    """Slow work stops at its next checkpoint once the visitor has left, or changed something."""
+    # Streamlit ends a run that nobody waits for when that next reads the session's state.
+    return interruptible(lambda: "any" in st.session_state)
 
 
 def finished(

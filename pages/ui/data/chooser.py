@@ -1,6 +1,5 @@
 """The chosen samples, which all screens share: generated, examples, uploaded or drawn."""
 
-import uuid
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -19,10 +18,12 @@ from lstt_core.workbench.view import OPENING_SOURCE
 from pages.ui.common.component import mount
 from pages.ui.common.state import PRIVATE_KEY, remember
 from pages.ui.common.text import plain, show_error
+from pages.ui.common.visits import close_when_over, visit_token
 from pages.ui.common.widgets import segments
 from pages.ui.data import drawing, example_picker, scenario_picker
 from pages.ui.data.design_question import ask
 from pages.ui.data.upload_card import card
+from pages.ui.data.upload_choices import follow_uploads
 from pages.ui.data.upload_groups import choose_groups, offer_groups
 from pages.ui.data.upload_slot import LOST_KEY, any_loaded, note_changes, slot, swap_slots
 
@@ -68,6 +69,7 @@ def choose_data(
     """
     state = st.session_state
     note_changes()
+    follow_uploads()
     if any_loaded():
         _note_choice()
     if state.setdefault(UNCHOSEN_KEY, KIND_KEY not in state):
@@ -189,8 +191,10 @@ def guard_uploads() -> None:
     Call this at the start of every run, on every screen.
     """
     st.session_state[PRIVATE_KEY] = False
+    if any(slot(side).latest for side in "AB"):
+        close_when_over()
     data = {
-        "visit": st.session_state.setdefault("visit", uuid.uuid4().hex),
+        "visit": visit_token(),
         "holding": any_loaded(),
         "chosen": chosen_kind() == Uploaded.kind,
     }

@@ -17,6 +17,8 @@ from pages.ui.common.state import bound, remember
 from pages.ui.common.text import plain
 
 GROUP_KEY = "upload-group"
+# How the keys of all the choices here begin.
+KEY_STARTS = (GROUP_KEY, "upload-every-", "upload-P-of-", "upload-Q-of-")
 SIDE_BY_SIDE = "None: a column for each group"
 EACH_DATE = "nothing: each value is a group"
 FEW_PERIODS = 24

@@ -1,9 +1,11 @@
-// Asks before the page is left with an upload, and reports one that an earlier visit held.
+// Asks before the page is left with an upload, tells the server once it is left, and reports an
+// upload that an earlier visit held.
 
 const KEY = "lstt-upload-visit";
 
 export default function ({ data, setTriggerValue }) {
   window.onbeforeunload = data.holding ? (event) => event.preventDefault() : null;
+  window.onpagehide = (event) => event.persisted || navigator.sendBeacon(`_lstt/left/${data.visit}`);
   // A visitor who opens another link in this tab has not lost anything that they still want.
   const continued = window.lsttGuarded || performance.getEntriesByType("navigation")[0]?.type === "reload";
   window.lsttGuarded = true;
