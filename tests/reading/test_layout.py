@@ -247,6 +247,8 @@ def test_rows_about_a_series_under_its_header_are_no_data(about, series):
         "dose,y\ncontrol,5.3\n1,5.5\n2,6.5\n5,7.5\n",
         "dose,y\nmg,cm\ncontrol,5.3\n1,5.5\n2,6.5\n5,7.5\n",
         "name,views,likes\na,1.2K,3.4K\nb,950,2.1K\nc,1.1K,800\nd,15,7\ne,9,3\nf,8,2\n",
+        "land,a,b,c,d\nPeru,1,2,3,4\nChad,2,3,4,5\nMali,5,6,7,8\nHoly See (Vatican City),1,,,\n",
+        "colour\n#7F3B08\n#833D07\n#FDDCAF\n#E08214\n#1B7837\n#40004B\n",
         "film,n\nUp,3\nJaws,5\nTotal Recall,4\n",
         "who,goals\n" + "".join(f"p{i},{int(i in (2, 5))}\n" for i in range(12)) + "last,2\n",
     ],

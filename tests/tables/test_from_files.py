@@ -114,6 +114,8 @@ def test_the_report_says_where_piped_input_goes():
     ],
 )
 def test_the_verdict_says_that_the_units_differ(form, units, differ):
-    result = quick(*(read_table(form.format(unit).encode()) for unit in units), independent=True)
+    result = quick(
+        *(read_table(form.format(unit).encode()) for unit in units), independent=True, level=0.2
+    )
     said = f"The units of 'Mass' differ: '{units[0]}' in A, and '{units[1]}' in B"
     assert any(said in doubt.text for doubt in result._report().doubts) == differ

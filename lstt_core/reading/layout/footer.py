@@ -51,7 +51,7 @@ def _disagrees(body: Body, row: Row) -> bool:
     if shape(row.filled[0]) == "missing" or (row.fits and any(map(_SUMMARY, row.filled))):
         return False
     if body.fill == 1 and _PROSE(row.filled[0]) and not row.fits:
-        return True
+        return not _is_at_home(body, row)
     short = len(row.filled) < body.fill
     labelled = row.filled[0].endswith(":") or (short and not row.fits)
     return not row.full or labelled or (row.clashes > 0 and (short or row.clashes >= row.fits))
@@ -66,8 +66,8 @@ def _is_note(body: Body, row: Row) -> bool:
         return True
     if _is_at_home(body, row):
         return False
-    mixed = row.fits and row.clashes and not row.filled[0].endswith(":")
-    if row.is_heading or (_PROSE(row.filled[0]) and shape(row.filled[0]) == "text" and not mixed):
+    valued = row.fits and not row.filled[0].endswith(":")
+    if row.is_heading or (_PROSE(row.filled[0]) and shape(row.filled[0]) == "text" and not valued):
         return True
     cut_short = body.grid.widths is not None and body.grid.widths[row.index] == 1
     wordy = row.clashes > 0 or (cut_short and shape(row.filled[0]) == "text")
@@ -78,7 +78,7 @@ def _is_at_home(body: Body, row: Row) -> bool:
     """Whether the row's words recur, or its first is built like those above it, as an ID is."""
     j = row.cells.index(row.filled[0])
     cells = [row.cells[j], *body.others(j, row)]
-    own, *others = (re.sub(r"[^\W\d]+", "a", re.sub(r"\d+", "0", cell)) for cell in cells)
+    own, *others = (re.sub(r"\w*\d\w*", "0", re.sub(r"\b[^\W\d]+\b", "a", cell)) for cell in cells)
     return row.known > 0 or (j in body.words and others.count(own) > len(others) / 4)
 
 
