@@ -142,6 +142,14 @@ PUBLISHED = (
     Problem("perturbed uniform, d = 2", uniform(2), perturbed_uniform(2, 0.6), (500, 500)),
 )
 
+SMALL = (
+    Problem("1 column, 20 rows a side, shift 0.8", normal(1), normal(1, 0.8), (20, 20)),
+    Problem("1 column, 100 a side, shift 0.35", normal(1), normal(1, 0.35), (100, 100)),
+    Problem("5 columns, 20 a side, one shifted by 1", normal(5), normal(5, 1, changed=1), (20, 20)),
+    Problem("1 column, 20 a side, × 2.2", normal(1), normal(1, scale=2.2), (20, 20)),
+    Problem("1 column, 100 a side, × 1.4", normal(1), normal(1, scale=1.4), (100, 100)),
+)
+
 
 def _spiral(turn: float) -> Sampler:
     def draw(rng: Generator, rows: int) -> FloatArray:
