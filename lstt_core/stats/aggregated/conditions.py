@@ -18,6 +18,8 @@ LEEWAY = 0.025
 # A condition must hold for this share of the rows, and fail for as many.
 MIN_SHARE = 0.02
 MAX_CONDITIONS = 1200
+# Few rows could bear out no rule among more conditions than this for each of them.
+CONDITIONS_A_ROW = 10
 
 
 @dataclass(frozen=True)
@@ -39,7 +41,11 @@ class Condition:
 def conditions_of(samples: Samples, rows: IntArray) -> tuple[list[Condition], BoolArray]:
     """The conditions, and which of these rows meet each: (conditions, rows)."""
     found, met = [], []
+    most = min(MAX_CONDITIONS, CONDITIONS_A_ROW * len(rows))
     for column, feature in enumerate(samples.features):
+        # By now there are enough cuts at a median, which no later one would displace.
+        if len(found) >= 2 * len(QUANTILES) * most:
+            break
         values, known = samples.known(column, rows)
         for condition in _candidates(column, np.sort(values[known]), feature.is_level):
             holds = condition.holds(values, known)
@@ -48,7 +54,7 @@ def conditions_of(samples: Samples, rows: IntArray) -> tuple[list[Condition], Bo
                 met.append(holds)
     table = np.reshape(met, (len(met), len(rows))).astype(bool)
     evenest = np.argsort(np.abs(table.mean(axis=1) - 0.5), kind="stable")
-    kept = np.sort(evenest[:MAX_CONDITIONS])
+    kept = np.sort(evenest[:most])
     return [found[place] for place in kept], table[kept]
 
 

@@ -49,6 +49,8 @@ def value_cells(pool: Pool) -> Iterator[Cells]:
 
 def _repeated(distinct: FloatArray, counts: IntArray) -> Iterator[Candidate]:
     """The commonest values, the one that stands out most among its neighbours, and the median."""
+    if counts.max() < MIN_COUNT:
+        return
     usual = ndimage.median_filter(counts, NEIGHBOURS, mode="mirror")
     # In standard errors of a count.
     excess = 2 * (np.sqrt(counts) - np.sqrt(usual))
