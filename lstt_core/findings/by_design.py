@@ -38,8 +38,16 @@ class Gaps:
     level: list[int]
 
 
+@dataclass(frozen=True, eq=False)
+class Parts:
+    """Those of a column's parts that moved most: words, options or levels, or two axes."""
+
+    variables: tuple[Variable, ...]
+    clear: int  # how many, from the first, moved by more than the best of so many would by chance
+
+
 # What a finding's picture shows.
-Detail = Steps | UnitMeans | Gaps | Variable
+Detail = Steps | UnitMeans | Gaps | Parts | Variable
 Seen = tuple[tuple[Change, ...], Detail]
 
 
@@ -86,11 +94,12 @@ def _in_swaps(variable: Variable, design: Design, plain: tuple[Change, ...]) -> 
     down, up, step = int((steps < 0).sum()), int((steps > 0).sum()), steps.mean()
     if level:
         return (Change("share", "level steps", (down, up), [len(steps), step, *level]),), variable
-    measure = "mean step"
+    measure, mean = "mean step", []
     if step * (up - down) < 0 and abs(up - down) > CLEAR_IN_PAIRS * np.sqrt(up + down):
-        measure, step = "median step", np.median(steps[steps != 0])
+        measure, step, mean = "median step", np.median(steps[steps != 0]), [step]
     gaps = (change for change in plain if change.aspect == "missingness")
-    return (Change("location", measure, (down, up), [len(steps), step]), *gaps), Steps(steps)
+    change = Change("location", measure, (down, up), [len(steps), step, *mean])
+    return (change, *gaps), Steps(steps)
 
 
 def _inside(variable: Variable, design: Design, groups: Subgroups, differs: bool) -> Seen:

@@ -4,7 +4,7 @@ The permutations decide whether a column differs. The normal scores here only pi
 """
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -21,6 +21,8 @@ SHAPE_HANDICAP = 1.4
 RANGES = 20
 FEW_VALUES = 12
 NAMED_LEVELS = 2
+# A move along a scale is told in place of a level's change if it is this part as clear.
+LEANING = 0.75
 # One value that holds this share of a table, such as earnings of 0, is described by itself.
 PILE = 0.1
 # The share of each tail that is pulled in, so that a stray code such as -999 is not the finding.
@@ -55,7 +57,7 @@ def column_changes(variable: Variable) -> tuple[Change, ...]:
     """The strongest first."""
     found = list(_missingness(variable))
     if min(map(len, variable.known())) > 0:
-        found += (_numbers if variable.levels is None else _levels)(variable)
+        found += (_measured if variable.levels is None else _levels)(variable)
     found.sort(key=lambda change: -change.strength)
     return tuple(
         change
@@ -76,6 +78,8 @@ def with_cause(
     plain: tuple[Change, ...], variable: Variable, clues: Sequence[Clue]
 ) -> tuple[Change, ...]:
     """`plain` itself, unless one of the tabular test's own cells tells more."""
+    if any(change.measure == "beyond" for change in plain):
+        return plain
     usual = max((clue.evidence for clue in clues if clue.kind == "distribution"), default=0.0)
     leading = [c for c in clues if c.evidence - usual >= max(LEAD, LEAD_SHARE * c.evidence)]
     # Filled-in and far-out cells also fail to fit their rows, which only repeats them.
@@ -125,6 +129,12 @@ def _levels(variable: Variable) -> Iterator[Change]:
     shares, z = counts / sizes[:, None], np.abs(_share_z(counts, sizes))
     if not z.any():
         return
+    if variable.mark:
+        yield Change("share", "level", shares[:, 1], [1], z.max())
+        return
+    if variable.ranked and (lean := _lean(variable)) and lean.strength >= LEANING * z.max():
+        yield lean
+        return
     if np.count_nonzero(counts, axis=1).max() == 1:
         yield Change("share", "always", (1, 1), counts.argmax(axis=1).tolist(), z.max())
         return
@@ -138,6 +148,35 @@ def _levels(variable: Variable) -> Iterator[Change]:
     new = [code for code in ranked if not counts[0, code] and counts[1, code] and code not in named]
     if new:
         yield Change("share", "new levels", (0, shares[1, new].sum()), new, z.max())
+
+
+def _lean(variable: Variable) -> Change | None:
+    """The answers from some step to the end of the scale that gained most."""
+    a, b = variable.ranks().known()
+    if not (len(a) and len(b) and (z := _z(a, b))):
+        return None
+    sign, steps = 1 if z > 0 else -1, np.arange(variable.ranked)
+    shares = np.array([[(sign * side >= sign * step).mean() for step in steps] for side in (a, b)])
+    best = int(np.argmax(shares[1] - shares[0]))
+    return Change("location", "leans", shares[:, best], [best, sign], abs(z))
+
+
+def _measured(variable: Variable) -> Iterator[Change]:
+    """Cells beyond a measuring range have no value to average, so they are told by their share."""
+    sides, found = variable.known(), {}
+    sizes = np.array([len(side) for side in sides], dtype=float)
+    for value, bound in variable.bounds:
+        sign = 1 if value > bound else -1
+        counts = np.array([(sign * side >= sign * value).sum() for side in sides])
+        z = float(np.abs(_share_z(counts, sizes)))
+        if z >= CLEAR and (sign not in found or z > found[sign].strength):
+            found[sign] = Change("extremes", "beyond", counts / sizes, [sign, bound], z)
+    yield from found.values()
+    if found:
+        is_bound = np.isin(variable.values, [value for value, _ in variable.bounds])
+        variable = replace(variable, values=np.where(is_bound, np.nan, variable.values))
+    if min(map(len, variable.known())) > 0:
+        yield from _numbers(variable)
 
 
 def _numbers(variable: Variable) -> Iterator[Change]:
@@ -182,13 +221,16 @@ def _location(a: FloatArray, b: FloatArray) -> Change:
     if len(np.unique(ranks)) <= FEW_VALUES or (centres[1] - centres[0]) * z <= 0:
         measure, centres = "mean", (a.mean(), b.mean())
     agrees = (centres[1] > centres[0]) == (z > 0)
+    means = a.mean(), b.mean()
+    if measure == "median" and (means[1] - means[0]) * z < 0:
+        return Change("location", "median, not mean", centres, means, abs(z))
     if agrees or abs(z) < CLEAR:
         return Change("location", measure, centres, (), abs(z) * agrees)
     # A few wild values have turned the mean against the bulk of the rows.
     cuts = np.unique(np.quantile(pooled, np.arange(RANGES) / RANGES, method="lower"))
     above = np.array([(side[:, None] > cuts).mean(axis=0) for side in (a, b)])
     best = np.argmax(np.sign(z) * (above[1] - above[0]))
-    return Change("location", "above", above[:, best], [cuts[best]], abs(z))
+    return Change("location", "above", above[:, best], [cuts[best], *means], abs(z))
 
 
 def _spread(a: FloatArray, b: FloatArray) -> Change:

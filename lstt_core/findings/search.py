@@ -12,6 +12,7 @@ from lstt_core.findings.adjustment import StepDown
 from lstt_core.findings.by_design import Detail, as_seen, balanced
 from lstt_core.findings.changes import Change, distance, with_cause
 from lstt_core.findings.pairs import Pair, PairEvidence, affordable_rows
+from lstt_core.findings.parts import leading_parts
 from lstt_core.findings.regions import Regions
 from lstt_core.permutation.run import PermutationRun
 from lstt_core.samples.variables import SECONDS_A_DAY, Variable
@@ -38,6 +39,7 @@ class Finding:
     changes: tuple[Change, ...]
     detail: Detail | Pair  # what its picture shows
     distance: float = 0.0
+    kind: str = ""  # of its column
 
     @property
     def pair(self) -> Pair | None:
@@ -182,18 +184,16 @@ class Search(Work):
     def _column(self, index: int, pvalue: float, differs: bool) -> Finding:
         """A column of several parts is told by the one that moved most."""
         checkpoint()
-        design, (variable, *others) = self._samples.design, self._samples.table[index].parts
-
-        def moved(part: Variable) -> float:
-            return max(abs(design.contrast(values).score) for _, values in part.quantities())
-
-        if others:
-            variable = max(variable, *others, key=moved)
+        design, column = self._samples.design, self._samples.table[index]
+        variable, parts = leading_parts(column, design)
         seen, (changes, detail) = balanced(variable, design), as_seen(variable, design, differs)
-        clues = [_in_units(clue, variable) for clue in self._clues[index] if differs and not others]
+        is_whole = differs and len(column.parts) == 1
+        clues = [_in_units(clue, variable) for clue in self._clues[index] if is_whole]
         if (caused := with_cause(changes, seen, clues)) is not changes:
             changes, detail = caused, seen
-        return Finding((variable,), pvalue, differs, changes, detail, distance(seen))
+        if parts and isinstance(detail, Variable) and differs:
+            detail = parts
+        return Finding((variable,), pvalue, differs, changes, detail, distance(seen), column.kind)
 
 
 def _in_units(clue: Clue, variable: Variable) -> Clue:

@@ -10,7 +10,8 @@ from lstt_core.base.notes import Note
 from lstt_core.base.wording import count, printable, quoted
 from lstt_core.base.wording import names as list_names
 from lstt_core.design.free import Design
-from lstt_core.findings.changes import Change
+from lstt_core.findings.by_design import Parts
+from lstt_core.findings.changes import Change, column_changes
 from lstt_core.findings.copies import Copies
 from lstt_core.findings.pairs import Pair
 from lstt_core.findings.regions import Clause, Region
@@ -21,6 +22,13 @@ from lstt_core.phrasebook.formats import Names, two_amounts, two_shares, two_val
 from lstt_core.samples.variables import SECONDS_A_DAY, Variable
 
 NAMED_PARTNERS = 4
+NAMED_MARKS = 3
+# Each mark's verb before the first share, its word before the second, and its verb in a rule.
+_MARKS = {
+    "word": ("is in", "in ", "has"),
+    "option": ("is ticked in", "in ", "includes"),
+    "level": ("has", "", "is"),
+}
 # The levels that the plan gives to every spelling of no and yes.
 YES_NO = (("no", "yes"), ("0", "1"))
 # From this share of a table, copies make the tables look alike enough to raise p.
@@ -40,7 +48,18 @@ class Phrases:
     def finding(self, finding: Finding) -> str:
         if finding.pair and finding.differs:
             return self._pair(finding.pair)
-        return self.changes(finding.changes, finding.variables[0], not finding.pair)
+        variable, parts = finding.variables[0], finding.detail
+        said = self.changes(finding.changes, variable, not finding.pair)
+        if finding.kind == "vector" and finding.aspects[:1] not in ((), ("missingness",)):
+            if isinstance(parts, Parts) and not parts.clear:
+                return "the vectors differ, a little in many of their items"
+            return f"the vectors differ, most clearly in {said}"
+        if isinstance(parts, Parts) and variable.mark:
+            others = parts.variables[1 : min(parts.clear, NAMED_MARKS)]
+            more = (self._change(c, one, True) for one in others for c in column_changes(one))
+            said = "; ".join([said, *more])
+            return said if parts.clear else f"many {variable.mark}s differ a little; {said}"
+        return said
 
     def changes(self, changes: Sequence[Change], variable: Variable, alone: bool = True) -> str:
         told, inside = bool(changes and changes[0].aspect), self.by * alone
@@ -51,7 +70,8 @@ class Phrases:
             said[0] = f"within {inside}, {said[0]}"
         if [change.measure for change in changes] == ["misfit"]:
             said[0] += ", though its own values look alike"
-        return f"{variable.part}: " * bool(variable.part and told) + "; ".join(said)
+        is_part = variable.part and told and not variable.mark and changes[0].measure != "missing"
+        return f"{variable.part}: " * bool(is_part) + "; ".join(said)
 
     def _change(self, change: Change, variable: Variable, told: bool) -> str:
         """Each measure's phrase. `told` says whether the first change gave the direction."""
@@ -73,6 +93,22 @@ class Phrases:
                 return (
                     f"always {_level(variable, first)} in {a} and {_level(variable, second)} in {b}"
                 )
+            case "level", _ if variable.mark:
+                verb, word, _ = _MARKS[variable.mark]
+                return f"{variable.part} {verb} {self._mostly(change, word)}"
+            case "leans", [step, sign]:
+                end = (variable.ranked - 1) * (sign > 0)
+                further = f" or {_level(variable, end)}" if abs(end - step) == 1 else ""
+                further = f" to {_level(variable, end)}" if abs(end - step) > 1 else further
+                toward = _level(
+                    variable, step if 2 * abs(end - step) < variable.ranked - 1 else end
+                )
+                return (
+                    f"leans toward {toward} in {b} ({_level(variable, step)}{further}: {shares()})"
+                )
+            case "beyond", [sign, bound]:
+                side = _SIDES[sign > 0][0]
+                return f"{side} {formats.number(bound, 10)} in {self._mostly(change)}"
             case "level", _ if variable.levels in YES_NO:
                 return f"{more} common in {b} ({printable(variable.name)}: {shares()})"
             case "level", [code] if not min(figures):
@@ -85,9 +121,18 @@ class Phrases:
                     f"new in {b}: {list_names(((variable.levels or ())[int(c)] for c in codes), 3)}"
                 )
             case (("mean" | "median"), _):
+                if variable.unit == "s":
+                    unit, seconds = formats.time_unit(gap := abs(figures[1] - figures[0]))
+                    way = f"{formats.number(gap / seconds, 2)} {unit} {way}"
                 return f"{way} in {b} ({measure} {_against(two_values(variable, *figures))})"
-            case "above", [cut]:
-                return f"{way} in {b} (above {value(cut)} in {shares()})"
+            case "median, not mean", means:
+                medians = _against(two_values(variable, *figures))
+                return f"the median is {way} in {b} ({medians}), but {_mean(variable, *means)}"
+            case "above", [cut, *means]:
+                return (
+                    f"{more} often above {value(cut)} in {b} ({shares()}), "
+                    f"but {_mean(variable, *means)}"
+                )
             case (("SD" | "typical deviation"), _):
                 spreads = _against(two_amounts(variable, *figures))
                 return f"{more} spread out in {b} ({measure} {spreads})"
@@ -127,21 +172,28 @@ class Phrases:
             )
         return f"another shape in {self.b}: {rows} from {start} to {end}"
 
-    def _mostly(self, change: Change) -> str:
-        shares, more = two_shares(*change.figures), int(change.rises)
+    def _mostly(self, change: Change, word: str = "in ") -> str:
+        shares, more = list(two_shares(*change.figures)), int(change.rises)
+        if not min(change.figures):
+            shares[1 - more] = "none"
         first, second = (f"{shares[side]} of {self.names[side]}" for side in (more, 1 - more))
-        return f"{first}, and in {second}"
+        return f"{first}, and {word}{second}"
 
     def _steps(self, change: Change, variable: Variable) -> str:
-        (down, up), (swaps, step, *level), noun = change.figures, change.about, self.design.noun
+        (down, up), (swaps, step, *rest), noun = change.figures, change.about, self.design.noun
         where = f"in {self.b} within {noun}s"
         moves = f"(up in {up:,} of {swaps:,} {noun}s, down in {down:,})"
-        if level:
+        if change.measure == "level steps":
             way = "more" if step > 0 else "less"
-            return f"{_level(variable, level[0])} is {way} common {where} {moves}"
-        amount, is_mean = two_amounts(variable, abs(step), abs(step))[0], "mean" in change.measure
-        measure = "on average" if is_mean else "in the median of those that changed"
-        return f"{_way(variable, step > 0)} {where}, by {amount} {measure} {moves}"
+            return f"{_level(variable, rest[0])} is {way} common {where} {moves}"
+        way, amounts = _way(variable, step > 0), [abs(one) for one in (step, *rest)]
+        amount, *mean = (two_amounts(variable, one, one)[0] for one in amounts)
+        if not mean:
+            return f"{way} {where}, by {amount} on average {moves}"
+        return (
+            f"mostly {way} {where}, by {amount} in the median of those that changed {moves}, but "
+            f"{_way(variable, rest[0] > 0)} by {mean[0]} on average"
+        )
 
     def _inside(self, change: Change, variable: Variable, told: bool) -> str:
         if variable.levels is None:
@@ -163,6 +215,7 @@ class Phrases:
             return f"their relation differs in {self.b}, but it is not clear which of them changed"
         terms = pair.first.variable, pair.second.variable
         levels = [f" = {_level(v, 1)}" if v.levels not in (None, *YES_NO) else "" for v in terms]
+        levels = [f" ({v.part})" * bool(v.part) + own for v, own in zip(terms, levels, strict=True)]
         both = " with ".join(quoted(v.name) + level for v, level in zip(terms, levels, strict=True))
         a, b = formats.two_correlations(*pair.correlations)
         subject = f" of {both}" if any(levels) else ""
@@ -216,14 +269,32 @@ class Phrases:
 def rule(region: Region) -> str:
     said: dict[str, list[str]] = {}
     for clause in region.clauses:
-        said.setdefault(clause.variable.title, []).append(_predicate(clause))
-    return " and ".join(f"{printable(name)} is {' but '.join(own)}" for name, own in said.items())
+        variable = clause.variable
+        if variable.mark:
+            subject = f"{printable(variable.name)} {_MARKS[variable.mark][2]}"
+            said.setdefault(subject, []).append(variable.part)
+        else:
+            said.setdefault(f"{printable(variable.title, 100)} is", []).append(_predicate(clause))
+    return " and ".join(
+        f"{subject} {(' but ' if subject.endswith(' is') else ' and ').join(own)}"
+        for subject, own in said.items()
+    )
 
 
 def _predicate(clause: Clause) -> str:
     variable, relation, value = clause.variable, clause.relation, clause.value
     if math.isnan(value):
         return "one of its rarer levels" if relation == "rare" else relation
+    if variable.levels is not None and relation != "==":
+        step = math.floor(value) + (relation == ">")
+        return f"{_level(variable, step)} or {'above' if relation == '>' else 'below'}"
+    if (bound := dict(variable.bounds).get(value)) is not None:
+        side, text = _SIDES[value > bound][0], formats.number(bound, 10)
+        if relation == "==" or (relation == "<=") == (value < bound):
+            return f"{side} {text}"
+        value = bound
+        if relation == ">":
+            return f"at least {text}"
     if variable.levels is not None:
         level = variable.levels[int(value)]
         return printable(level) if _ONE_WORD.fullmatch(level) else quoted(level)
@@ -232,6 +303,8 @@ def _predicate(clause: Clause) -> str:
         return {"==": text, "<=": f"{text} or earlier", ">": f"after {text}"}[relation]
     # A year has no separator.
     text = formats.number(value, 10).replace(",", "" if abs(value) < 10_000 else ",")
+    if variable.unit == "s":
+        text = formats.duration(value)
     return {"==": text, "<=": f"at most {text}", ">": f"above {text}"}[relation]
 
 
@@ -239,10 +312,19 @@ _SIDES = (("below", "down"), ("above", "up"))
 
 
 def _way(variable: Variable, rises: bool) -> str:
+    if variable.unit == "s":
+        return ("shorter", "longer")[int(rises)]
     return (("lower", "higher"), ("earlier", "later"))[variable.is_date][int(rises)]
 
 
+def _mean(variable: Variable, a: float, b: float) -> str:
+    way = "the same" if a == b else _way(variable, b > a)
+    return f"the mean is {way} ({_against(two_values(variable, a, b))})"
+
+
 def _level(variable: Variable, code: float) -> str:
+    if variable.mark:
+        return variable.part
     return quoted((variable.levels or ())[int(code)])
 
 

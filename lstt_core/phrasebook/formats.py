@@ -82,15 +82,37 @@ def two_correlations(first: float, second: float) -> tuple[str, str]:
     return two_numbers(first, second) if close else (correlation(first), correlation(second))
 
 
+def time_unit(seconds: float) -> tuple[str, int]:
+    """The largest of which this is at least 2, and its length."""
+    return next((unit for unit in TIME_UNITS.items() if seconds >= 2 * unit[1]), ("s", 1))
+
+
 def two_durations(first: float, second: float) -> tuple[str, str]:
-    """Seconds, in the largest unit that leaves the longer one above 2."""
-    longer = max(abs(first), abs(second))
-    unit, seconds = next((u for u in TIME_UNITS.items() if longer >= 2 * u[1]), ("s", 1))
+    unit, seconds = time_unit(max(abs(first), abs(second)))
     a, b = two_numbers(first / seconds, second / seconds)
     return f"{a} {unit}", f"{b} {unit}"
 
 
+def duration(seconds: float) -> str:
+    """As a stopwatch shows it: 0:41:52."""
+    if not 60 <= abs(seconds) < 100 * 3600:
+        return two_durations(seconds, seconds)[0]
+    minutes, rest = divmod(round(abs(seconds), 2), 60)
+    clock = f"{minutes // 60:.0f}:{minutes % 60:02.0f}:{rest:05.2f}".removesuffix(".00")
+    return "-" * (seconds < 0) + clock
+
+
+def bounded(variable: Variable, value: float) -> str | None:
+    """Such as "<0.5", if the value stands for that."""
+    bound = dict(variable.bounds).get(value)
+    return None if bound is None else "<>"[int(value > bound)] + number(bound, 10)
+
+
 def two_values(variable: Variable, first: float, second: float) -> tuple[str, str]:
+    if bounded(variable, first) or bounded(variable, second):
+        return bounded(variable, first) or number(first), bounded(variable, second) or number(
+            second
+        )
     if not variable.is_date:
         return two_amounts(variable, first, second)
     close = abs(first - second) < 2 * SECONDS_A_DAY
@@ -105,6 +127,8 @@ def two_amounts(variable: Variable, first: float, second: float) -> tuple[str, s
 def cell(value: object, unit: str | None = None) -> str:
     if pd.isna(value):
         return "–"
+    if unit == "s" and isinstance(value, float):
+        return duration(value)
     if unit:
         return f"{cell(value)} {unit}"
     if isinstance(value, float):

@@ -28,6 +28,12 @@ def value_axis(variable: Variable, low: float, high: float, title: str, log: boo
     if variable.is_date:
         close, places = high - low < 4 * SECONDS_A_DAY, np.linspace(low, high, 7)[1::2]
         ticks = {place: formats.date(place, close) for place in places}
+    elif variable.unit == "s" and not log:
+        unit, seconds = formats.time_unit(max(-low, high))
+        steps = number_ticks(
+            low / seconds, high / seconds, lambda v: f"{formats.number(v, 12)} {unit}"
+        )
+        ticks = {place * seconds: text for place, text in steps.items()}
     else:
         ticks = (log_ticks if log else number_ticks)(low, high, label)
     margin = (high - low) / 20 or 0.5

@@ -1,5 +1,6 @@
 """The picture of a finding, and the map of where two tables differ."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -7,7 +8,7 @@ import numpy as np
 
 from lstt_core.base.arrays import FloatArray
 from lstt_core.base.wording import printable
-from lstt_core.findings.by_design import Gaps, Steps, UnitMeans
+from lstt_core.findings.by_design import Gaps, Parts, Steps, UnitMeans
 from lstt_core.findings.pairs import Pair
 from lstt_core.findings.search import Finding
 from lstt_core.findings.size.surface import Surface
@@ -21,12 +22,15 @@ from lstt_core.samples.variables import SECONDS_A_DAY, Variable
 
 JITTER = 0.28
 MOST_LEVELS = 8
+MOST_STEPS = 12  # of a scale
 MOST_DOTS = 200
+MOST_BOUNDS = 3  # that get bars of their own
 TREND_POINTS = 5
 
 
 def has_dots(finding: Finding) -> bool:
-    return isinstance(finding.detail, Pair | Gaps | UnitMeans)
+    is_plane = isinstance(finding.detail, Parts) and not finding.variables[0].mark
+    return is_plane or isinstance(finding.detail, Pair | Gaps | UnitMeans)
 
 
 def finding_chart(finding: Finding, names: Names, noun: str) -> Chart:
@@ -41,8 +45,14 @@ def finding_chart(finding: Finding, names: Names, noun: str) -> Chart:
             return _unit_means(sides, variable, names, f"the mean of each {noun}")
         case Gaps() as gaps:
             return _gaps(gaps, variable, names)
+        case Parts(parts):
+            return _marks(parts, names) if variable.mark else _plane(parts, names)
+        case seen if seen.mark:
+            return _marks([seen], names)
         case seen if seen.levels is not None:
-            return _levels(seen.condensed(MOST_LEVELS), names)
+            return _levels(
+                seen.condensed(max(MOST_LEVELS, min(seen.ranked + 2, MOST_STEPS))), names
+            )
         case seen:
             return _histograms(seen, names)
 
@@ -73,8 +83,18 @@ def _share_bars(shape: Any, side: int, places: Any, shares: Any, width: float, n
 
 
 def _levels(variable: Variable, names: Names) -> Chart:
-    counts, levels = variable.counts(), variable.levels or ()
-    shares, places = counts / counts.sum(axis=1, keepdims=True), range(len(levels))
+    counts = variable.counts()
+    return _shares(counts / counts.sum(axis=1, keepdims=True), variable.levels or (), names)
+
+
+def _marks(marks: Sequence[Variable], names: Names) -> Chart:
+    """The share of each table's rows that has each word, option or level."""
+    shares = np.array([[side.mean() for side in one.known()] for one in marks]).T
+    return _shares(shares, [one.part for one in marks], names)
+
+
+def _shares(shares: FloatArray, levels: Sequence[str], names: Names) -> Chart:
+    places = range(len(levels))
     bars = [_share_bars("lying bars", s, places, shares[s], 0.35, names[s]) for s in (0, 1)]
     return Chart(
         bars, axes.share_axis(shares.max()), Axis((len(levels) - 0.5, -0.5), axes.named(levels))
@@ -84,6 +104,19 @@ def _levels(variable: Variable, names: Names) -> Chart:
 def _histograms(variable: Variable, names: Names) -> Chart:
     """Heights are shares of each table's rows, so tables of unequal size compare."""
     sides, sizes = variable.known(), np.array([variable.m, len(variable.values) - variable.m])
+    apart = {"missing": np.array(variable.missing())} if any(variable.missing()) else {}
+    inside = [side[~np.isin(side, list(dict(variable.bounds)))] for side in sides]
+    if (
+        0 < len(variable.bounds) <= MOST_BOUNDS
+        and len(np.unique(np.concatenate(inside))) > axes.MOST_BARS
+    ):
+        beyond_range = {
+            str(formats.bounded(variable, value)): np.array([(s == value).sum() for s in sides])
+            / sizes
+            # Each is set further out than the one before.
+            for value, _ in sorted(variable.bounds, key=lambda b: b[1] * np.sign(b[0] - b[1]))
+        }
+        sides, apart = (inside[0], inside[1]), beyond_range | apart
     distinct = np.unique(np.concatenate(sides))
     is_few, is_log = len(distinct) <= axes.MOST_BARS, axes.is_long_tailed(variable)
     if is_few:
@@ -95,7 +128,7 @@ def _histograms(variable: Variable, names: Names) -> Chart:
     bins = (np.searchsorted(edges[1:-1], values, "right") for values in sides)
     shares = np.array([np.bincount(own, None, len(edges) - 1) for own in bins]) / sizes[:, None]
     if is_few:
-        labels = list(map(formats.date if variable.is_date else formats.cell, distinct))
+        labels = [_label(variable, value) for value in distinct.tolist()]
         across, places = Axis((-0.5, len(labels) - 0.5), axes.named(labels)), range(len(labels))
         marks = [_share_bars("bars", s, places, shares[s], 0.4, names[s]) for s in (0, 1)]
     else:
@@ -108,14 +141,23 @@ def _histograms(variable: Variable, names: Names) -> Chart:
             Mark("area", x, np.pad(own.repeat(2), 1), s, opacity=0.25, size=1.8, name=names[s])
             for s, own in enumerate(shares)
         ]
-    if any(missing := variable.missing()):
-        (low, high), room = across.range, np.ptp(across.range) / 4
-        marks += [
-            _share_bars("bars", s, [high + room / 2], [missing[s]], room / 4, "") for s in (0, 1)
-        ]
-        ticks = {at: text for at, text in across.ticks.items() if is_few or at < high - room / 3}
-        across = Axis((low, high + room), ticks | {high + room / 2: "missing"}, across.title)
-    return Chart(marks, across, axes.share_axis(max(shares.max(), *missing)))
+    room = np.ptp(across.range) / 4
+    for label, own in apart.items():
+        (low, high), is_left = across.range, label.startswith("<")
+        at = low - room / 2 if is_left else high + room / 2
+        marks += [_share_bars("bars", s, [at], [own[s]], room / 4, "") for s in (0, 1)]
+        ticks = {x: t for x, t in across.ticks.items() if is_few or abs(x - at) > 5 * room / 6}
+        ends = (low - room, high) if is_left else (low, high + room)
+        across = Axis(ends, ticks | {at: label}, across.title)
+    if variable.part:
+        across = replace(across, title="; ".join(filter(None, [variable.part, across.title])))
+    return Chart(marks, across, axes.share_axis(np.max([shares.max(), *map(max, apart.values())])))
+
+
+def _label(variable: Variable, value: float) -> str:
+    if variable.is_date:
+        return formats.date(value)
+    return formats.bounded(variable, value) or formats.cell(value, variable.unit)
 
 
 def _steps(steps: FloatArray, variable: Variable, title: str, noun: str) -> Chart:
@@ -188,9 +230,15 @@ def _relation(first: Variable, second: Variable, names: Names) -> Chart:
     return Chart([*dots, *lines], across, up)
 
 
+def _plane(parts: Sequence[Variable], names: Names) -> Chart:
+    """Some rows of each table, on the two axes along which the vectors differ most."""
+    chart = _relation(parts[0], parts[1], names)
+    return replace(chart, marks=[mark for mark in chart.marks if mark.shape == "dots"])
+
+
 def _along(variable: Variable) -> tuple[FloatArray, Axis]:
     """Where the values lie on an axis of their own."""
-    sides, title = variable.known(), printable(variable.name, 24)
+    sides, title = variable.known(), printable(variable.title, 32 if variable.part else 24)
     distinct = np.unique(np.concatenate(sides))
     if len(distinct) > axes.MOST_BARS and axes.is_long_tailed(variable):
         low, high = np.log10(distinct[[0, -1]])

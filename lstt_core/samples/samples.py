@@ -43,10 +43,9 @@ class Samples:
     def of_columns(cls, typed: Sequence[TypedColumn], most_cells: float = np.inf) -> "Samples":
         features, arrays = [], []
         for source, column in enumerate(typed):
-            for part, variable in enumerate(column.parts):
-                for feature, values in variable.features():
-                    features.append(replace(feature, source=source, part=part))
-                    arrays.append(values)
+            for feature, values in column.features():
+                features.append(replace(feature, source=source))
+                arrays.append(values)
             if len(arrays) * len(arrays[0]) > most_cells:
                 raise InputError(
                     "With a column for each level of a category, the tables have more than the "
@@ -83,6 +82,11 @@ class Samples:
     @property
     def variables(self) -> list[Variable]:
         return [part for column in self.table for part in column.parts]
+
+    @property
+    def summarised(self) -> list[Variable]:
+        """A few variables of each column. Choosing them sees the labels, so they are for show."""
+        return [part for column in self.table for part in column.summarised()]
 
     def variable(self, column: int) -> Variable:
         """The one behind a column of the array."""

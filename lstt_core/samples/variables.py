@@ -2,8 +2,10 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
+from typing import Any, Literal
 
 import numpy as np
+from scipy import sparse
 
 from lstt_core.base.arrays import BoolArray, FloatArray, IntArray
 
@@ -16,6 +18,11 @@ MAX_ENCODED_LEVELS = 50
 # less, or a single blank cell or rare level would become the farthest outlier in the table.
 MIN_VARIANCE = 0.5  # that of two equally frequent levels
 FLAG_SCALE = 0.5  # the same rule, for two levels in one column
+# A column has at most this many parts in the summary table.
+SUMMARISED_PARTS = 6
+
+# What a variable indicates, if it says whether a cell holds one of many things.
+Mark = Literal["", "word", "option", "level"]
 
 
 @dataclass(frozen=True)
@@ -41,6 +48,10 @@ class Variable:
     is_date: bool = False
     unit: str = ""
     part: str = ""  # what it measures, if its column has several parts
+    mark: Mark = ""
+    ranked: int = 0  # how many of the levels, from the first, make a scale
+    # For cells such as "<0.5": the value that stands for them, and their bound.
+    bounds: tuple[tuple[float, float], ...] = ()
 
     @property
     def title(self) -> str:
@@ -67,7 +78,7 @@ class Variable:
         levels = self.levels or ()
         other = levels[1 - level] if len(levels) == 2 else OTHER
         values = np.where(np.isnan(self.values), np.nan, self.values == level)
-        return replace(self, values=values, levels=(other, levels[level]))
+        return replace(self, values=values, levels=(other, levels[level]), ranked=0)
 
     def quantities(self) -> list[tuple[list[int], FloatArray]]:
         """The numbers, or each level's code with its indicator. Of two, the later says it all."""
@@ -75,6 +86,11 @@ class Variable:
             return [([], self.values)]
         codes = range(len(self.levels))[len(self.levels) == 2 :]
         return [([code], self.indicator(code).values) for code in codes]
+
+    def ranks(self) -> "Variable":
+        """Each row's step on the scale. An answer that is off it is missing."""
+        values = np.where(self.values < self.ranked, self.values, np.nan)
+        return Variable(self.name, values, self.m, part="rank")
 
     def presence(self) -> "Variable":
         return Variable(self.name, np.isnan(self.values) * 1.0, self.m, ("(present)", MISSING))
@@ -94,11 +110,17 @@ class Variable:
         positions[kept], positions[-1] = np.arange(len(kept)), len(labels)
         blank = np.isnan(self.values)
         values = positions[np.where(blank, -1, self.values).astype(np.intp)]
-        return replace(self, values=values, levels=(*labels, *[MISSING] * bool(blank.any())))
+        labels += [MISSING] * bool(blank.any())
+        return replace(self, values=values, levels=tuple(labels), ranked=0)
 
     def features(self) -> Iterator[tuple[Feature, FloatArray | BoolArray]]:
         """Its array columns. Nothing here sees which table a row came from."""
-        return self._numbers() if self.levels is None else self._levels(self.levels)
+        if self.mark:
+            yield Feature(self.title, FLAG_SCALE, is_level=True), self.values
+            return
+        yield from self._numbers() if self.levels is None else self._levels(self.levels)
+        if (self.values < self.ranked).any():
+            yield from self.ranks()._numbers()
 
     def _numbers(self) -> Iterator[tuple[Feature, FloatArray | BoolArray]]:
         values = self.values / SECONDS_A_DAY if self.is_date else self.values
@@ -133,13 +155,64 @@ class Variable:
 
 
 @dataclass(frozen=True, eq=False)
+class Extras:
+    """Hundreds of numbers in each cell: the items of a vector, or indicators of a `mark`.
+
+    They stay out of the array, and so out of the kernels, pairs, rules and the size's model. Only
+    their own column's evidence and finding look at them.
+    """
+
+    labels: tuple[str, ...]
+    matrix: Any = field(repr=False)  # (m + n, labels), sparse for marks
+    mark: Mark = ""
+
+    def dense(self, rows: IntArray | slice) -> FloatArray:
+        chosen = self.matrix[rows]
+        return np.asarray(chosen.toarray() if sparse.issparse(chosen) else chosen, np.float64)
+
+    def variable(self, j: int, name: str, m: int) -> Variable:
+        own = np.zeros(len(self.labels))
+        own[j] = 1
+        values = self.matrix @ own if self.mark else self.matrix[:, j].astype(np.float64)
+        levels = ("no", "yes") if self.mark else None
+        return Variable(name, values, m, levels, part=self.labels[j], mark=self.mark)
+
+
+@dataclass(frozen=True, eq=False)
 class TypedColumn:
-    """A table's column as the statistics see it. Most kinds have one part."""
+    """A table's column as the statistics see it. Most kinds have one part, and no extras."""
 
     name: str
     kind: str
     parts: tuple[Variable, ...]
+    extras: Extras | None = None
 
     def take(self, rows: IntArray | slice, m: int) -> "TypedColumn":
         parts = (replace(part, values=part.values[rows], m=m) for part in self.parts)
-        return replace(self, parts=tuple(parts))
+        extras = self.extras and replace(self.extras, matrix=self.extras.matrix[rows])
+        return replace(self, parts=tuple(parts), extras=extras)
+
+    def features(self) -> list[tuple[Feature, FloatArray | BoolArray]]:
+        """Its array columns. However many parts there are, together they weigh as one number."""
+        found = [
+            (replace(feature, part=place), values)
+            for place, part in enumerate(self.parts)
+            for feature, values in part.features()
+        ]
+        shares = sum(
+            part.values.var() / FLAG_SCALE**2 if part.mark else 1 + bool(part.ranked)
+            for part in self.parts
+        )
+        factor = max(float(shares), 1.0) ** 0.5
+        return [(replace(one, scale=(one.scale or 1.0) * factor), values) for one, values in found]
+
+    def summarised(self) -> list[Variable]:
+        """The first part, and those of the others whose means moved most."""
+
+        def gap(part: Variable) -> float:
+            a, b = part.known()
+            spread = np.nanstd(part.values)
+            return abs(a.mean() - b.mean()) / spread if len(a) and len(b) and spread else 0.0
+
+        first, *others = self.parts
+        return [first, *sorted(others, key=gap, reverse=True)[: SUMMARISED_PARTS - 1]]

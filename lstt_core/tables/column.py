@@ -14,16 +14,15 @@ from lstt_core.reading.values.strings import spread
 from lstt_core.samples.variables import MAX_ENCODED_LEVELS, TypedColumn
 from lstt_core.tables.identifiers import Ids
 from lstt_core.tables.joint_column import JointColumn
-from lstt_core.tables.kinds import KINDS, Judgement, constant, infer_kind
+from lstt_core.tables.kinds import KINDS, NO_WORDS, Judgement, constant, infer_kind
 
 NOT_CHOSEN = "not chosen"
-_SENTINELS = (-99999, -9999, -999, -999.9, -99, -99.9, -99.99, 999, 9999, 99999)
 
 
 @dataclass(frozen=True, eq=False)
 class Column:
     """`values` has A's rows, then B's. If the column is used they are floats for a number,
-    datetimes for a date, and categorical otherwise."""
+    datetimes for a date, and categorical otherwise. Those of a text then lack its rare words."""
 
     name: str
     kind: str
@@ -35,11 +34,15 @@ class Column:
     notes: tuple[str, ...] = ()
     ids: Ids | None = None  # if it is an ID or may be one, whether it is used or not
     unit: str = ""  # "s" for durations
+    bounds: tuple[tuple[float, float], ...] = ()  # as in `Variable`
+    encoded: TypedColumn | None = field(default=None, repr=False)  # unless `values` give it
 
     def typed(self, m: int) -> TypedColumn:
+        if self.encoded:
+            return self.encoded.take(slice(None), m)
         parts = KINDS[self.kind].parts(self.name, self.values, m)
-        if self.unit:
-            parts = [replace(part, unit=self.unit) for part in parts]
+        if self.unit or self.bounds:
+            parts = [replace(part, unit=self.unit, bounds=self.bounds) for part in parts]
         return TypedColumn(self.name, self.kind, tuple(parts))
 
 
@@ -56,34 +59,49 @@ def plan_column(
     values = KINDS[judged.kind].values(name, cells)
     ids = Ids.of(values, cells) if judged.kind == "id" or judged.id_like else None
     notes: list[str] = []
-    if wanted and judged.kind in ("id", "text"):
+    if judged.kind != "vector" or values.isna().all():
+        judged = constant(values) or judged
+    if judged.kind == "constant" and kind is None and cells.is_numeric and cells.rounding:
+        judged = Judgement("constant", "the same in every row, but for rounding error")
+    used = judged.kind != "constant" and (not judged.objection if wanted is None else wanted)
+    encoded = KINDS[judged.kind].encode(name, cells) if used else None
+    if encoded and judged.kind == "text" and _says_nothing(encoded[1]):
+        judged, used, encoded = NO_WORDS, bool(wanted), None
+    if used and not encoded and judged.kind in ("id", "text"):
+        # The user wants it compared, as whatever its cells can be.
         judged = Judgement(
             "category" if np.isnan(cells.numbers[cells.has_value]).any() else "number"
         )
         values = KINDS[judged.kind].values(name, cells)
-    judged = constant(values) or judged
-    if judged.kind == "constant" and kind is None and cells.is_numeric and cells.rounding:
-        judged = Judgement("constant", "the same in every row, but for rounding error")
-    used = judged.kind != "constant" and (not judged.objection if wanted is None else wanted)
+        encoded = KINDS[judged.kind].encode(name, cells)
+    values, typed = encoded or (values, None)
     if used:
         if judged.doubt and not wanted:
             question = f"Is {quoted(name)} an ID? It is compared, but {judged.doubt}."
             notes.append(Note(f"{question} If it is one, leave it out.", "caution"))
         notes += _describe_cells(name, judged.kind, values, cells, sides)
-        if judged.kind == "category" and len(values.cat.categories) > MAX_ENCODED_LEVELS:
-            notes.append(
-                f"{quoted(name)} has {len(values.cat.categories):,} levels. All but the "
-                f"{MAX_ENCODED_LEVELS - 1} most frequent are tested as one."
-            )
+        if judged.kind == "category" and not typed:
+            notes += _levels(quoted(name), cells, sides)
     missing = tuple(float(part.mean()) for part in cells.split(values.isna().to_numpy()))
     reason = "" if used else judged.objection or NOT_CHOSEN
-    unit = "s" if cells.is_duration and judged.kind == "number" else ""
-    return Column(name, judged.kind, used, reason, missing, values, True, tuple(notes), ids, unit)
+    column = Column(name, judged.kind, used, reason, missing, values, True, tuple(notes), ids)
+    if judged.kind != "number":
+        return replace(column, encoded=typed)
+    unit = "s" if cells.is_duration or cells.clock is not None else ""
+    is_bound = ~np.isnan(cells.bounds[0]) & np.isnan(cells.numbers) & values.notna()
+    bounds = set(zip(values[is_bound], cells.bounds[0][is_bound].tolist(), strict=True))
+    return replace(column, unit=unit, bounds=tuple(sorted(bounds)))
+
+
+def _says_nothing(text: TypedColumn) -> bool:
+    return text.extras is None and constant(pd.Series(text.parts[0].values)) is not None
 
 
 def _as_told(given: str) -> Judgement:
     kind = one_of("A column's kind", match_key(given), KINDS)
-    return Judgement(kind, f"marked as {kind}" if kind in ("id", "text", "constant") else "")
+    if kind == "text":
+        return Judgement(kind, "marked as text; include it to compare its words")
+    return Judgement(kind, f"marked as {kind}" if kind in ("id", "constant") else "")
 
 
 def _describe_cells(
@@ -98,6 +116,9 @@ def _describe_cells(
                 f"{name} is blank throughout {printable(side)}, which counts as a difference. "
                 "Leave it out to test only the other columns."
             )
+    if kind == "number" and cells.missing_codes:
+        yield _coded_gaps(name, cells, sides)
+        blank = blank & ~np.isin(cells.numbers, cells.missing_codes)
     if blank.any() and (others := cells.tally(blank)):
         shown = listing((f"{quoted(text)} ({times:,})" for text, times in others.most_common()), 5)
         verb = "counts" if others.total() == 1 else "count"
@@ -112,14 +133,18 @@ def _describe_cells(
     if kind == "number":
         yield from _changed_numbers(name, cells)
         yield from _other_units(name, cells.split(values.to_numpy()), sides)
-        yield from _suspect_numbers(name, values.to_numpy(), cells)
+        parts = cells.split(values.to_numpy())
+        if min(map(len, parts)) >= 10 and all((np.diff(part) > 0).all() for part in parts):
+            yield f"{name} rises from row to row. If it is a row number or a time, leave it out."
     elif kind == "date" and cells.guessed_date_order:
         yield f"The dates of {name} were read month first. If that is wrong, convert them first."
-    elif kind == "category":
-        yield from _levels(name, cells, sides)
 
 
 def _changed_numbers(name: str, cells: JointColumn) -> Iterator[str]:
+    if cells.clock is not None:
+        row = int(np.nanargmax(cells.clock))
+        if (text := cells.written[1][cells.written[0][row]]).count(":") == 1:
+            yield f"In {name}, {quoted(text)} was read as {cells.clock[row] / 60:,.4g} minutes."
     if cells.offset:
         yield f"{name} has more digits than a float holds, and is counted from {cells.offset:,}."
     if cells.exponent:
@@ -146,22 +171,31 @@ def _other_units(name: str, parts: list[np.ndarray], sides: tuple[str, ...]) -> 
         )
 
 
-def _suspect_numbers(name: str, numbers: np.ndarray, cells: JointColumn) -> Iterator[str]:
-    known = numbers[~np.isnan(numbers)]
-    for extreme in {known.min(), known.max()}.intersection(_SENTINELS) if len(known) else ():
-        rest = known[known != extreme]
-        if len(rest) and np.abs(rest - extreme).min() > np.ptp(rest):
-            yield (
-                f"{name} holds {extreme:g}, far from its other values, in "
-                f"{count(len(known) - len(rest), 'cell')}. If that means missing, add it to the "
-                "spellings of missing values."
-            )
-    parts = cells.split(numbers)
-    if min(map(len, parts)) >= 10 and all((np.diff(part) > 0).all() for part in parts):
-        yield f"{name} rises from row to row. If it is a row number or a time, leave it out."
+def _coded_gaps(name: str, cells: JointColumn, sides: tuple[str, ...]) -> Note:
+    """Tables that write missing values in different ways were not made alike."""
+    ways = [
+        listing(
+            [f"{code:.15g}" for code in cells.missing_codes if code in part]
+            + ["blanks"] * bool(np.isnan(part).any())
+        )
+        for part in cells.split(cells.numbers)
+    ]
+    if len(set(ways)) > 1 and all(ways):
+        a, b = map(printable, sides)
+        text = f"In {name}, {a} writes missing values as {ways[0]}, and {b} as {ways[1]}."
+        return Note(f"{text} All of them count as missing.", "caution")
+    codes = listing(f"{code:.15g}" for code in cells.missing_codes)
+    rows = count(int(np.isin(cells.numbers, cells.missing_codes).sum()), "cell")
+    text = f"{name} holds {codes}, far from its other values, in {rows}. That counts as missing."
+    return Note(text, "caution" if len(set(ways)) > 1 else "remark")
 
 
 def _levels(name: str, cells: JointColumn, sides: tuple[str, ...]) -> Iterator[str]:
+    if (size := len(cells.levels.categories)) > MAX_ENCODED_LEVELS:
+        yield (
+            f"{name} has {size:,} levels. All but the {MAX_ENCODED_LEVELS - 1} most frequent are "
+            "tested as one."
+        )
     texts = cells.written[1]
     if merged := [same for same in cells.spellings if len(same) > 1]:
         example = names(texts[position] for position in merged[0])

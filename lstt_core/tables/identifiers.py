@@ -90,6 +90,25 @@ def nested(cells: JointColumn, least: int) -> bool:
     return len(own) == 2 and min(map(len, own)) >= least and own[0].isdisjoint(own[1])
 
 
+def shared_rows(cells: JointColumn) -> float:
+    """Of the rows whose level repeats, the share whose level both tables have."""
+    size = len(cells.levels.categories)
+    counts = np.array([np.bincount(p[p >= 0], None, size) for p in cells.split(cells.levels.codes)])
+    rows = counts.sum(axis=0)
+    return float(rows[counts.all(axis=0)].sum() / max(rows[rows > 1].sum(), 1))
+
+
+def are_handed_out(cells: JointColumn) -> bool:
+    """Whether whole numbers repeat as IDs do: never in a table, in runs, or all equally often."""
+    parts = [part[~np.isnan(part)] for part in cells.split(cells.numbers)]
+    counts = np.concatenate([np.unique(part, return_counts=True)[1] for part in parts])
+    steps = np.concatenate([np.diff(part) for part in parts])
+    if counts.max() == 1:
+        return bool(len(counts) >= 20 or (steps > 0).all())
+    in_runs = np.count_nonzero(steps) < 1.1 * len(counts)
+    return bool(in_runs or np.bincount(counts).max() >= 0.95 * len(counts))
+
+
 def are_codes(levels: pd.Index) -> bool:
     """Such as P3 or mouse_12."""
     return all(_CODE.fullmatch(level) for level in levels)

@@ -15,7 +15,7 @@ from lstt_core.reading.values.dates import DateArray, parse_dates, parse_times
 from lstt_core.reading.values.numbers import parse_numbers
 from lstt_core.reading.values.strings import blank_out, floats, mask, matches
 from lstt_core.samples.samples import MAX_MAGNITUDE
-from lstt_core.tables import precision
+from lstt_core.tables import odd_numbers, precision, scales, vectors
 from lstt_core.tables.serial_dates import (
     NOT_A_DATE,
     as_dates,
@@ -23,24 +23,36 @@ from lstt_core.tables.serial_dates import (
     dates_alone,
     seconds_beside,
 )
-from lstt_core.tables.stored_types import label, padded_alike, plain, stored_floats
+from lstt_core.tables.stored_types import declared_order, label, padded_alike, plain, stored_floats
 
 _BARE_NUMBER = r"^-?[0-9]+(\.[0-9]+)?$"
+# Up to this many values that repeat are levels, whatever they look like.
+MAX_LEVELS = 100
 
 
 class JointColumn:
     """Each view has one entry for each row of all `sides`, and is made on first use."""
 
     def __init__(self, sides: Sequence[pd.Series]) -> None:
+        self.cuts = np.cumsum([len(side) for side in sides])[:-1]
+        self.size = sum(map(len, sides))
+        self._declared = declared_order(sides)
+        self.vectors = vectors.stacked(sides)
+        self.is_abridged = self.vectors is not None and vectors.vary(self.vectors, MAX_LEVELS)
+        if self.vectors is not None and self.is_abridged:
+            # Written out, long vectors would cost more than all the rest of a comparison.
+            sides = list(map(vectors.abridged, self.split(self.vectors)))
         stored = [plain(side) for side in sides]
         self.is_duration = any(side.dtype.kind == "m" for side in stored)
         self.sides = padded_alike(
             [s.dt.total_seconds() if s.dtype.kind == "m" else s for s in stored]
         )
         self.offset = precision.whole_offset(self.sides)  # taken off `numbers`
-        self.cuts = np.cumsum([len(side) for side in sides])[:-1]
-        self.size = sum(map(len, sides))
         self.guessed_date_order = False
+
+    @property
+    def m(self) -> int:
+        return len(self.sides[0])
 
     def split(self, values: np.ndarray) -> list[np.ndarray]:
         return np.split(values, self.cuts)
@@ -122,10 +134,13 @@ class JointColumn:
     @cached_property
     def measured(self) -> FloatArray:
         """The values of a column of numbers. If the user says so, codes, times and yes/no count."""
-        if self._clock is not None:
-            return self._clock
-        if not np.isnan(self.numbers).all():
-            values = precision.in_units(self.numbers, self.exponent)
+        if self.clock is not None:
+            return self.clock
+        if not (np.isnan(self.numbers).all() and np.isnan(self.bounds[0]).all()):
+            values = np.where(
+                np.isnan(self.numbers), odd_numbers.beyond(*self.bounds), self.numbers
+            )
+            values = precision.in_units(values, self.exponent)
             return np.where(np.abs(values) < MAX_MAGNITUDE, values, np.nan)
         if self.answers is not None:
             return np.where(self.answers.codes < 0, np.nan, self.answers.codes)
@@ -134,6 +149,19 @@ class JointColumn:
         self.offset = precision.offset(min(whole, default=0), max(whole, default=0))
         counted = [int(text) - self.offset if text else np.nan for text in digits]
         return self._by_row(np.array(counted, float), np.nan)
+
+    @cached_property
+    def bounds(self) -> tuple[FloatArray, FloatArray]:
+        """Each row's bound if it is written as "<0.5", or NaN; and −1 for below, 1 for above."""
+        if self.is_numeric or self.is_dated:
+            return np.full(self.size, np.nan), np.ones(self.size)
+        numbers, signs = odd_numbers.read_bounds(self._values)
+        return self._by_row(numbers, np.nan), self._by_row(signs, 1.0)
+
+    @cached_property
+    def missing_codes(self) -> list[float]:
+        is_plain = self.clock is None and not (self.is_duration or self.offset or self.exponent)
+        return odd_numbers.missing_codes(self.numbers) if is_plain else []
 
     @cached_property
     def dates(self) -> DateArray:
@@ -152,14 +180,23 @@ class JointColumn:
             seconds = self._with_serials(as_seconds(dates))
             if seconds is not None:
                 return np.where(np.isnat(dates), as_dates(seconds), dates)
-        return np.full(self.size, NOT_A_DATE) if self._clock is None else as_dates(self._clock)
+        return np.full(self.size, NOT_A_DATE) if self.clock is None else as_dates(self.clock)
 
     @cached_property
-    def _clock(self) -> FloatArray | None:
+    def clock(self) -> FloatArray | None:
         """Times of day and durations, in seconds."""
         if self.is_numeric or self.is_dated or (seconds := parse_times(self._worded)) is None:
             return None
+        seconds = odd_numbers.in_minutes(self._worded, seconds)
         return self._with_serials(self._by_row(seconds, np.nan))
+
+    @property
+    def spans_time(self) -> bool | None:
+        """Whether the cells are written as durations; None if times of day look the same."""
+        if self.clock is None or np.isnan(self.clock).all():
+            return False
+        written = blank_out(self._worded, ~matches(self._worded, r"\d:\d"))
+        return odd_numbers.spans_time(written, self.clock)
 
     @cached_property
     def _worded(self) -> pa.Array:
@@ -193,7 +230,13 @@ class JointColumn:
                 texts[position] if key in cased else "",
             )
             levels[level].append(position)
-        return [levels[level] for level in sorted(levels)]
+        ordered = sorted(levels)
+        if self._declared:
+            place = {match_key(text): at for at, text in enumerate(self._declared)}
+            ordered.sort(key=lambda level: place.get(level[1], len(place)))
+        elif len(ordered) <= scales.MOST_LEVELS:
+            ordered = [ordered[at] for at in scales.usual_order([key for _, key, _ in ordered])]
+        return [levels[level] for level in ordered]
 
     @cached_property
     def levels(self) -> pd.Categorical:
@@ -204,7 +247,7 @@ class JointColumn:
             for position in same:
                 level_of[position] = level
         names = pd.Index([texts[same[0]] for same in self.spellings], dtype=object)
-        return pd.Categorical.from_codes(np.array(level_of)[codes], names)
+        return pd.Categorical.from_codes(np.array(level_of)[codes], names, bool(self._declared))
 
     @cached_property
     def answers(self) -> pd.Categorical | None:

@@ -9,14 +9,18 @@ import pandas as pd
 from lstt_core.base.errors import InputError
 from lstt_core.base.wording import quoted
 from lstt_core.reading.values.cells import is_bound
+from lstt_core.reading.values.dates import DATE
 from lstt_core.reading.values.strings import spread
-from lstt_core.samples.variables import Variable
-from lstt_core.tables import identifiers
-from lstt_core.tables.joint_column import JointColumn
+from lstt_core.samples.variables import TypedColumn, Variable
+from lstt_core.tables import identifiers, people, scales, tallies, vectors
+from lstt_core.tables.joint_column import MAX_LEVELS, JointColumn
+from lstt_core.tables.odd_numbers import HOUR
 from lstt_core.tables.precision import MAX_EXACT
 from lstt_core.tables.serial_dates import as_seconds
+from lstt_core.tables.words import is_text, read_words
 
-MAX_LEVELS = 100
+# Many levels are IDs of clusters if no more than this share of the rows has one of both tables.
+STRAY_ROWS = 0.1
 
 # These match a name's words, in lower case with one blank between them.
 _PEOPLE = "subject|subj|patient|participant|respondent|user|customer|person|individual|student"
@@ -27,14 +31,19 @@ _THINGS = (
 _ID_NAME = re.compile(
     rf"(.* )?(id|uid|uuid|guid|identifier|ssn|isbn|zip|zipcode|postcode)( \d+)?|id (?!score).*"
     rf"|(.* )?({_PEOPLE}|{_THINGS}) ?(id|number|num|no|nr|index|key|code)|(zip|postal) code"
-    r"|no|nr|index|idx|row|obs|key|rownames?|row names?|unnamed 0"
+    r"|rownames?|row names?|unnamed 0"
 )
+# NO is also a gas, and an index a measurement.
+_MAYBE_ID_NAME = re.compile("no|nr|index|idx|row|obs|key")
 _PERSON_NAME = re.compile(rf"id|({_PEOPLE}) ?(id|number|num|no|nr|code)?")
 _DATE_NAME = re.compile(r"(.* )?(date|datum|fecha|datetime|timestamp|birthdate|dob)( .*)?|.* at")
 _CLOCK_NAME = re.compile(r"(.* )?(time|epoch|created|updated)( .*)?|ts|day")
+_DURATION_NAME = re.compile(r"(.* )?(duration|elapsed|length|pace|lap|wait|spent|runtime)( .*)?")
+_MOMENT_NAME = re.compile(r"(.* )?(at|clock|hour|of day|timestamp|start|end|arr|dep|wake|bed).*")
 _SPAN = re.compile("to date|since|until")
+_DATED = re.compile(rf"(?i)(?<![^\W_]){DATE}(?!\d)")
 _LIST = re.compile(r"\[.*\]|\{.*\}|\(.*,.*\)", re.DOTALL)
-_TEXT_NAME = re.compile(r"(.* )?(comments?|notes?|remarks?|description)")
+_TEXT_NAME = re.compile(r"(.* )?(comments?|notes?|remarks?|description|feedback)")
 
 
 class Judgement(NamedTuple):
@@ -45,10 +54,14 @@ class Judgement(NamedTuple):
 
 
 NESTED_ID = Judgement("id", "an ID that repeats, each within one table")
+NO_WORDS = Judgement("text", "the same in every row, but for numbers, dates and rare words")
 _LISTS = Judgement(
     "text",
-    "lists: give each item a column of its own, as pd.DataFrame(table[name].tolist()) does",
+    "lists of different lengths, or records: give each item a column of its own, as "
+    "pd.DataFrame(table[name].tolist()) does",
 )
+# A column as its rows may be shown, and as it is compared.
+Encoded = tuple[pd.Series, TypedColumn]
 
 
 class Kind:
@@ -65,7 +78,61 @@ class Kind:
     def parts(self, name: str, values: pd.Series, m: int) -> list[Variable]:
         """What is compared of those values, of which the first m are A's."""
         codes, levels = values.cat.codes.to_numpy(), tuple(map(str, values.cat.categories))
-        return [Variable(name, np.where(codes < 0, np.nan, codes), m, levels)]
+        ranked = len(levels) if values.cat.ordered else len(scales.scale_places(levels))
+        ranked *= ranked >= scales.FEWEST_STEPS
+        return [Variable(name, np.where(codes < 0, np.nan, codes), m, levels, ranked=ranked)]
+
+    def encode(self, name: str, cells: JointColumn) -> Encoded | None:
+        """In place of `values` and `parts` for a column that is used, if it has extras or its
+        cells are not fit to be shown."""
+        return None
+
+
+class Category(Kind):
+    def values(self, name: str, cells: JointColumn) -> pd.Series:
+        levels = cells.levels
+        names = levels.categories.tolist()
+        is_free = not (levels.ordered or cells.is_numeric or len(names) > MAX_LEVELS)
+        if is_free and any(map(re.compile(r"\d").search, names)) and not scales.scale_places(names):
+            levels = levels.reorder_categories(sorted(names, key=scales.counting_order))
+        return pd.Series(levels)
+
+    def encode(self, name: str, cells: JointColumn) -> Encoded | None:
+        values = self.values(name, cells)
+        if len(values.cat.categories) > MAX_LEVELS:
+            return values, tallies.many_levels(name, cells.levels, cells.m)
+        if not tallies.separator_of(cells.levels):
+            return None
+        ticks, number, shown = tallies.answers(name, cells.levels, cells.m)
+        values = _shown(shown, cells)
+        return values, ticks.typed(
+            "category", [number, *self.parts(name, values, cells.m)], "option"
+        )
+
+
+class Answers(Kind):
+    def encode(self, name: str, cells: JointColumn) -> Encoded:
+        ticks, number, shown = tallies.answers(name, cells.levels, cells.m)
+        return _shown(shown, cells), ticks.typed("answers", [number], "option")
+
+
+class Text(Kind):
+    def encode(self, name: str, cells: JointColumn) -> Encoded:
+        words, length, shown = read_words(name, cells.levels, cells.m)
+        return _shown(shown, cells), words.typed("text", [length], "word")
+
+
+class Vector(Kind):
+    def recognise(self, words: str, cells: JointColumn) -> Judgement | None:
+        return Judgement("vector") if cells.is_abridged else None
+
+    def encode(self, name: str, cells: JointColumn) -> Encoded:
+        if cells.vectors is None:
+            raise InputError(
+                f"The cells of {quoted(name)} are not lists of numbers of one length. Choose "
+                "another kind for it."
+            )
+        return self.values(name, cells), vectors.typed_vectors(name, cells.vectors, cells.m)
 
 
 class Number(Kind):
@@ -75,7 +142,8 @@ class Number(Kind):
         return constant(pd.Series(cells.numbers)) or _judge_numbers(words, cells)
 
     def values(self, name: str, cells: JointColumn) -> pd.Series:
-        return _some(pd.Series(cells.measured), "number", name, cells)
+        values = pd.Series(cells.measured)
+        return _some(values.mask(values.isin(cells.missing_codes)), "number", name, cells)
 
     def parts(self, name: str, values: pd.Series, m: int) -> list[Variable]:
         return [Variable(name, values.to_numpy(float), m)]
@@ -98,6 +166,8 @@ class Date(Kind):
             is_date = named and pd.notna(cells.dates).sum() == filled > 0
         else:
             is_date = 2 * pd.notna(cells.dates).sum() > filled
+        if is_date and _is_duration(words, cells):
+            return Judgement("number")
         reason = "a date or time: tables from different periods always differ in it"
         return Judgement("date", reason) if is_date else None
 
@@ -116,11 +186,13 @@ class Id(Kind):
 
 KINDS: dict[str, Kind] = {
     "number": Number(),
-    "category": Kind(),
+    "category": Category(),
     "yes/no": YesNo(),
     "date": Date(),
     "id": Id(),
-    "text": Kind(),
+    "text": Text(),
+    "answers": Answers(),
+    "vector": Vector(),
     "constant": Kind(),
 }
 
@@ -131,8 +203,8 @@ def infer_kind(name: str, cells: JointColumn) -> Judgement:
         if judged := kind.recognise(words, cells):
             return judged
     judged = constant(pd.Series(cells.levels)) or _judge_levels(words, cells)
-    is_left_out = judged.objection and judged.kind != "constant" and not _ID_NAME.fullmatch(words)
-    return _LISTS if is_left_out and all(map(_LIST.fullmatch, cells.levels.categories)) else judged
+    may_be_lists = judged.kind in ("id", "text") and not _ID_NAME.fullmatch(words)
+    return _LISTS if may_be_lists and all(map(_LIST.fullmatch, cells.levels.categories)) else judged
 
 
 def constant(values: pd.Series) -> Judgement | None:
@@ -149,6 +221,26 @@ def _some(values: pd.Series, kind: str, name: str, cells: JointColumn) -> pd.Ser
     if values.isna().all() and cells.has_value.any():
         raise InputError(f"No cell of {quoted(name)} is a {kind}. Choose another kind for it.")
     return values
+
+
+def _shown(texts: list[str], cells: JointColumn) -> pd.Series:
+    """The column with these texts in place of its levels."""
+    codes, distinct = pd.factorize(np.array(texts, object), sort=True)
+    rows = np.append(codes, -1)[cells.levels.codes]
+    return pd.Series(pd.Categorical.from_codes(rows, pd.Index(distinct, dtype=object)))
+
+
+def _is_duration(words: str, cells: JointColumn) -> bool:
+    if (written := cells.spans_time) is not None or cells.clock is None:
+        return bool(written)
+    if _DURATION_NAME.fullmatch(words) or _MOMENT_NAME.fullmatch(words):
+        return bool(_DURATION_NAME.fullmatch(words))
+    # Little happens only in the small hours, except in a log, whose clock runs on with two digits.
+    is_log = all(len(text.split(":")[0]) == 2 for text in cells.written[1][:100]) and all(
+        not (np.diff(part) < 0).any() for part in cells.split(cells.clock)
+    )
+    middle, late = np.nanquantile(cells.clock, [0.5, 0.95])
+    return bool(middle < 6 * HOUR and late < 12 * HOUR and not is_log)
 
 
 def _mostly_numbers(cells: JointColumn, filled: int) -> bool:
@@ -188,7 +280,8 @@ def _named_id(
     words: str, cells: JointColumn, distinct: int, filled: int, *, numbered: bool
 ) -> Judgement | None:
     person = _PERSON_NAME.fullmatch(words) and distinct > (2 if numbered else 10)
-    if not (person or _ID_NAME.fullmatch(words)):
+    maybe = _MAYBE_ID_NAME.fullmatch(words) and cells.is_numeric
+    if not (person or _ID_NAME.fullmatch(words) or (maybe and identifiers.are_handed_out(cells))):
         return None
     # A store_id with five values names five stores: a category, though written in digits.
     if person or distinct > 20 or 5 * distinct > filled:
@@ -206,18 +299,27 @@ def _judge_levels(words: str, cells: JointColumn) -> Judgement:
     numbered = all(re.search(r"\d", level) for level in some)
     if judgement := _named_id(words, cells, distinct, filled, numbered=numbered):
         return judgement
-    sentences = length >= 4 and distinct > max(5, filled / 10)
-    if sentences or (_TEXT_NAME.fullmatch(words) and distinct > min(20, filled / 10)):
-        return Judgement("text", "free text")
+    if what := people.personal(words, cells.levels):
+        return Judgement("id", f"an ID: {what}")
     once_a_side = all(
         len(np.unique(part[part >= 0])) > 0.9 * (part >= 0).sum() for part in cells.split(codes)
     )
-    if (once_a_side and distinct >= 6) or distinct > max(20, filled / 2):
-        if length >= 2.5:
-            return Judgement("text", "free text")
+    hardly_repeats = (once_a_side and distinct >= 6) or distinct > max(20, filled / 2)
+    sentences = length >= 4 and distinct > max(5, filled / 10)
+    is_many = hardly_repeats or distinct > MAX_LEVELS
+    if tallies.separator_of(cells.levels):
+        return Judgement("answers" if is_many or sentences else "category")
+    if _TEXT_NAME.fullmatch(words) and distinct > min(20, filled / 10):
+        return Judgement("text")
+    if (is_many or sentences) and is_text(people.probe(cells.levels)):
+        return Judgement("text")
+    if hardly_repeats:
         return Judgement("id", "an ID: most values occur only once in a table")
-    if distinct > MAX_LEVELS:
-        return Judgement("category", f"{distinct:,} levels, more than {MAX_LEVELS}")
+    if (shared := identifiers.shared_rows(cells)) < 1 and people.share(_DATED, list(some)) > 0.5:
+        # Its levels would tell any two periods apart, so only its words are compared.
+        return Judgement("text")
+    if (is_many or sentences) and shared <= STRAY_ROWS:
+        return NESTED_ID
     if identifiers.nested(cells, 3):
         if identifiers.are_codes(levels):
             return NESTED_ID

@@ -3,10 +3,9 @@
 from collections.abc import Iterator
 
 import numpy as np
-import pandas as pd
 
 from lstt_core.base.arrays import FloatArray
-from lstt_core.reading.values.dates import DateArray
+from lstt_core.reading.values.dates import DateArray, digit_dates
 
 NOT_A_DATE = np.datetime64("NaT", "us")
 DAY = 86_400
@@ -50,11 +49,8 @@ def as_seconds(dates: DateArray) -> FloatArray:
 
 
 def _readings(numbers: FloatArray) -> Iterator[tuple[FloatArray, tuple[float, float] | None]]:
-    digits = (numbers >= 1900_01_01) & (numbers <= 2100_01_01)
-    if digits.any():
-        texts = pd.Series(np.where(digits, numbers, 0).astype(np.int64)).astype(str)
-        dates = pd.to_datetime(texts, format="%Y%m%d", errors="coerce")
-        yield as_seconds(dates.to_numpy("datetime64[us]")), (1900_01_01, 2100_01_02)
+    if (dates := digit_dates(numbers)) is not None:
+        yield as_seconds(dates), (0, np.inf)
     for zero, step, span in _COUNTS:
         with np.errstate(over="ignore"):
             seconds = zero + step * numbers

@@ -1,6 +1,7 @@
 """A column of any pandas type, in one of the few forms that the plan works with."""
 
 import re
+from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
@@ -10,8 +11,13 @@ from pandas.api import types
 from lstt_core.base.arrays import FloatArray
 from lstt_core.tables import precision
 
-# How pandas writes a duration as text.
-_DURATION = re.compile(r"-?\d+ days( \+?\d\d:\d\d:[\d.]+)?")
+# Durations as pandas, ISO 8601 and people write them. With one unit, 5m may be metres.
+_DURATION = re.compile(
+    r"-?\d+ days?(,? \+?\d\d?:\d\d:[\d.]+)?|P(\d+D)?T([\d.]+[HMS])+"
+    r"|([\d.]+ ?(days?|hours?|hr|h|minutes?|min|m|seconds?|sec|s) ?){2,4}"
+)
+# Beside a blank, numpy would round long whole numbers to floats.
+_WHOLE = {pa.int64(): pd.Int64Dtype(), pa.uint64(): pd.UInt64Dtype()}
 
 
 def label(value: object) -> str:
@@ -28,9 +34,9 @@ def label(value: object) -> str:
 def plain(side: pd.Series) -> pd.Series:
     """The same cells as numbers, durations, naive dates, or values that can be hashed."""
     if isinstance(side.dtype, pd.CategoricalDtype | pd.SparseDtype):
-        side = pd.Series(np.asarray(side))
+        side = _unpacked(side)
     if isinstance(side.dtype, pd.ArrowDtype):
-        side = pa.array(side).to_pandas()
+        side = pa.array(side).to_pandas(types_mapper=_WHOLE.get)
     if isinstance(side.dtype, pd.PeriodDtype):
         side = side.dt.to_timestamp()
     if side.dtype == object:
@@ -43,14 +49,27 @@ def plain(side: pd.Series) -> pd.Series:
             return pd.to_timedelta(side, errors="coerce")
         if found != "string":
             return side.astype(object).map(label, na_action="ignore")
-    if side.dtype.kind == "O" and _DURATION.fullmatch(
-        str(next(iter(side.iloc[:100].dropna()), ""))
+    if side.dtype.kind == "O" and any(
+        _DURATION.fullmatch(str(cell)[:64]) for cell in side.iloc[:100].dropna()
     ):
         durations = pd.to_timedelta(side, errors="coerce")
         return durations if durations.count() == side.count() else side
     if isinstance(side.dtype, pd.DatetimeTZDtype):
         return side.dt.tz_convert(None)
     return side
+
+
+def _unpacked(side: pd.Series) -> pd.Series:
+    if isinstance(side.dtype, pd.CategoricalDtype) and side.dtype.categories.dtype.kind == "i":
+        whole = pd.array(side.dtype.categories, "Int64")
+        return pd.Series(whole.take(side.cat.codes.to_numpy(), allow_fill=True))
+    return pd.Series(np.asarray(side))
+
+
+def declared_order(sides: Sequence[pd.Series]) -> list[str]:
+    """The levels of the longest ordered Categorical."""
+    ordered = (side.cat.categories for side in sides if getattr(side.dtype, "ordered", False))
+    return [label(level) for level in max(ordered, key=len, default=())]
 
 
 def padded_alike(sides: list[pd.Series]) -> list[pd.Series]:

@@ -43,8 +43,14 @@ def describe_values(column: Column) -> str:
     known = column.values.dropna()
     if known.empty:
         return ""
-    if column.kind in ("id", "text"):
-        return f"{known.nunique():,} distinct, such as {quoted(label(known.iloc[0]))}"
+    extras = column.encoded and column.encoded.extras
+    if column.kind == "vector" and extras:
+        return f"lists of numbers, such as {printable(known.iloc[0], 40)}"
+    if column.kind in ("text", "answers") and extras:
+        return f"with {listing(extras.labels, 4)}"
+    # No example is given, since it may be somebody's name.
+    if column.kind in ("id", "text", "answers", "vector"):
+        return f"{known.nunique():,} distinct"
     if column.kind == "number":
         return f"{known.min():.6g} to {known.max():.6g}, mean {known.mean():.6g}"
     if column.kind == "date":

@@ -14,7 +14,7 @@ from lstt_core.findings.size.strata import Strata
 from lstt_core.findings.size.tilt import tilted
 from lstt_core.numerics.scaling import scaling_of
 from lstt_core.samples.samples import Samples
-from lstt_core.samples.variables import MISSING, Variable
+from lstt_core.samples.summarised import MISSING, Variable
 
 # The usual bound on a standardised mean difference that counts as balanced (Austin, 2009).
 BALANCED = 0.1
@@ -112,7 +112,7 @@ def measure_balance(samples: Samples, log_ratio: FloatArray | None) -> Balance:
 
     A weighted table is held against the other as that is, so the weights alone give its SMDs.
     """
-    m, n, variables, strata = samples.m, samples.n, samples.variables, Strata(samples.design)
+    m, n, variables, strata = samples.m, samples.n, samples.summarised, Strata(samples.design)
     base, within = 2 * samples.design.weights, bool(strata.count)
     # The strata are balanced too, or the weights could match a mean by changing their mix.
     lines, parts = Lines([*variables, *strata.variables]), (slice(m), slice(m, None))

@@ -19,6 +19,7 @@ from lstt_core.stats.aggregated.scoring import Scorer, pooled_evidence
 from lstt_core.stats.aggregated.views.clumps import clump_cells
 from lstt_core.stats.aggregated.views.columns import column_cells, shift_cells
 from lstt_core.stats.aggregated.views.dependence import dependence_cells
+from lstt_core.stats.aggregated.views.extras import extra_cells
 from lstt_core.stats.aggregated.views.joint import joint_cells
 from lstt_core.stats.aggregated.views.surprise import surprise_cells
 from lstt_core.stats.aggregated.views.values import value_cells
@@ -38,7 +39,13 @@ class AggregatedStatistic(Statistic):
     statistic_name = "Evidence"
     function = "aggregated_lstt"
     meaning = "Evidence is the log of the average 1/p over many small tests."
-    views: ClassVar[tuple[View, ...]] = (column_cells, dependence_cells, joint_cells, clump_cells)
+    views: ClassVar[tuple[View, ...]] = (
+        column_cells,
+        extra_cells,
+        dependence_cells,
+        joint_cells,
+        clump_cells,
+    )
     # The weights of these, and of the rules that come with them, stand against 1 for the views.
     added: ClassVar[tuple[View, ...]] = ()
 
@@ -125,7 +132,7 @@ class TabularStatistic(AggregatedStatistic):
 class ColumnsAlone(AggregatedStatistic):
     """What ranks the columns beside a test that has no cells of its own."""
 
-    views = (column_cells,)
+    views = (column_cells, extra_cells)
 
 
 def with_cells(statistic: Statistic) -> AggregatedStatistic:

@@ -8,6 +8,8 @@ from lstt_core.stats.aggregated.pool import Pool
 WEIGHTS: dict[str, dict[str, float]] = {
     "column": {"location": 3.0, "spread": 1.5, "upper tail": 0.5, "lower tail": 0.5},
     "column shape": {"wide": 2.0, "narrow": 0.7},
+    # Of a column with hundreds of words, levels or items, beside those that the array holds.
+    "extras": {"each": 12.0, "together": 8.0},
     "means": {"as they are": 3.5, "across the grain": 3.0},
     "radius": {"overall spread": 1.5, "outliers": 0.8},
     "dependence": {"axes": 1.5, "correlation": 1.0, "curvature": 1.0, "joint spread": 0.5},
