@@ -14,7 +14,7 @@ from lstt_core.findings.size.strata import Strata
 from lstt_core.findings.size.tilt import tilted
 from lstt_core.numerics.scaling import scaling_of
 from lstt_core.samples.samples import Samples
-from lstt_core.samples.summarised import MISSING, Variable
+from lstt_core.samples.variables import MISSING, Variable
 
 # The usual bound on a standardised mean difference that counts as balanced (Austin, 2009).
 BALANCED = 0.1

@@ -9,7 +9,7 @@ from lstt_core.base.arrays import FloatArray
 from lstt_core.samples.variables import Extras
 from lstt_core.stats.aggregated.cells import Cells, LinearCells, Rows, SpectralCells
 from lstt_core.stats.aggregated.pool import Pool
-from lstt_core.stats.aggregated.weights import plain_weights, weights
+from lstt_core.stats.aggregated.weights import plain_weights, shift_weight, weights
 
 # The linear kernel, as for the means of the array's columns.
 LAMS = (10.0, 0.02)
@@ -19,7 +19,7 @@ MARKS_TOGETHER = 128
 
 def extra_cells(pool: Pool) -> Iterator[Cells]:
     table = pool.samples.table
-    whole = (sum(weights("extras")) + sum(plain_weights(pool))) / len(table)
+    whole = (sum(weights("extras")) + sum(plain_weights(pool)) + shift_weight(pool)) / len(table)
     each, together = whole * np.array(weights("extras")) / sum(weights("extras"))
     for source, column in enumerate(table):
         if (extras := column.extras) is None:
