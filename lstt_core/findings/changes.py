@@ -47,6 +47,7 @@ class Change:
     figures: Sequence[float] | FloatArray = (np.nan, np.nan)
     about: Sequence[float] = ()  # the values, or the levels' codes, that it concerns
     strength: float = 0.0
+    is_inside: bool = False  # of the cells inside a measuring range alone
 
     @property
     def rises(self) -> bool:
@@ -172,10 +173,14 @@ def _measured(variable: Variable) -> Iterator[Change]:
         if z >= CLEAR and (sign not in found or z > found[sign].strength):
             found[sign] = Change("extremes", "beyond", counts / sizes, [sign, bound], z)
     yield from found.values()
-    if found:
+    if variable.bounds:
+        if not found:
+            yield _location(*sides)
         is_bound = np.isin(variable.values, [value for value, _ in variable.bounds])
-        variable = replace(variable, values=np.where(is_bound, np.nan, variable.values))
-    if min(map(len, variable.known())) > 0:
+        inside = replace(variable, values=np.where(is_bound, np.nan, variable.values))
+        changes = _numbers(inside) if min(map(len, inside.known())) else ()
+        yield from (replace(c, is_inside=True) for c in changes if found or c.aspect != "location")
+    else:
         yield from _numbers(variable)
 
 

@@ -63,7 +63,10 @@ class Phrases:
 
     def changes(self, changes: Sequence[Change], variable: Variable, alone: bool = True) -> str:
         told, inside = bool(changes and changes[0].aspect), self.by * alone
-        said = [self._change(change, variable, told) for change in changes]
+        said = [
+            "inside the range, " * change.is_inside + self._change(change, variable, told)
+            for change in changes
+        ]
         if not told:
             said.insert(0, f"no clear change within {inside}" if inside else "no clear change")
         elif inside and changes[0].measure != "one subgroup":
@@ -122,7 +125,7 @@ class Phrases:
                 )
             case (("mean" | "median"), _):
                 if variable.unit == "s":
-                    unit, seconds = formats.time_unit(gap := abs(figures[1] - figures[0]))
+                    unit, seconds = formats.time_unit(2 * (gap := abs(figures[1] - figures[0])))
                     way = f"{formats.number(gap / seconds, 2)} {unit} {way}"
                 return f"{way} in {b} ({measure} {_against(two_values(variable, *figures))})"
             case "median, not mean", means:

@@ -82,14 +82,15 @@ def plan_column(
         notes += _describe_cells(name, judged.kind, values, cells, sides)
         if judged.kind == "category" and not typed:
             notes += _levels(quoted(name), cells, sides)
-    missing = tuple(float(part.mean()) for part in cells.split(values.isna().to_numpy()))
+    missing = tuple(float(part.mean()) for part in cells.split(pd.isna(values.array)))
     reason = "" if used else judged.objection or NOT_CHOSEN
     column = Column(name, judged.kind, used, reason, missing, values, True, tuple(notes), ids)
     if judged.kind != "number":
         return replace(column, encoded=typed)
     unit = "s" if cells.is_duration or cells.clock is not None else ""
-    is_bound = ~np.isnan(cells.bounds[0]) & np.isnan(cells.numbers) & values.notna()
-    bounds = set(zip(values[is_bound], cells.bounds[0][is_bound].tolist(), strict=True))
+    numbers = values.to_numpy()
+    is_bound = ~np.isnan(cells.bounds[0]) & np.isnan(cells.numbers) & ~np.isnan(numbers)
+    bounds = set(zip(numbers[is_bound].tolist(), cells.bounds[0][is_bound].tolist(), strict=True))
     return replace(column, unit=unit, bounds=tuple(sorted(bounds)))
 
 
@@ -109,7 +110,7 @@ def _describe_cells(
 ) -> Iterator[str]:
     """Notes on a column that is used. `sides` names the tables."""
     name = quoted(name)
-    blank = values.isna().to_numpy()
+    blank = pd.isna(values.array)
     for side, part in zip(sides, cells.split(blank), strict=True):
         if part.all():
             yield (
@@ -155,11 +156,11 @@ def _changed_numbers(name: str, cells: JointColumn) -> Iterator[str]:
 
 def _other_units(name: str, parts: list[np.ndarray], sides: tuple[str, ...]) -> Iterator[str]:
     """A misread 1.234, grams against kilograms, and 12 against 12%."""
-    some = (part[spread(len(part), 5000)] for part in parts)
+    some = (part if len(part) <= 5000 else part[spread(len(part), 5000)] for part in parts)
     sizes = [np.abs(part[np.isfinite(part) & (part != 0)]) for part in some]
     if len(sizes) < 2 or min(map(len, sizes)) < 5:
         return
-    quartiles = np.log10([np.quantile(part, [0.25, 0.5, 0.75]) for part in sizes])
+    quartiles = np.log10([np.sort(part)[len(part) * np.arange(1, 4) // 4] for part in sizes])
     low, high = np.argsort(quartiles[:, 1])
     powers = quartiles[high] - quartiles[low]
     power = round(powers[1])

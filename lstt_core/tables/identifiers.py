@@ -114,29 +114,32 @@ def are_codes(levels: pd.Index) -> bool:
     return all(_CODE.fullmatch(level) for level in levels)
 
 
-def separates(values: pd.Series, m: int, clustered: bool = False) -> bool:
-    """Whether a row's value gives away its table. The first `m` values are A's."""
-    a, b = values.iloc[:m].dropna(), values.iloc[m:].dropna()
+def separates(values: pd.Series, m: int, clustered: bool = False, among: int = 1) -> bool:
+    """Whether a row's value gives away its table, as none `among` so many columns would by chance.
+
+    The first `m` values are A's.
+    """
+    is_category = isinstance(values.dtype, pd.CategoricalDtype)
+    cells, known = (values.cat.codes if is_category else values).to_numpy(), ~pd.isna(values.array)
+    a, b = cells[:m][known[:m]], cells[m:][known[m:]]
     filled = sorted([len(a) / m, len(b) / (len(values) - m)])
     if filled[1] < 1 - MAX_BLANK or 0 < filled[0] < 1 - MAX_BLANK:
         return False
     if filled[0] == 0:
-        return _beyond_chance(m, len(values) - m, 1)
-    if not isinstance(values.dtype, pd.CategoricalDtype) and (
-        a.max() < b.min() or b.max() < a.min()
-    ):
-        return _beyond_chance(len(a), len(b), 2)
+        return _beyond_chance(m, len(values) - m, 1, among)
+    if not is_category and (a.max() < b.min() or b.max() < a.min()):
+        return _beyond_chance(len(a), len(b), 2, among)
     if clustered:
         # Each cluster may have a value of its own, which the other table then lacks.
-        return a.nunique() == b.nunique() == 1 and a.iloc[0] != b.iloc[0]
+        return len(pd.unique(a)) == len(pd.unique(b)) == 1 and bool(a[0] != b[0])
     # Values that hardly repeat are seldom shared, whether the tables differ or not.
-    if 2 * a.iloc[:1000].nunique() > min(len(a), 1000):
+    if 2 * len(pd.unique(a[:1000])) > min(len(a), 1000):
         return False
-    first, second = set(a.unique()), set(b.unique())
-    return first.isdisjoint(second) and _beyond_chance(len(a), len(b), len(first | second))
+    first, second = set(pd.unique(a)), set(pd.unique(b))
+    return first.isdisjoint(second) and _beyond_chance(len(a), len(b), len(first | second), among)
 
 
-def _beyond_chance(m: int, n: int, blocks: int) -> bool:
+def _beyond_chance(m: int, n: int, blocks: int, among: int) -> bool:
     """At most 2 ** blocks of all the splits keep each block of rows in one table."""
     splits = math.lgamma(m + n + 1) - math.lgamma(m + 1) - math.lgamma(n + 1)
-    return bool(blocks * np.log(2) - splits < np.log(MAX_CHANCE))
+    return bool(blocks * np.log(2) - splits < np.log(MAX_CHANCE / among))

@@ -91,7 +91,7 @@ class JointColumn:
     def has_value(self) -> BoolArray:
         """Rows with something other than a blank or a mark for "no value"."""
         if self.is_numeric or self.is_dated:
-            return np.concatenate([side.notna().to_numpy() for side in self.sides])
+            return np.concatenate([~pd.isna(side.array) for side in self.sides])
         return self._by_row(mask(self._values.is_valid()), False)
 
     def _by_row(self, of_texts: np.ndarray, blank: object) -> np.ndarray:

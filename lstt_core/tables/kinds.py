@@ -41,7 +41,7 @@ _CLOCK_NAME = re.compile(r"(.* )?(time|epoch|created|updated)( .*)?|ts|day")
 _DURATION_NAME = re.compile(r"(.* )?(duration|elapsed|length|pace|lap|wait|spent|runtime)( .*)?")
 _MOMENT_NAME = re.compile(r"(.* )?(at|clock|hour|of day|timestamp|start|end|arr|dep|wake|bed).*")
 _SPAN = re.compile("to date|since|until")
-_DATED = re.compile(rf"(?i)(?<![^\W_]){DATE}(?!\d)")
+_DATED = re.compile(rf"(?i)(?<![^\W_])({DATE}|\d\d?\.? (de )?[^\W\d]+ (de )?20\d\d)(?!\d)")
 _LIST = re.compile(r"\[.*\]|\{.*\}|\(.*,.*\)", re.DOTALL)
 _TEXT_NAME = re.compile(r"(.* )?(comments?|notes?|remarks?|description|feedback)")
 
@@ -92,8 +92,8 @@ class Category(Kind):
     def values(self, name: str, cells: JointColumn) -> pd.Series:
         levels = cells.levels
         names = levels.categories.tolist()
-        is_free = not (levels.ordered or cells.is_numeric or len(names) > MAX_LEVELS)
-        if is_free and any(map(re.compile(r"\d").search, names)) and not scales.scale_places(names):
+        is_loose = not (levels.ordered or cells.is_numeric or len(names) > MAX_LEVELS)
+        if is_loose and any(map(re.compile(r"\d").search, names)) and not scales.scale_places(names):
             levels = levels.reorder_categories(sorted(names, key=scales.counting_order))
         return pd.Series(levels)
 
@@ -142,8 +142,8 @@ class Number(Kind):
         return constant(pd.Series(cells.numbers)) or _judge_numbers(words, cells)
 
     def values(self, name: str, cells: JointColumn) -> pd.Series:
-        values = pd.Series(cells.measured)
-        return _some(values.mask(values.isin(cells.missing_codes)), "number", name, cells)
+        values = np.where(np.isin(cells.measured, cells.missing_codes), np.nan, cells.measured)
+        return _some(pd.Series(values), "number", name, cells)
 
     def parts(self, name: str, values: pd.Series, m: int) -> list[Variable]:
         return [Variable(name, values.to_numpy(float), m)]
@@ -209,16 +209,16 @@ def infer_kind(name: str, cells: JointColumn) -> Judgement:
 
 def constant(values: pd.Series) -> Judgement | None:
     """A single value with blanks beside it is not constant: where the blanks are may differ."""
-    blank = values.isna().to_numpy()
+    blank = pd.isna(values.array)
     if blank.all():
         return Judgement("constant", "blank in every row")
-    if not blank.any() and (values == values.iloc[0]).all():
+    if not blank.any() and len(values.unique()) == 1:
         return Judgement("constant", "the same in every row")
     return None
 
 
 def _some(values: pd.Series, kind: str, name: str, cells: JointColumn) -> pd.Series:
-    if values.isna().all() and cells.has_value.any():
+    if pd.isna(values.array).all() and cells.has_value.any():
         raise InputError(f"No cell of {quoted(name)} is a {kind}. Choose another kind for it.")
     return values
 

@@ -83,17 +83,15 @@ def personal(head: str, levels: pd.Categorical) -> str:
     words, is_prose = np.median([len(cell.split()) for cell in cells]), reads_as_prose(cells)
     if words <= NAME_WORDS and not is_prose and share(EMAIL, cells) > 0.5:
         return "e-mail addresses"
-    is_short = words <= ADDRESS_WORDS and share(_SMALL_WORDS, cells) < 0.5
-    if several and (_ADDRESS_HEAD.fullmatch(head) or (is_short and share(_STREET, cells) > 0.3)):
+    has_streets = words <= ADDRESS_WORDS and share(_STREET, cells) > (0.7 if is_prose else 0.3)
+    if several and (_ADDRESS_HEAD.fullmatch(head) or has_streets):
         return "addresses"
     if _NAME_HEAD.fullmatch(head) and share(r"\d", cells) < 0.5:
         return "people's names"
     is_hinted = bool(_MAYBE_HEAD.fullmatch(head))
-    if is_prose or not several:
-        return ""
-    if words <= NAME_WORDS and share(_TITLED, cells) > 0.5:
-        return "people's names"
-    return "people's names" if are_names(cells, is_hinted) else ""
+    is_titled = words <= NAME_WORDS and share(_TITLED, cells) > 0.5
+    is_named = is_titled or (not is_prose and are_names(cells, is_hinted))
+    return "people's names" if several and is_named else ""
 
 
 def are_names(cells: list[str], is_hinted: bool = False) -> bool:

@@ -110,8 +110,8 @@ def test_dates_and_text_are_left_out_unless_asked_for(plain):
 
 def test_cells_that_are_not_numbers_are_counted_and_named():
     b = B.astype({"weight": object})
-    b.loc[[3, 9], "weight"] = "<0.5"
+    b.loc[[3, 9], "weight"] = "heavy"
     result = quick(A, b)
     assert result.settings["kinds"]["weight"] == "number"
-    assert "'<0.5'" in notes(result)
+    assert "'heavy'" in notes(result)
     assert not result.differs

@@ -1,3 +1,4 @@
+import re
 from types import SimpleNamespace
 
 import numpy as np
@@ -75,12 +76,13 @@ def test_one_stray_code_does_not_hide_a_shift(values, side):
     both = [values + 10, values + 11]
     both[side][0] = -999
     found = change(*both)
-    assert found.aspects == ("location",) and found.words.startswith("higher in new")
+    assert found.aspects == ("location",) and ("but the mean is lower" in found.words) == side
+    assert re.match("(the median is )?higher in new|more often above 10 in new", found.words)
 
 
 def test_durations_have_their_unit():
     laps = Variable("lap", np.r_[BELL * 20 + 300, BELL * 20 + 360], len(BELL), unit="s")
-    assert column_change(laps, ("A", "B")).words == "higher in B (median 6 min against 5 min)"
+    assert column_change(laps, ("A", "B")).words == "1 min longer in B (median 6 min against 5 min)"
     assert formats.two_durations(40, 55.5) == ("40.0 s", "55.5 s")
 
 

@@ -26,7 +26,7 @@ def tables(a, b, name="x"):
 def planned(a, b, name="x", **choices):
     noise = np.random.default_rng(0).normal
     both = [t.assign(noise=noise(size=len(t))) for t in tables(a, b, name)]
-    return plan_columns(TwoTables(*both), **choices)
+    return plan_columns(TwoTables(*both), independent=True, **choices)
 
 
 def halves(cells, name="x", **choices):
@@ -34,7 +34,7 @@ def halves(cells, name="x", **choices):
 
 
 def run(a, b, name="x", **keywords):
-    return compare(*tables(a, b, name), n_resamples=39, rng=1, **keywords)
+    return compare(*tables(a, b, name), n_resamples=39, rng=1, independent=True, **keywords)
 
 
 def said(result):
@@ -66,7 +66,7 @@ def drawn(cells, rows=80, change=1):
     ],
 )
 def test_each_kind_has_its_words_and_its_picture(cells, words, label):
-    result = run(*drawn(cells))
+    result = run(*drawn(cells, 150))
     assert result.differs and words in said(result)
     assert result.settings["kinds"] == {"x": made.KINDS[cells]}
     assert len(result.summary) <= 7
@@ -80,7 +80,8 @@ def test_the_array_does_not_depend_on_which_table_a_row_is_in(cells):
     pooled, order = a + b, np.random.default_rng(1).permutation(len(a + b))
     dealt = [pooled[row] for row in order]
     first, second = (
-        planned(rows[:m], rows[m:], columns=["x"]).samples() for rows, m in ((pooled, 70), (dealt, 90))
+        planned(rows[:m], rows[m:], columns=["x"]).samples()
+        for rows, m in ((pooled, 70), (dealt, 90))
     )
     assert first.columns == second.columns
     np.testing.assert_allclose(first.pooled[order], second.pooled, atol=1e-4)
@@ -113,7 +114,10 @@ def test_blank_texts_are_told_as_missing_and_not_as_words():
 def test_rare_words_and_names_inside_a_text_are_in_no_output():
     a, b = drawn(made.text)
     b = [f"{text} said Mrs. Okafor, of oyelaran@example.org" for text in b[:50]] + b[50:]
-    b = [f"{text} zebra{'' if row < 4 else chr(97 + row % 26) * (1 + row // 26)}" for row, text in enumerate(b)]
+    b = [
+        f"{text} zebra{'' if row < 4 else chr(97 + row % 26) * (1 + row // 26)}"
+        for row, text in enumerate(b)
+    ]
     result = run(a, b)
     assert "withheld name 1" in everything(result)
     assert not [word for word in ("okafor", "oyelaran", "zebra") if word in everything(result)]

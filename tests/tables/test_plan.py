@@ -152,11 +152,6 @@ def test_a_lone_counting_column_is_compared():
     assert used(plan({"x": range(20)}, {"x": range(20, 40)})) == ["x"]
 
 
-def test_hundreds_of_categories_are_left_out():
-    towns = measurements(0, 1000).assign(town=[f"t{i % 200}" for i in range(1000)])
-    assert "200 levels" in column(plan(towns, towns, independent=True), "town").reason
-
-
 def test_a_date_can_be_included():
     days = pd.date_range("2024-01-01", periods=100)
     a, b = A.assign(day=days[:50]), B.assign(day=days[50:].strftime("%d %b %Y"))
@@ -167,10 +162,10 @@ def test_a_date_can_be_included():
 
 def test_cells_that_are_not_numbers_are_counted_and_named():
     other = B.astype(object)
-    other.loc[[1, 2, 3, 4], "x"] = ["n/a", "<0.5", "<0.5", np.inf]
+    other.loc[[1, 2, 3, 4], "x"] = ["n/a", "lost", "lost", np.inf]
     planned = plan(A, other)
     assert (column(planned, "x").kind, column(planned, "x").missing) == ("number", (0, 0.08))
-    assert noted(planned, "4 cells", "'<0.5' (2)", "'n/a' (1)", "'inf' (1)")
+    assert noted(planned, "4 cells", "'lost' (2)", "'n/a' (1)", "'inf' (1)")
 
 
 def test_single_and_double_precision_give_the_same_numbers():

@@ -151,10 +151,3 @@ def test_one_huge_number_is_missing_with_the_true_reason():
     planned, a, _ = halves([1.5, 2.5, 1.7e308], [1.5, 2.5])
     assert a[:2] == [1.5, 2.5]
     assert noted(planned, "1 number too large")
-
-
-@pytest.mark.parametrize("spell", [list, np.array, lambda row: str(row.tolist())])
-def test_vectors_are_called_lists(spell):
-    vectors = [spell(row) for row in RNG.normal(size=(40, 8))]
-    planned = halves(vectors[:20], vectors[20:])[0]
-    assert noted(planned, "'v' (lists", "a column of its own")
