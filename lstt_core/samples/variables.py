@@ -119,7 +119,7 @@ class Variable:
             yield Feature(self.title, FLAG_SCALE, is_level=True), self.values
             return
         yield from self._numbers() if self.levels is None else self._levels(self.levels)
-        if (self.values < self.ranked).any():
+        if self.ranked and (self.values < self.ranked).any():
             yield from self.ranks()._numbers()
 
     def _numbers(self) -> Iterator[tuple[Feature, FloatArray | BoolArray]]:

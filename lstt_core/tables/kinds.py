@@ -93,7 +93,11 @@ class Category(Kind):
         levels = cells.levels
         names = levels.categories.tolist()
         is_loose = not (levels.ordered or cells.is_numeric or len(names) > MAX_LEVELS)
-        if is_loose and any(map(re.compile(r"\d").search, names)) and not scales.scale_places(names):
+        if (
+            is_loose
+            and any(map(re.compile(r"\d").search, names))
+            and not scales.scale_places(names)
+        ):
             levels = levels.reorder_categories(sorted(names, key=scales.counting_order))
         return pd.Series(levels)
 

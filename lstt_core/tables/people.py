@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from lstt_core.reading.values.strings import spread
+from lstt_core.tables.joint_column import MAX_LEVELS
 
 PROBED_CELLS = 500
 EMAIL = r"[^\s@<(]+@[\w-]+(?:\.[\w-]+)+"
@@ -39,6 +40,7 @@ _ROLES = (
     "customer|client|patient|person|user|employee|student|pupil|member|contact|owner|author|player"
     "|passenger|respondent|participant|doctor|physician|nurse|teacher|manager|agent|driver|sender"
     "|recipient|assignee|reviewer|candidate|director|actor|guest|buyer|seller|staff|salesperson"
+    "|artist|athlete|contestant|winner"
 )
 # These match a column's name, in lower case with one blank between its words.
 _NAME_HEAD = re.compile(
@@ -46,6 +48,7 @@ _NAME_HEAD = re.compile(
     r"|[fl]name|(vor|nach)name|pr[eé]nom|apellidos?|姓名|氏名"
 )
 _MAYBE_HEAD = re.compile(rf"(.* )?(names?|nom|nombre|nome|naam|by|({_ROLES})s?)")
+_THING_HEAD = re.compile(".+ names?")  # such as a team's
 _ADDRESS_HEAD = re.compile(
     r"(.* )?(addr|address|adresse|anschrift|direcci[oó]n|street|地址|住所)( line)?( ?\d)?"
 )
@@ -56,6 +59,8 @@ _STREET = re.compile(
     r"|^(calle|avenida|rua|via|ul\.) .*\d|, [A-Z]{2},? \d{5}\b"
 )
 _TITLED = re.compile(rf"\b(?i:{HONORIFIC})\.? [A-Z]")
+_TWO_CAPITALS = re.compile(r"^[A-ZÀ-Þ][^\s\d]*( [A-ZÀ-Þ][^\s\d]*){1,3}$")
+FEWEST_ON_A_ROLL = 10
 # Beyond this many words, a cell that mentions a person or a street is a text about them.
 NAME_WORDS, ADDRESS_WORDS = 6, 12
 
@@ -90,7 +95,13 @@ def personal(head: str, levels: pd.Categorical) -> str:
         return "people's names"
     is_hinted = bool(_MAYBE_HEAD.fullmatch(head))
     is_titled = words <= NAME_WORDS and share(_TITLED, cells) > 0.5
-    is_named = is_titled or (not is_prose and are_names(cells, is_hinted))
+    # Under such a heading, many values that look like names are names, known or not.
+    is_full = share(_TWO_CAPITALS, cells) > 0.6
+    is_roll = words <= 3 and len(levels.categories) > (FEWEST_ON_A_ROLL if is_full else MAX_LEVELS)
+    is_roll &= not _THING_HEAD.fullmatch(head) and share(r"\d", cells) < 0.5
+    is_named = is_titled or (
+        not is_prose and ((is_hinted and is_roll) or are_names(cells, is_hinted))
+    )
     return "people's names" if several and is_named else ""
 
 

@@ -34,7 +34,8 @@ _SEQUENCES = [
 _LADDERS = [
     _ladder(steps)
     for steps in (
-        "never, rarely/seldom, occasionally, sometimes, often/frequently, usually, always",
+        "never, rarely/seldom, occasionally, sometimes, often/frequently, "
+        "usually/most of the time/most of time, always",
         "never, yearly, monthly, weekly, daily",
         "none, low/small/mild/short, medium/moderate/middle/mid/normal, high/large/severe/long, "
         "critical/extreme",
