@@ -9,9 +9,10 @@ import click
 import numpy as np
 import pandas as pd
 
-from benchmarks.rates import Test, Trials, print_header, print_row
+from benchmarks.rates import LEVEL, Trials, print_header, print_row
 from lstt_core import compare
 from lstt_core.samples.samples import Samples
+from lstt_core.stats.methods import start_run
 from lstt_core.tables.column import plan_column
 from lstt_core.tables.joint_column import JointColumn
 
@@ -42,8 +43,9 @@ def answers(rng: np.random.Generator, rows: int, change: float) -> list:
 
 def many_levels(rng: np.random.Generator, rows: int, change: float) -> list:
     chances = 1 / np.arange(10, 160)
-    shops = rng.choice(150, 4 * rows, p=chances / chances.sum())
-    return [f"shop {j}" for j in np.where(rng.random(4 * rows) < 0.15 * change, 70, shops)]
+    # Over 100 levels that repeat take more rows than the other kinds.
+    shops = rng.choice(150, 200 + rows, p=chances / chances.sum())
+    return [f"shop {j}" for j in np.where(rng.random(len(shops)) < 0.15 * change, 70, shops)]
 
 
 def vectors(rng: np.random.Generator, rows: int, change: float, items: int = 16) -> list:
@@ -75,13 +77,17 @@ KINDS: dict[Cells, str] = {
 }
 
 
-def draw(cells: Cells, change: float, rng: np.random.Generator) -> Samples:
-    """Tables of unequal size. Nothing is told of the column's kind."""
-    a, b = pd.Series(cells(rng, 40, 0)), pd.Series(cells(rng, 60, change))
+def rejections(
+    cells: Cells, rows: int, change: float, deals: int, shuffles: int, rng: np.random.Generator
+) -> list[float]:
+    """Whether the column got its kind, and the share of deals that reject. The first deal is the
+    tables as they were drawn and planned. The others deal the planned rows anew."""
+    a, b = pd.Series(cells(rng, 2 * rows // 5, 0)), pd.Series(cells(rng, 3 * rows // 5, change))
     column = plan_column("x", JointColumn([a, b]), ("A", "B"))
-    if not column.used or column.kind != KINDS[cells]:
-        raise click.ClickException(f"{cells.__name__} was taken for: {column.kind} {column.reason}")
-    return Samples.of_columns([column.typed(len(a))])
+    samples = Samples.of_columns([column.typed(len(a))])
+    others = (samples.at(rng.permutation(len(a) + len(b)), len(a)) for _ in range(deals - 1))
+    found = [start_run("tabular", one, rng).rejects(LEVEL, shuffles) for one in (samples, *others)]
+    return [column.used and column.kind == KINDS[cells], float(np.mean(found)), found[0]]
 
 
 @click.group(context_settings={"show_default": True})
@@ -90,21 +96,22 @@ def main() -> None:
 
 
 @main.command()
-@click.option("--trials", default=2000, help="With no difference. A twentieth as many have one.")
+@click.option("--trials", default=2000, help="With no difference. A fortieth as many have one.")
+@click.option("--deals", default=5, help="Trials for each pair of tables that is drawn.")
 @click.option("--shuffles", default=19)
 @click.option("--seed", default=0)
 @click.option("--workers", default=1)
-def level(trials: int, shuffles: int, seed: int, workers: int) -> None:
-    print_header("kind", "false alarms", "a plain change is found")
+def level(trials: int, deals: int, shuffles: int, seed: int, workers: int) -> None:
+    print_header("kind", "recognised", "false alarms", "in first deals", "a plain change is found")
     for cells in KINDS:
         name = cells.__name__.replace("_", " ")
-        rates = [
-            Trials(count, shuffles, seed, workers).rate(
-                f"{name} {change}", partial(draw, cells, change), Test("tabular")
-            )
-            for change, count in ((0, trials), (1, max(trials // 20, 1)))
-        ]
-        print_row([name, *rates])
+        alike = Trials(trials // deals, shuffles, seed, workers).rates(
+            name, partial(rejections, cells, 40, 0, deals, shuffles)
+        )
+        changed = Trials(max(trials // 40, 1), shuffles, seed, workers).rates(
+            f"{name}, changed", partial(rejections, cells, 100, 1, 1, shuffles)
+        )
+        print_row([name, *alike, changed[1]])
 
 
 @main.command()

@@ -70,7 +70,7 @@ def test_the_raw_penguins_from_upload_to_report(visit, tmp_path):
     report = open_offline(visit, download(page, "Download the report", tmp_path / "report.html"))
     expect(report.locator(".summary")).to_have_text(page.locator(".summary").inner_text())
     expect(report.locator("#finding-0 .trace")).to_have_count(4)
-    expect(report.locator("#plan")).to_contain_text("Left out: free text")
+    expect(report.locator("#plan")).to_contain_text("Left out: a date or time")
     expect(report.locator("#code")).to_contain_text("read_table('penguins-raw.csv')")
     report.get_by_text("Pictures of").click()
     expect(report.locator("#which details .card .plot .main-svg").first).to_be_visible()
