@@ -8,11 +8,13 @@ from typing import Any
 
 import click
 
+from lstt_core.base.errors import InputError
 from lstt_core.base.files import check_output, write_file
 from lstt_core.base.workers import Workers
-from lstt_core.cli.flags import group_flags, load_tables, plan_flags, reading_flags
+from lstt_core.cli.flags import design_flags, group_flags, load_tables, plan_flags, reading_flags
 from lstt_core.cli.terminal import progress_bar, say
 from lstt_core.experiments.cluster import connect
+from lstt_core.experiments.earlier_plan import as_planned_earlier
 from lstt_core.experiments.panels import MARK, figure_html, study_sheet
 from lstt_core.experiments.rows_needed import SEARCH_SIZES
 from lstt_core.experiments.samplers import Sampler, ScenarioSampler, TableSampler
@@ -70,6 +72,7 @@ def listed(*names: str, of: Any, **options: Any) -> Callable[..., Any]:
     metavar="FILE.csv",
     help="The results. The figure goes to FILE.html.",
 )
+@design_flags
 @plan_flags
 @reading_flags
 def command(out: Path, workers: int, scheduler: str | None, **flags: Any) -> None:
@@ -89,7 +92,7 @@ def command(out: Path, workers: int, scheduler: str | None, **flags: Any) -> Non
     check_output(out, flags["paths"])
     check_output(figure, flags["paths"], MARK)
     study = Study(
-        _sampler(flags),
+        _sampler(flags, out),
         flags["methods"],
         trials=flags["trials"],
         n_resamples=flags["permutations"],
@@ -134,16 +137,28 @@ def _check_usage(flags: dict[str, Any]) -> None:
             raise click.UsageError(f"{given[one]} does not go with {given[other]}.")
 
 
-def _sampler(flags: dict[str, Any]) -> Sampler:
+def _sampler(flags: dict[str, Any], out: Path) -> Sampler:
     if flags["scenario"]:
         sizes = flags["sizes"] or tuple(m for m in SEARCH_SIZES if m * flags["size_ratio"] >= 2)
         return ScenarioSampler(
             flags["scenario"], sizes, flags["effects"], flags["dimension"], flags["size_ratio"]
         )
     tables = load_tables(flags["paths"], flags["reading"], flags["group"], flags["values"])
-    plan = plan_columns(tables, **flags["planning"])
+    plan, name = plan_columns(tables, **flags["planning"]), Path(flags["paths"][0]).stem
+    if earlier := as_planned_earlier(out, plan, flags["planning"], partial(say, err=True)):
+        plan, about = earlier
+        sampler = TableSampler(name, plan.samples(), flags["eta"], about)
+    elif plan.rival and plan.sign:
+        raise InputError(
+            f"{plan.sign.reason} {plan.sign.question} If so, add {plan.sign.design.flags}; "
+            "if not, add --independent."
+        )
+    else:
+        sampler = TableSampler.of(name, plan, flags["eta"])
     say(f"P is {tables.names[0]} ({plan.m:,} rows), Q is {tables.names[1]} ({plan.n:,}).")
     left_out = [f"Left out '{one.name}': {one.reason}" for one in plan.columns if not one.used]
-    for note in (*left_out, *plan.notes):
+    for note in (*left_out, *plan.notes, *sampler.table.design.account.notes):
         say(note)
-    return TableSampler(Path(flags["paths"][0]).stem, plan.samples(), flags["eta"])
+    if plan.sign:
+        say(f"{plan.sign.reason} So the study runs as with {plan.design.flags}.")
+    return sampler

@@ -2,19 +2,22 @@
 
 import hashlib
 import math
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from fractions import Fraction
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
+import pandas as pd
 
 from lstt_core.base.checks import one_of, whole_number
 from lstt_core.base.errors import InputError
 from lstt_core.base.lazy import cached_property
-from lstt_core.design.free import MIN_ROWS
+from lstt_core.design.free import MIN_ROWS, Rows
 from lstt_core.numerics.seeds import random_rows
 from lstt_core.samples.samples import Samples, as_samples
 from lstt_core.scenarios import SCENARIOS
+from lstt_core.tables.plan import ColumnPlan
 
 SAME = "same"
 DIFFERENT = "different"
@@ -92,13 +95,27 @@ class ScenarioSampler:
 
 @dataclass(frozen=True, eq=False)
 class TableSampler:
-    """The paper's experiment: a share η of each group, and as many rows from the groups mixed."""
+    """The paper's experiment: a share η of each group, and as much from the groups mixed.
+
+    Under a design, whole units are drawn and mixed, so a point's sizes are those on average.
+    """
 
     name: str
     table: Samples
     etas: tuple[float, ...]
+    about: Mapping[str, Any] = field(default_factory=dict)  # how a study file knows the table
+
+    @classmethod
+    def of(cls, name: str, plan: ColumnPlan, etas: tuple[float, ...]) -> Self:
+        about = {"kinds": plan.settings["kinds"], "design": plan.design.settings}
+        return cls(name, plan.samples(), etas, about)
 
     def __post_init__(self) -> None:
+        if self.table.design.account.too_slow:
+            raise InputError(
+                "This series has a trend, or remembers for too long, so no trial could give a "
+                "verdict. Use a longer stretch of time, or the changes from step to step."
+            )
         if not self.points:
             raise InputError("Give at least one share η.")
 
@@ -120,23 +137,30 @@ class TableSampler:
         if self.table.scale is not None:
             # The columns' weights count too, but their last digits vary with the machine.
             digest.update(",".join(f"{scale:.6g}" for scale in self.table.scale).encode())
+        for codes in self.table.design.ties(np.arange(len(self.table.pooled))).values():
+            digest.update(codes.astype("<i8").data)
         return {
             "table_sha256": digest.hexdigest(),
             "group_sizes": [self.table.m, self.table.n],
             "columns": list(self.table.columns),
             "etas": sorted({float(eta) for eta in self.etas}),
+            **self.about,
         }
 
     def draw(self, point: Point, seed: int) -> Samples:
         """Rows are drawn without replacement, so the two samples never share one."""
         table = self.table
+        if not table.design.is_free:
+            # A shuffle mixes the groups in the only way that the design allows.
+            rows = table.design.rows(seed, int(point.truth == SAME))
+            return table.take(_whole_units(rows, point.eta or 1.0))
         order = random_rows(seed, len(table.pooled), len(table.pooled))
         if point.truth == SAME:
-            rows = order[: point.m + point.n]
+            drawn = order[: point.m + point.n]
         else:
             in_x = order < table.m
-            rows = np.concatenate([order[in_x][: point.m], order[~in_x][: point.n]])
-        return table.at(rows, point.m)
+            drawn = np.concatenate([order[in_x][: point.m], order[~in_x][: point.n]])
+        return table.at(drawn, point.m)
 
     def _rows(self, eta: float) -> tuple[int, int]:
         if not 0 < eta <= 1:
@@ -147,10 +171,28 @@ class TableSampler:
                 f"η = {eta:g} leaves {m:,} of {self.table.m:,} rows and {n:,} of "
                 f"{self.table.n:,}. Each sample needs at least {MIN_ROWS}: use a larger η."
             )
+        design = self.table.design
+        if (units := share_of(design.most_folds, eta)) < MIN_ROWS:
+            raise InputError(
+                f"η = {eta:g} leaves {units} of a group's {design.most_folds:,} {design.noun}s. "
+                f"Each sample needs at least {MIN_ROWS}: use a larger η."
+            )
         return m, n
 
 
 Sampler = ScenarioSampler | TableSampler
+
+
+def _whole_units(rows: Rows, eta: float) -> Rows:
+    """A share η of each sample's units, and the same share of those that come in pairs."""
+    sides = [pd.unique(groups) for groups in np.split(rows.groups, [len(rows.a)])]
+    shared = sides[0][np.isin(sides[0], sides[1])]
+    chosen = [shared[: share_of(len(shared), eta)]]
+    for own in sides:
+        chosen.append(own[~np.isin(own, shared)][: share_of(len(own), eta) - len(chosen[0])])
+    kept = np.zeros(len(rows), dtype=bool)
+    kept[rows.both] = np.isin(rows.groups, np.concatenate(chosen))
+    return rows.where(kept)
 
 
 def share_of(rows: int, eta: float) -> int:

@@ -114,6 +114,9 @@ class Study:
         """Whether the test rejects at each level. It shuffles only until that is settled."""
         data_seed, shuffle_seed = trial_seeds(self.seed, cell.point, index)
         samples = self.sampler.draw(cell.point, data_seed)
+        if samples.design.least_pvalue == 1:
+            # No shuffle can change these samples, as when they share no stratum.
+            return [False] * len(self.levels)
         method = "classic" if cell.method in _ESTIMATORS else cell.method
         run = start_run(method, samples, shuffle_seed, **self.options[cell.method])
         return [run.rejects(level, self.n_resamples) for level in self.levels]

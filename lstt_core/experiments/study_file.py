@@ -121,7 +121,9 @@ def _changes(saved: dict[str, Any], wanted: dict[str, Any]) -> str:
     if ("scenario" in saved) != ("scenario" in wanted):
         return "it is of a scenario" if "scenario" in saved else "it is of a table"
     names = [name for name in saved | wanted if saved.get(name) != wanted.get(name)]
-    if {"table_sha256", "group_sizes", "columns"} & set(names):
+    if saved.get("design", {}) != wanted.get("design", {}):
+        names = ["design"]
+    if {"table_sha256", "group_sizes", "columns", "kinds"} & set(names):
         return "its table, groups or columns differ"
     # The options follow from the tests and the scenario, and are long.
     names = [name for name in names if name != "options"] or names

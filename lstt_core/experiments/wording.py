@@ -17,6 +17,8 @@ def how_made(settings: dict[str, Any]) -> str:
     ]
     if settings.get("size_ratio", 1) != 1:
         parts.append(f"Q has {settings['size_ratio']:g} times the rows of P")
+    if design := settings.get("design"):
+        parts.append(f"under the design {' and '.join(design)}")
     return ", ".join(parts) + "."
 
 

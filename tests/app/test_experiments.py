@@ -1,9 +1,11 @@
 import json
+from pathlib import Path
 from urllib.parse import parse_qs
 
 import pytest
 
 from lstt_core.scenarios import SCENARIOS
+from pages.ui.data.upload_slot import Slot
 from pages.ui.experiments import live as experiments_live
 
 QUICK = {"experiment-tests": ["mmd"], "experiment-trials": 10, "experiment-null-trials": 10}
@@ -116,3 +118,15 @@ def test_a_damaged_link_keeps_the_rest_and_says_so(open_screen):
     screen = open_screen("experiments", query=query)
     assert "(trials, sizes, largest)" in screen.warning[0].value
     assert status(screen) == "Not started: 600 trials to run."
+
+
+def test_an_upload_is_studied_under_the_design_that_is_read_or_given(open_screen):
+    (place := Slot("A")).load(
+        "schools.csv", (Path(__file__).parents[1] / "experiments/schools.csv").read_bytes()
+    )
+    state = {"experiment": "table", "data-kind": "upload", "upload-A": place, "upload-group": "arm"}
+    screen = open_screen("experiments", state=state)
+    assert screen.selectbox(key="design-parts").value == ("cluster",)
+    assert any("share η of the clusters" in text.value for text in screen.markdown)
+    screen.selectbox(key="design-parts").set_value(()).run()
+    assert any("share η of the rows" in text.value for text in screen.markdown)

@@ -6,6 +6,7 @@ from urllib.parse import parse_qsl, urlencode
 
 import streamlit as st
 
+from lstt_core.design.roles import DesignColumns
 from lstt_core.experiments.study import CONTENDERS
 from lstt_core.scenarios import SCENARIOS
 from lstt_core.stats.methods import COMPARE_METHOD
@@ -20,10 +21,11 @@ from lstt_core.workbench.link import (
     read_compare_link,
     write_compare_link,
 )
-from lstt_core.workbench.sources import MAX_SEED, FromExample, Generated, Uploaded
+from lstt_core.workbench.sources import MAX_SEED, FromExample, Generated, Uploaded, own_answer
 from lstt_core.workbench.view import CompareView, Settings
 from pages.ui.data.address import follow, link_notes, open_address
 from pages.ui.data.chooser import chosen_source, restore_data
+from pages.ui.data.design_question import given_answer, set_answer
 from pages.ui.data.plan_editor import choices_key
 from pages.ui.data.scenario_picker import SIZES
 from pages.ui.experiments import live
@@ -75,6 +77,9 @@ def open_link() -> list[str]:
         source, view = data.source, settings.get("view", "paper")
         if view == "table":
             restore_data(source)
+            # A link that names no design is of free rows, as it always was.
+            is_free = data.answer is None and own_answer(source)
+            set_answer(source, DesignColumns() if is_free else data.answer)
             if not isinstance(source, Uploaded):
                 st.session_state[_choices_key(source)] = data.choices
         elif view != "paper" and isinstance(source, Generated):
@@ -119,7 +124,10 @@ def _data_pairs(view: str) -> list[tuple[str, str]]:
     if view == "table":
         source = chosen_source()
         choices = state.get(_choices_key(source), Choices())
-        link = write_compare_link(CompareView(source, Settings(COMPARE_METHOD, None), choices))
+        given = given_answer(source)
+        answer = (own_answer(source) or None) if given is None else given
+        test = Settings(COMPARE_METHOD, None)
+        link = write_compare_link(CompareView(source, test, choices, answer))
         others = {"v", *(key.name for key in RUN_KEYS.values())}
         return [pair for pair in parse_qsl(link, keep_blank_values=True) if pair[0] not in others]
     pairs = {"d": state.get("dimension")}

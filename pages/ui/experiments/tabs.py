@@ -1,5 +1,7 @@
 """The five views of the Experiments screen, each from top to bottom."""
 
+from dataclasses import replace
+
 import streamlit as st
 
 from lstt_core.experiments import ladders
@@ -14,7 +16,8 @@ from pages.ui.common.state import kept, remember
 from pages.ui.common.text import plain, show_notes
 from pages.ui.common.widgets import download, ladder
 from pages.ui.data.chooser import choose_data
-from pages.ui.data.plan_editor import plan_editor
+from pages.ui.data.design_question import ask_first
+from pages.ui.data.plan_editor import current_plan, plan_editor
 from pages.ui.data.scenario_picker import SIZES, pick_dimension, pick_effect, pick_scenario
 from pages.ui.experiments.live import (
     AGAINST,
@@ -40,28 +43,35 @@ def paper() -> None:
 
 def table() -> None:
     st.subheader("The paper's experiment on your table", anchor=False)
-    data = choose_data()
+    data = choose_data(designs=True)
     if data is None:
         return
+    plan = current_plan(data.tables, data.columns, **data.design)
+    if ask_first(data.spec, plan):
+        return
     p, q = (plain(name) for name in data.tables.names)
-    st.markdown(
-        f"Each trial tests a share η of the rows of {p} against the same share of {q}, "
-        "and then two samples of those sizes from both mixed."
-    )
+    about = st.empty()
     left, right = st.columns([3, 2], gap="medium")
     with left:
         tests = pick_tests()
     stage = st.container()
     with st.expander("Columns"):
-        plan = plan_editor(data.tables, data.columns)
-    show_notes(plan.notes)
-    samples = remember("experiment-samples", plan.fingerprint, lambda: plan.samples())
+        plan_editor(data.tables, data.columns, **data.design)
+    whole = remember(
+        "experiment-whole", plan.fingerprint, lambda: TableSampler.of("", plan, (1.0,))
+    )
+    design = whole.table.design
+    about.markdown(
+        f"Each trial tests a share η of the {design.noun}s of {p} against the same share of {q}, "
+        "and then two such samples from both mixed."
+    )
+    show_notes((*plan.notes, *design.account.notes))
     with right:
-        etas = ladders.spread(*_pick_shares(plan.m, plan.n))
+        etas = ladders.spread(*_pick_shares(plan.m, plan.n, design.most_folds))
     sampler = remember(
         "experiment-sampler",
         (plan.fingerprint, data.spec.title, etas),
-        lambda: TableSampler(data.spec.title, samples, etas),
+        lambda: replace(whole, name=data.spec.title, etas=etas),
     )
     with stage:
         live_study(sampler, tests)
@@ -122,10 +132,10 @@ def null() -> None:
     live_study(sampler, pick_tests(), pvalues=True)
 
 
-def _pick_shares(m: int, n: int) -> tuple[float, float]:
+def _pick_shares(m: int, n: int, units: int) -> tuple[float, float]:
     """Each size of table has a slider of its own. "experiment-eta" is what the address says."""
-    state, key = st.session_state, f"experiment-eta-{m}-{n}"
-    shares = ladders.usable_shares(m, n, 2 * MAX_ROWS)
+    state, key = st.session_state, f"experiment-eta-{m}-{n}-{units}"
+    shares = ladders.usable_shares(m, n, 2 * MAX_ROWS, units)
     ends = ladders.opening_shares(shares, m, n)
     linked = state.get("experiment-eta", ())
     if linked != state.get("experiment-eta-shown", ()) and set(linked) <= set(shares):
