@@ -13,6 +13,7 @@ import numpy as np
 from scipy import special
 
 from lstt_core.base.arrays import FloatArray, IntArray
+from lstt_core.base.work import checkpoint
 from lstt_core.base.workers import pieces
 from lstt_core.design.free import Rows
 from lstt_core.design.splits import Labels, Splits
@@ -176,6 +177,7 @@ class PairEvidence:
         sums, squares = np.zeros((2, splits, terms))
         products = np.zeros((splits, self.count))
         for start in range(0, len(self._scores), BLOCK_ROWS):
+            checkpoint()
             block = slice(start, start + BLOCK_ROWS)
             in_a, scores = labels.of(block), self._scores[block]
             sums += in_a @ scores

@@ -6,6 +6,7 @@ import numpy as np
 from scipy import special
 
 from lstt_core.base.arrays import FloatArray
+from lstt_core.base.work import checkpoint
 from lstt_core.numerics.scaling import midranks, standardized
 from lstt_core.samples.samples import Samples
 
@@ -47,7 +48,9 @@ class Pool:
     def chunks(self, features: int) -> Iterator[slice]:
         """All rows, in pieces small enough to hold this many features of each."""
         step = int(np.clip(CHUNK_NUMBERS // max(features, 1), 128, 2048))
-        return (slice(start, start + step) for start in range(0, self.rows, step))
+        for start in range(0, self.rows, step):
+            checkpoint()
+            yield slice(start, start + step)
 
 
 def normal_scores(values: FloatArray) -> FloatArray:

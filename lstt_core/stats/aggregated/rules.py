@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from scipy import special
 
 from lstt_core.base.arrays import FloatArray, IntArray
+from lstt_core.base.work import checkpoint
 from lstt_core.base.workers import pieces
 from lstt_core.design.splits import Labels
 from lstt_core.samples.samples import Samples
@@ -218,6 +219,7 @@ def _products(first: Single, second: Single) -> FloatArray:
     """first·secondᵀ, exactly."""
     total = np.zeros((len(first), len(second)))
     for start in range(0, first.shape[1], CHUNK_ROWS):
+        checkpoint()
         rows = slice(start, start + CHUNK_ROWS)
         total += first[:, rows] @ second[:, rows].T
     return total
