@@ -17,7 +17,11 @@ from lstt_core.tables.periods import PERIODS
 @click.command("groups", context_settings={"show_default": True})
 @click.argument("path", metavar="TABLE")
 @click.option("--group", required=True, metavar="COLUMN", help="The column of groups, or of dates.")
-@click.option("--reference", metavar="VALUE", help="Compare every group with this one only.")
+@click.option(
+    "--reference",
+    metavar="VALUE",
+    help="Compare every group with this one only. With --every, also previous or year-before.",
+)
 @click.option("--every", type=click.Choice(PERIODS), help="Cut a column of dates into periods.")
 @run_flags(None, "The most shuffles for a comparison. By default enough for them all.")
 @design_flags

@@ -1,19 +1,36 @@
 """Many groups or periods: a test for each pair, so that they can be shared out and resumed."""
 
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
+import numpy as np
+
+from lstt_core.base.arrays import FloatArray
 from lstt_core.base.checks import check_level
 from lstt_core.base.errors import InputError
+from lstt_core.base.lazy import cached_property
 from lstt_core.base.notes import of_kind
 from lstt_core.base.work import Progress, Work
-from lstt_core.base.workers import Workers
+from lstt_core.base.workers import Workers, pieces
 from lstt_core.design.roles import DesignColumns
-from lstt_core.findings.adjustment import Tested, default_resamples, holm, sequential_test
+from lstt_core.findings.adjustment import (
+    FEWEST_RESAMPLES,
+    StepDown,
+    Tested,
+    default_resamples,
+    holm,
+    sequential_test,
+)
+from lstt_core.findings.differences import column_difference, difference
+from lstt_core.findings.periods.series import Series
+from lstt_core.findings.shifts import Break, Measure, Shift, Track, tracks_of, watched
 from lstt_core.findings.size.crossfit import FOLDS, CrossFit, Effect, has_size
 from lstt_core.numerics.seeds import RandomSource, resolve_seed
-from lstt_core.permutation.run import check_resamples
+from lstt_core.permutation.run import PermutationRun, check_resamples
+from lstt_core.samples.samples import Samples
+from lstt_core.stats.aggregated.by_column import without_echoes
 from lstt_core.stats.aggregated.statistic import with_cells
 from lstt_core.stats.methods import start_run
 from lstt_core.tables.many_groups import GroupsPlan
@@ -22,6 +39,9 @@ from lstt_core.tables.many_groups import GroupsPlan
 STEPS, TEST_STEPS = 100, 80
 # A job is small up to this many comparisons, and this many cells in all of them together.
 FEW_COMPARISONS, FEW_CELLS = 28, 200_000
+BATCH = 100
+
+Lack = Literal["", "stamps", "length", "shuffles", "data", "answer"]
 
 
 @dataclass(frozen=True)
@@ -37,11 +57,12 @@ class GroupPair:
     notes: tuple[str, ...] = ()
     separating: tuple[str, ...] = ()
     # If there is no verdict, what there are too few of; or the error that refused the pair.
-    lacks: Literal["", "stamps", "shuffles", "data", "answer"] = ""
+    lacks: Lack = ""
     error: str = ""
     rival: float = math.nan  # where the design is in doubt, the smaller p of the two
     pvalue: float = 1.0
     differs: bool = False
+    shifts: tuple[Shift, ...] = field(default=(), repr=False, compare=False)
 
     @property
     def decided(self) -> bool:
@@ -71,7 +92,8 @@ class GroupsRun:
         both = free, self._tested(names, doubt.design, progress)
         # A run that could not reject has p = 1, so it holds back the other's verdict.
         low, high = sorted(1.0 if self.lacks(one) or one.error else one.test.pvalue for one in both)
-        return replace(free, test=replace(free.test, pvalue=high), rival=low)
+        shifts = free.shifts if free.test.pvalue == high else both[1].shifts or free.shifts
+        return replace(free, test=replace(free.test, pvalue=high), rival=low, shifts=shifts)
 
     def _tested(
         self, names: tuple[str, str], design: DesignColumns | None, progress: Progress | None
@@ -95,17 +117,18 @@ class GroupsRun:
             ratio = CrossFit(samples, run.rows(0))
             ratio.extend_to(FOLDS)
             pair = replace(pair, effect=ratio.effect())
-        cells = with_cells(run.statistic)
-        leading = cells.columns(cells.scorer(cells.splits([0]).labels()), 1).argmax()
+        shuffles = min(pair.test.n_resamples, max(self.n_resamples // 2, FEWEST_RESAMPLES))
+        leading, pvalues = _column_test(run, shuffles)
         return replace(
             pair,
             column=plan.used[leading].name,
+            shifts=tuple(_shifts(samples, pvalues, bool(self.plan.every))),
             noun=samples.design.noun,
             notes=tuple(of_kind([*plan.notes, *run.statistic.notes], "caution")),
             separating=plan.separating,
         )
 
-    def lacks(self, pair: GroupPair) -> Literal["", "stamps", "shuffles", "data", "answer"]:
+    def lacks(self, pair: GroupPair) -> Lack:
         """Holm's rule marks nothing unless some p can reach the level over the comparisons."""
         comparisons = len(self.plan.pairs)
         if not pair.decided or pair.test.least * comparisons <= self.level:
@@ -115,9 +138,61 @@ class GroupsRun:
         return "stamps" if self.plan.is_series else "data"
 
 
+def _column_test(run: PermutationRun, shuffles: int) -> tuple[int, FloatArray]:
+    """The column with the strongest evidence, and each one's p among them. A lone one has none."""
+    if len(run.statistic.samples.table) == 1:
+        return 0, np.zeros(1)
+    cells = with_cells(run.statistic)
+    evidence = cells.scorer(cells.splits([0]).labels())
+    clues = cells.columns.clues(evidence)
+    test = StepDown(without_echoes(cells.scorer.pool, cells.columns(evidence, 1)[0], clues)[0])
+    for batch in pieces(range(1, shuffles + 1), BATCH):
+        test.add(cells.columns(cells.scorer(cells.splits(batch).labels()), len(batch)))
+    return int(test.observed.argmax()), test.pvalues()
+
+
+def _shifts(samples: Samples, pvalues: FloatArray, every_level: bool) -> Iterator[Shift]:
+    """Of each column, the level that moved most; or all, so that one can be followed in time."""
+    for column, pvalue in zip(samples.table, pvalues.tolist(), strict=True):
+        if every_level:
+            found = [difference(p, c, samples.design) for p in column.parts for c in watched(p)]
+            found = [replace(one, choices=len(found)) for one in found]
+        else:
+            found = [column_difference(column, samples.design)]
+        for one in found:
+            measure, contrast = Measure.of(one.variable, one.code), one.contrast
+            yield Shift(measure, one.means, contrast.error, one.interval, contrast.score, pvalue)
+
+
 @dataclass(frozen=True, eq=False, repr=False)
 class GroupsOutcome(GroupsRun):
     pairs: tuple[GroupPair, ...]
+    series: Series | None = None  # if its own memory judged the periods
+
+    @cached_property
+    def by_names(self) -> dict[tuple[str, str], GroupPair]:
+        return {(pair.first, pair.second): pair for pair in self.pairs}
+
+    @cached_property
+    def tracks(self) -> list[Track]:
+        """The strongest evidence first."""
+        shifts = {names: pair.shifts for names, pair in self.by_names.items()}
+        return sorted(tracks_of(shifts, self.level), key=lambda one: one.strength, reverse=True)
+
+    def breaks_of(self, track: Track) -> list[Break]:
+        return track.breaks(list(self.plan.sizes), self.level) if self.plan.every else []
+
+    @cached_property
+    def effects(self) -> list[Effect | None]:
+        """Of each pair. A series is judged without them, so it measures them on demand."""
+        if self.series is None:
+            return [pair.effect for pair in self.pairs]
+        return [self.series.effect(*pair, self.seed) for pair in self.plan.numbered_pairs]
+
+    @property
+    def left_out(self) -> dict[str, str]:
+        """Why each column that was not compared was left out."""
+        return {column.name: column.reason for column in self.plan.columns if not column.used}
 
     @property
     def judged(self) -> list[GroupPair]:
@@ -235,5 +310,11 @@ class GroupsJob(Work):
         for pair, pvalue, rival in zip(self._tested, adjusted.tolist(), rivals, strict=True):
             lacks = "answer" if rival <= self._run.level < pvalue else self._run.lacks(pair)
             pair = replace(pair, pvalue=pvalue, lacks=lacks)
-            pairs.append(replace(pair, differs=pair.decided and pvalue <= self._run.level))
+            # A column's p allows for all the pairs (Bonferroni), and never beats its own pair's.
+            floor = pvalue if pair.decided else 1.0
+            shifts = tuple(
+                replace(one, pvalue=min(max(self.total * one.pvalue, floor), 1.0))
+                for one in pair.shifts
+            )
+            pairs.append(replace(pair, differs=floor <= self._run.level, shifts=shifts))
         return GroupsOutcome(**vars(self._run), pairs=tuple(pairs))

@@ -28,6 +28,8 @@ SHAPES = np.array(
 )
 # Fading times, in steps, grow from the shortest by this factor.
 SHORTEST, GROWTH = 0.5, 1.4
+# Beyond this time, slower models are ever less likely.
+USUAL = 3
 # The whole may also echo itself one cycle later, by one of these coefficients.
 ECHOES = np.array([0.0, 0.3, 0.5, 0.65, 0.77, 0.86, 0.93])
 # The prior weights of no fading part, and of no echo.
@@ -40,8 +42,8 @@ PROBES = 6
 class Means:
     """Least squares on several groupings of the steps. A step whose code is −1 is a gap."""
 
-    def __init__(self, groupings: Sequence[IntArray]) -> None:
-        self.seen = groupings[0] >= 0
+    def __init__(self, groupings: Sequence[IntArray], weights: FloatArray | None = None) -> None:
+        self.seen, self.groups = groupings[0] >= 0, int(groupings[0].max()) + 1
         steps = np.flatnonzero(self.seen)
         parts = [
             sparse.csr_matrix(
@@ -50,16 +52,23 @@ class Means:
             for codes in groupings
         ]
         self.members = sparse.hstack(parts, format="csr")  # (steps, groups)
-        crossed = (self.members.T @ self.members).toarray()
-        self.inverse: FloatArray = np.linalg.pinv(crossed, 1e-10, hermitian=True)
-        self.freedom = len(steps) - round(float((self.inverse * crossed).sum()))
-
-    def effects(self, series: FloatArray) -> FloatArray:
-        """(groups, n) from (steps, n). The first grouping's come first."""
-        return np.asarray(self.inverse @ (self.members.T @ series))
+        self._weighted = self.members if weights is None else sparse.diags(weights) @ self.members
+        crossed = (self._weighted.T @ self.members).toarray()
+        self._inverse: FloatArray = np.linalg.pinv(crossed, 1e-10, hermitian=True)
+        self.freedom = len(steps) - round(float((self._inverse * crossed).sum()))
 
     def residuals(self, series: FloatArray) -> FloatArray:
-        return np.asarray(series * self.seen[:, None] - self.members @ self.effects(series))
+        """(steps, n), with 0 in the gaps."""
+        fitted = self.members @ (self._inverse @ (self._weighted.T @ series))
+        return np.asarray(series * self.seen[:, None] - fitted)
+
+    def levels(self) -> FloatArray:
+        """(steps, groups): the weights that give each mean of the first grouping, as it would be
+        with the usual mix of the others."""
+        totals = np.asarray(self._weighted.sum(axis=0)).ravel()
+        mix = np.tile(totals[:, None] / totals[: self.groups].sum(), self.groups)
+        mix[: self.groups] = np.eye(self.groups)
+        return np.asarray(self._weighted @ (self._inverse @ mix))
 
 
 class Memory:
@@ -87,17 +96,20 @@ class Memory:
         self._sizes[expected[:, 0] < 1e-6 * steps] = 0
         expected = np.maximum(expected, 1e-12)
         self._count = self._sizes.sum() or 1.0
-        self._precision = (self._sizes > 0)[:, None] / expected / self._count
-        self._log_volume = self._sizes @ np.log(expected) / self._count
+        precision = (self._sizes > 0)[:, None] / expected / self._count
+        log_volume = self._sizes @ np.log(expected) / self._count
         # Gaps and means leave fewer independent values than there are frequencies.
-        self._evidence = min(means.freedom / 2, self._count)
+        self._evidence = float(min(means.freedom / 2, self._count))
+        # Single precision makes the fit of every model to every simulated series thrice as quick.
+        self._precision = precision.astype(np.float32)
+        self._base = (np.log(self.prior) - self._evidence * log_volume).astype(np.float32)
 
     def fit(self, residuals: FloatArray) -> tuple[FloatArray, FloatArray]:
         """For each series and model: the log of its posterior odds against model 0, and the log
         of the variance that it gives the series. Both are (n, models), from (steps, n)."""
         power = self._bands @ np.abs(fft.rfft(residuals, axis=0)[1:]) ** 2
-        log_variance = np.log(power.T @ self._precision + 1e-30)
-        odds = np.log(self.prior) - self._evidence * (log_variance + self._log_volume)
+        log_variance = np.log(power.T.astype(np.float32) @ self._precision + 1e-20)
+        odds = self._base - self._evidence * log_variance
         return odds - odds[:, :1], log_variance
 
     def variances(self, weights: FloatArray) -> FloatArray:
@@ -132,7 +144,7 @@ def _family(frequencies: FloatArray, longest: float, cycle: int) -> tuple[FloatA
         for poles, noise, _ in SHAPES
     ]
     spectra = np.vstack([np.ones(len(frequencies)), *fading])
-    weights = np.repeat(SHAPES[:, 2], len(times))
+    weights = np.outer(SHAPES[:, 2], 1 / (1 + times / USUAL)).ravel()
     prior = np.append(NO_FADING, (1 - NO_FADING) * weights / weights.sum())
     if not cycle:
         return spectra, prior

@@ -7,21 +7,23 @@ from collections.abc import Iterator, Sequence
 from lstt_core.base.notes import Note, kind_of
 from lstt_core.base.wording import count, listing, names, printable, quoted
 from lstt_core.findings.groups import GroupPair, GroupsOutcome
-from lstt_core.phrasebook import formats
+from lstt_core.phrasebook import formats, periods
 from lstt_core.phrasebook.size import no_size
 from lstt_core.phrasebook.verdict import NOT_THE_SAME, format_pvalue, p_and_level
+from lstt_core.tables.many_groups import YEAR_BEFORE, years_apart
 
 NAME_WIDTH = 30
 NAMED_GROUPS = 6
 HEADS = ("First", "Second", "Adjusted p", "Size", "Leading column")
-SEASONS = (
-    "A period that differs may show a season as well as a lasting change. This comparison cannot "
-    "tell which; the same period of another year can."
-)
+SEASONS = "A period that differs may show a season as well as a lasting change."
 
 
 def short(name: str | None) -> str:
     return printable(name, NAME_WIDTH)
+
+
+def reference(result: GroupsOutcome) -> str:
+    return periods.reference(result.plan) if result.plan.every else short(result.plan.reference)
 
 
 def headline(result: GroupsOutcome) -> str:
@@ -33,14 +35,18 @@ def headline(result: GroupsOutcome) -> str:
     if undecided and not marked:
         among = f"{undecided:,} of {count(total, 'comparison')}"
         return f"No verdict in {among}, and no difference found in the rest"
+    if plan.every and result.tracks and result.tracks[0].marked:
+        return periods.story(result.tracks[0], result)
+    used = len(plan.settings["columns"])
+    covered = f" in {used:,} of {used + len(plan.unseen):,} columns" * bool(plan.unseen)
     if plan.reference is None:
         if not marked:
-            return f"No difference found among the {groups}"
+            return f"No difference found among the {groups}{covered}"
         return f"The {groups} all differ" if marked == total else f"Some of the {groups} differ"
     if not marked:
-        return f"No {plan.noun} was found to differ from {short(plan.reference)}"
+        return f"No {plan.noun} was found to differ from {reference(result)}{covered}"
     verb = "differs" if marked == 1 else "differ"
-    text = f"{marked:,} of {count(total, plan.noun)} {verb} from {short(plan.reference)}"
+    text = f"{marked:,} of {count(total, plan.noun)} {verb} from {reference(result)}"
     return f"{text}; no verdict on {undecided:,}" if undecided else text
 
 
@@ -52,6 +58,8 @@ def verdict(result: GroupsOutcome) -> str:
     if not marked:
         among = count(len(result.judged), "comparison")
         return f"No difference was detected in {among} {figures}. {NOT_THE_SAME}"
+    if result.plan.every:
+        return _over_time(result, figures)
     tally, verb = (
         f"{len(marked):,} of {count(total, 'comparison')}",
         "show" + "s" * (len(marked) == 1),
@@ -67,7 +75,19 @@ def verdict(result: GroupsOutcome) -> str:
     commonest = Counter(one.column for one in marked).most_common(3)
     leading = listing(quoted(column) for column, _ in commonest)
     said.append(f"The evidence is {'strongest ' * result.plan.has_choice}in {leading}.")
-    return " ".join([*said, SEASONS] if result.plan.every else said)
+    return " ".join(said)
+
+
+def _over_time(result: GroupsOutcome, figures: str) -> str:
+    marked, changed = result.marked, [track for track in result.tracks if track.marked]
+    tally = f"{len(marked):,} of {count(len(result.pairs), result.plan.noun)}"
+    which = f": {which}" if (which := _which(marked, result)) else ""
+    said = [periods.evidence(changed[0], result)] if changed else []
+    verb = "differs" if len(marked) == 1 else "differ"
+    said.append(f"{tally} {verb} from {reference(result)} {figures}{which}.")
+    if others := [track.measure.column for track in changed[1:]]:
+        said.append(f"{names(others, NAMED_GROUPS)} changed too.")
+    return " ".join(filter(None, said))
 
 
 def cells(pair: GroupPair, level: float) -> tuple[str, ...]:
@@ -80,13 +100,17 @@ def cells(pair: GroupPair, level: float) -> tuple[str, ...]:
 def obstacle(pair: GroupPair, result: GroupsOutcome) -> str:
     """Why there is no verdict."""
     among, level = count(len(result.pairs), "comparison"), result.level
+    series = result.series
+    fewest = math.ceil((1 if series else len(result.pairs)) / level) - 1
+    more = count(series.lacking, f"more {series.steps.unit}") if series else ""
     return {
         "": pair.error,
         "answer": "It depends on how the rows were collected.",
         "stamps": "There are too few time stamps for how long the series remembers. Choose a "
         "longer period.",
+        "length": f"The series is too short to show how long it remembers. It needs about {more}.",
         "shuffles": f"With {among}, the level {level:g} takes at least "
-        f"{math.ceil(len(result.pairs) / level) - 1:,} shuffles, not {result.n_resamples:,}.",
+        f"{fewest:,} shuffles, not {result.n_resamples:,}.",
         "data": f"So few data cannot reach the level {level:g} among {among}, however much they "
         "differ.",
     }[pair.lacks]
@@ -113,7 +137,13 @@ def notes(result: GroupsOutcome) -> Iterator[str]:
         )
     for note, some in remarks.items():
         yield Note(f"For {_which(some, result) or 'all comparisons'}: {note}", kind_of(note))
-    yield from [SEASONS] * bool(result.plan.every)
+    plan = result.plan
+    if plan.unseen and result.judged and not result.marked:
+        each = (f"{quoted(one.name)} ({one.reason.split(':')[0]})" for one in plan.unseen)
+        yield Note(f"Not compared: {listing(each, NAMED_GROUPS)}.", "caution")
+    if result.marked and plan.every not in (None, "year") and plan.reference != YEAR_BEFORE:
+        cure = f" The reference {quoted(YEAR_BEFORE)} tells which."
+        yield SEASONS + cure * bool(years_apart(plan.sizes))
     yield from result.plan.notes
 
 
@@ -121,6 +151,8 @@ def _which(some: Sequence[GroupPair], result: GroupsOutcome) -> str:
     """Blank for all of them."""
     if len(some) == len(result.pairs):
         return ""
+    if result.plan.every:
+        return periods.runs([pair.second for pair in some], result.plan)
     if result.plan.reference is not None:
         return listing((short(one.second) for one in some), NAMED_GROUPS)
     return listing((f"{short(one.first)} against {short(one.second)}" for one in some), 4)

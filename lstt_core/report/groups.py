@@ -1,4 +1,4 @@
-"""The report on many groups, with a map of all pairs, bars against a reference, or a line in time.
+"""The report on many groups, with a map of all pairs, bars against a reference, or changes in time.
 
 A click on a point of its chart stands for the pair at that place of the ranking.
 """
@@ -14,15 +14,14 @@ from lstt_core.base.wording import count, printable
 from lstt_core.design.roles import DesignColumns
 from lstt_core.findings.groups import GroupPair, GroupsOutcome
 from lstt_core.phrasebook import groups as say
-from lstt_core.plots.marks import ACCENT, NEUTRAL, Axis, Chart, Mark, Rule, number_ticks
+from lstt_core.phrasebook import periods
+from lstt_core.plots.marks import ACCENT, NEUTRAL, Axis, Chart, Mark, number_ticks
 from lstt_core.report.axes import named
 from lstt_core.report.model import Doubt, Fold, Picture, Report, Section, Table, sort_notes
+from lstt_core.report.periods import changes_chart, changes_section
 from lstt_core.report.two_tables import plan_section
 from lstt_core.stats.methods import METHODS
 
-# More points than this name their column on hover only.
-MOST_LABELS = 26
-MOST_TICKS = 13
 # The scale reaches at least a moderate size, so that noise does not look large.
 LEAST_REACH = 0.14
 ROW_PIXELS = 34
@@ -32,7 +31,7 @@ TILE = 0.94
 def groups_report(result: GroupsOutcome, reading: Sequence[str] = ()) -> Report:
     """`reading` are lines that define `table`, if it came from no file."""
     plan, table = result.plan, result.plan.table
-    doubts, notes = sort_notes([note for note in say.notes(result) if note != say.SEASONS])
+    doubts, notes = sort_notes(list(say.notes(result)))
     sign, free, basis = plan.sign, DesignColumns(), None
     if sign and sign.is_clear:
         basis = Doubt.of_design(sign.reason, "shuffle the rows freely", free)
@@ -45,14 +44,6 @@ def groups_report(result: GroupsOutcome, reading: Sequence[str] = ()) -> Report:
             f"# Run this in a folder that holds the table as {table.name!r}.",
             f"table = {read_call(table.name, table.trace.given)}",
         ]
-    rows = [say.cells(pair, result.level) for pair in result.ranking]
-    ranking = Table(say.HEADS, rows, [pair.differs for pair in result.ranking], key="comparisons")
-    which = (
-        "Each p is adjusted for all the comparisons, by Holm's rule: the chance that any is "
-        f"marked wrongly is at most {100 * result.level:g}%."
-    )
-    fold = Fold(f"All {count(len(rows), 'comparison')}, with p", [ranking], True, key="comparisons")
-    picture = Picture("The sizes", partial(groups_chart, result), key="groups-picture")
     sizes = ", ".join(f"{name} ({count(rows, 'row')})" for name, rows in plan.sizes.items())
     again = "In Python, result.compare(first, second) then gives the full comparison of any pair."
     lines = reading or ["# table is the DataFrame."]
@@ -67,10 +58,7 @@ def groups_report(result: GroupsOutcome, reading: Sequence[str] = ()) -> Report:
         basis=basis,
         doubts=doubts,
         about=_about(result),
-        sections=[
-            Section("how-much", "How much", _key(result), [picture]),
-            Section("which", "Which differ", which, [fold], "*; p is adjusted for all comparisons"),
-        ],
+        sections=_sections(result),
         notes=notes,
         appendix=[
             plan_section(plan.columns, opening=f"{sizes}."),
@@ -80,12 +68,38 @@ def groups_report(result: GroupsOutcome, reading: Sequence[str] = ()) -> Report:
     )
 
 
+def _sections(result: GroupsOutcome) -> list[Section]:
+    heads, rows = say.HEADS, [say.cells(pair, result.level) for pair in result.ranking]
+    if result.series:
+        # A series has differences in units, and no need to wait for its sizes.
+        heads = (*heads[:3], heads[4], "Its difference (95% interval)")
+        gaps = (periods.lead_difference(pair, result) for pair in result.ranking)
+        rows = [(*row[:3], row[4], gap) for row, gap in zip(rows, gaps, strict=True)]
+    ranking = Table(heads, rows, [pair.differs for pair in result.ranking], key="comparisons")
+    how = "and columns" if result.series else "by Holm's rule"
+    which = (
+        f"Each p is adjusted for all the comparisons {how}: the chance that any is marked wrongly "
+        f"is {'about' if result.plan.is_series else 'at most'} {100 * result.level:g}%."
+    )
+    fold = Fold(f"All {count(len(rows), 'comparison')}, with p", [ranking], True, key="comparisons")
+    last = Section("which", "Which differ", which, [fold], "*; p is adjusted for all comparisons")
+    if result.plan.every:
+        return [changes_section(result), last] if result.tracks else []
+    picture = Picture("The sizes", partial(groups_chart, result), key="groups-picture")
+    return [Section("how-much", "How much", _key(result), [picture]), last]
+
+
 def _about(result: GroupsOutcome) -> str:
     plan = result.plan
     design = [f"{key}={value!r}" for key, value in plan.design.settings.items()]
     if plan.is_series:
         design = ["rows shuffled in blocks of time, so p is approximate"]
     size = count(sum(plan.sizes.values()), "row"), count(len(plan.settings["columns"]), "column")
+    if series := result.series:
+        rhythms = [f"allowing for the {' and the '.join(series.steps.rhythms)}"]
+        simulated = f"{result.n_resamples:,} series simulated from its memory, so p is approximate"
+        means = f"means of each {series.steps.unit}", *rhythms * bool(series.steps.rhythms)
+        return ", ".join([*size, *means, *[simulated] * result.decided, f"seed {result.seed}"])
     shuffles = f"up to {count(result.n_resamples, 'shuffle')} for each comparison"
     return ", ".join(
         [*size, METHODS[result.method].title, shuffles, *design, f"seed {result.seed}"]
@@ -105,11 +119,13 @@ def _key(result: GroupsOutcome) -> str:
 
 def groups_chart(result: GroupsOutcome) -> Chart:
     pairs, plan = result.ranking, result.plan
+    if plan.every and result.tracks:
+        return changes_chart(result)
     sizes = np.array([pair.size for pair in pairs])
     reach, lines = max(*sizes, LEAST_REACH), (say.cells(pair, result.level) for pair in pairs)
     points: dict[str, Any] = {
         "color": [ACCENT if pair.differs else NEUTRAL for pair in pairs],
-        "labels": [_label(pair, plan.has_choice or bool(plan.every)) for pair in pairs],
+        "labels": [_label(pair, plan.has_choice) for pair in pairs],
         "hover": ["\n".join(map(": ".join, zip(say.HEADS, cells, strict=True))) for cells in lines],
         "picks": list(range(len(pairs))),
     }
@@ -117,8 +133,6 @@ def groups_chart(result: GroupsOutcome) -> Chart:
         # The root gives room to the small sizes.
         return _map(result, points | {"opacity": (0.1 + 0.4 * np.sqrt(sizes / reach)).tolist()})
     ticks = number_ticks(0, reach, "{:g}".format)
-    if plan.every:
-        return _line(result, points, Axis((-0.12 * reach, 1.15 * reach), ticks, "Size", True))
     rows = Axis((len(pairs) - 0.5, -0.5), named([pair.second for pair in pairs], say.NAME_WIDTH))
     bars = Mark("lying bars", sizes, range(len(pairs)), **points)
     across = Axis((0, 1.3 * reach), ticks, "Size", True)
@@ -156,16 +170,3 @@ def _map(result: GroupsOutcome, points: dict[str, Any]) -> Chart:
     ends, ticks = (-0.5, len(names) - 0.5), named(names, say.NAME_WIDTH)
     height = max(ROW_PIXELS * len(names) + 70, 280)
     return Chart([tiles], Axis(ends, ticks), Axis(ends[::-1], ticks), height=height)
-
-
-def _line(result: GroupsOutcome, points: dict[str, Any], up: Axis) -> Chart:
-    names, pairs = list(result.plan.sizes), result.ranking
-    places, known = [names.index(pair.second) for pair in pairs], np.full(len(names), np.nan)
-    known[places] = [pair.size if pair.effect else np.nan for pair in pairs]
-    symbols = ["circle" if p.differs else "circle-open" if p.decided else "x-open" for p in pairs]
-    points |= {"size": 12} if len(pairs) <= MOST_LABELS else {"size": 7, "labels": ()}
-    dots = Mark("dots", places, [pair.size for pair in pairs], opacity=1, symbols=symbols, **points)
-    ticks = dict(list(named(names).items())[:: -(-len(names) // MOST_TICKS)])
-    reference = Rule(names.index(str(result.plan.reference)), "reference", dashed=True)
-    marks = [Mark("line", range(len(names)), known, size=1.5), dots]
-    return Chart(marks, Axis((-0.6, len(names) - 0.4), ticks), up, [reference], 380)

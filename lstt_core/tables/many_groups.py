@@ -1,7 +1,8 @@
 """Which groups there are, which of them are compared, and the one column plan for them all."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, field, replace
-from itertools import combinations
+from itertools import combinations, pairwise
 from typing import Any
 
 import numpy as np
@@ -9,12 +10,13 @@ import pandas as pd
 
 from lstt_core.base.errors import InputError
 from lstt_core.base.matching import find_name
-from lstt_core.base.notes import Note, of_kind
-from lstt_core.base.wording import count, names, quoted
+from lstt_core.base.notes import Note, discreet, of_kind
+from lstt_core.base.wording import count, match_key, names, quoted
 from lstt_core.design.free import MIN_ROWS
 from lstt_core.design.roles import ROLES, DesignColumns
 from lstt_core.reading.frames import distinct_names
 from lstt_core.reading.read import Table
+from lstt_core.samples.variables import TypedColumn
 from lstt_core.tables.arrange import resolved
 from lstt_core.tables.column import Column
 from lstt_core.tables.from_files import find_period, split_periods, split_table
@@ -24,12 +26,17 @@ from lstt_core.tables.kinds import infer_kind
 from lstt_core.tables.periods import CALENDAR, calendar_columns, periods_of, stamps_of
 from lstt_core.tables.plan import ColumnPlan, plan_columns
 from lstt_core.tables.signs import Sign
+from lstt_core.tables.steps import Steps, steps_of
 from lstt_core.tables.two_tables import TwoTables
 
 # Twenty groups make 190 pairs. Against a reference, a year of days fits.
 MAX_GROUPS, MAX_AGAINST_REFERENCE = 20, 400
 # Blocks of time need at least this many time stamps in a period.
 FEWEST_STAMPS = 5
+# The default reference has at least this share of a usual period's steps.
+FULL_ENOUGH = 2 / 3
+# The references that move along with the period.
+PREVIOUS, YEAR_BEFORE = "previous", "year before"
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,12 +54,28 @@ class GroupsPlan:
     short: frozenset[str] = frozenset()
     sign: Sign | None = None  # as in a `ColumnPlan`; it is read from the two largest groups
     asked: dict[str, Any] = field(default_factory=dict)  # the choices that the user made
+    unseen: tuple[Column, ...] = field(default=(), repr=False)  # as in a `ColumnPlan`
+    # If the periods are one series: its clock, with the rows in the order of the `columns`.
+    steps: Steps | None = field(default=None, repr=False)
 
     @property
     def pairs(self) -> list[tuple[str, str]]:
         if self.reference is None:
             return list(combinations(self.sizes, 2))
+        if self.every and self.reference == PREVIOUS:
+            return list(pairwise(self.sizes))
+        if self.every and self.reference == YEAR_BEFORE:
+            return years_apart(self.sizes)
         return [(self.reference, name) for name in self.sizes if name != self.reference]
+
+    @property
+    def numbered_pairs(self) -> list[tuple[int, int]]:
+        places = {name: place for place, name in enumerate(self.sizes)}
+        return [(places[first], places[second]) for first, second in self.pairs]
+
+    def typed(self) -> list[TypedColumn]:
+        """The used columns, with the rows of all groups."""
+        return [column.typed(MIN_ROWS) for column in self.columns if column.used]
 
     @property
     def settings(self) -> dict[str, Any]:
@@ -112,24 +135,33 @@ def plan_groups(
     design = DesignColumns.of(
         **{key: choices.pop(key) for key in {*ROLES, "independent"} & {*choices}}
     )
-    stamps = stamps_of(frame[group]) if every else None
-    if every and design.is_unsaid:
-        design = DesignColumns.in_time(group)
-    elif every and design and not design.is_timed:
-        text = "Under this design the rows do not count as a time series, so p may be too small"
-        notes.append(Note(f"{text} if neighbouring times resemble each other.", "caution"))
-    short: frozenset[str] = frozenset()
-    if stamps is not None and design == DesignColumns.in_time(group):
-        distinct = pd.Series(stamps).groupby(labels, observed=True).nunique()
-        short = frozenset(distinct.index[distinct < FEWEST_STAMPS])
-    if reference is not None:
+    place = pd.Index(list(sizes), dtype=object).get_indexer(labels.categories)
+    place = np.where(labels.codes < 0, -1, place[labels.codes])
+    steps, short = None, frozenset[str]()
+    if every:
+        steps = steps_of(stamps_of(frame[group])[place >= 0], place[place >= 0], every)
+        lengths = dict(zip(sizes, np.bincount(steps.period + 1)[1:], strict=True))
+        reference = _reference(reference, lengths, group, every)
+        usual = np.median(list(lengths.values()))
+        if design.is_unsaid or design == DesignColumns.in_time(group):
+            # Snapshots, with one time stamp each, are groups like any others.
+            design = DesignColumns.in_time(group) if usual > 1 else DesignColumns.of()
+        elif design and not design.is_timed and usual > 1:
+            text = "Under this design the rows do not count as a time series, so p may be too small"
+            notes.append(Note(f"{text} if neighbouring times resemble each other.", "caution"))
+        if design == DesignColumns.in_time(group):
+            short = frozenset(name for name in sizes if lengths[name] < FEWEST_STAMPS)
+        else:
+            steps = None
+    elif reference is not None:
         reference = find_period(reference, sizes, group, every)
-    elif every:
-        reference = next((name for name in sizes if name not in short), next(iter(sizes)))
 
     # The kinds come from all rows. One group against the rest also shows IDs that lie in one.
-    first = str(reference or next(iter(sizes)))
-    sides = labels == first, labels.isin(list(sizes)) & (labels != first)
+    first = str(reference if reference in sizes else next(iter(sizes)))
+    sides = labels == first, (place >= 0) & (labels != first)
+    if steps is not None:
+        order = np.argsort(sides[1][place >= 0], kind="stable")
+        steps = replace(steps, of_row=steps.of_row[order], hour=steps.hour[order])
     kept = frame if every else frame.drop(columns=group)
     tables = TwoTables(kept[sides[0]], kept[sides[1]], (first, "the others"))
     if group in map(str, design.reasons) and not every:
@@ -137,7 +169,7 @@ def plan_groups(
     sign = None
     if design.is_unsaid:
         largest = sorted(sizes, key=lambda name: -sizes[name])[:2]
-        a, b = (kept[labels == name] for name in sizes if name in largest)
+        a, b = (frame[labels == name].drop(columns=group) for name in sizes if name in largest)
         sign = plan_columns(TwoTables(a, b), **choices).sign
     design = resolved(sign.design if sign and sign.is_clear else design, tables)
     aside = calendar_columns(frame, group) if every else {}
@@ -156,11 +188,33 @@ def plan_groups(
         None if reference is None else str(reference),
         whole.columns,
         design,
-        tuple(notes),
+        tuple(discreet(notes, whole.withheld)),
         short,
         sign,
         dict(whole.asked),
+        tuple(whole.unseen),
+        steps,
     )
+
+
+def years_apart(periods: Collection[str]) -> list[tuple[str, str]]:
+    """Each period after the one of a year before. Their names begin with the year."""
+    pairs = ((f"{int(name[:4]) - 1}{name[4:]}", name) for name in periods)
+    return [pair for pair in pairs if pair[0] in periods]
+
+
+def _reference(given: object, lengths: dict[str, int], group: str, every: str) -> str:
+    """By default the first period that is not cut short. `lengths` counts their steps."""
+    if given is None:
+        usual = np.median(list(lengths.values()))
+        return next(name for name, steps in lengths.items() if steps >= usual * FULL_ENOUGH)
+    word = match_key(given).replace("-", " ")
+    if word == YEAR_BEFORE and not years_apart(lengths):
+        raise InputError(
+            f"No {every} of {quoted(group)} has one a year before it. Choose a period as the "
+            f"reference, or {quoted(PREVIOUS)}."
+        )
+    return word if word in (PREVIOUS, YEAR_BEFORE) else find_period(given, lengths, group, every)
 
 
 def _sizes(

@@ -15,9 +15,9 @@ def upload(page, frame, path, offer):
     expect(page.locator(".verdict")).to_be_visible()
 
 
-def click_point(page, number):
+def click_point(page, number, key="groups-picture"):
     settle(page)
-    point = page.locator(".st-key-groups-picture .point").nth(number)
+    point = page.locator(f".st-key-{key} .point").nth(number)
     point.scroll_into_view_if_needed()
     box = point.bounding_box()
     page.mouse.move(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2, steps=3)
@@ -49,16 +49,20 @@ def test_periods_and_a_pair_of_them(visit, tmp_path):
     days = pd.date_range("2023-01-01", "2023-12-31")
     level = np.random.default_rng(0).normal(2.0 * (days.quarter == 4)).round(2)
     page = visit("/compare")
-    frame = pd.DataFrame({"day": days, "quarter": days.quarter, "level": level})
+    other = np.random.default_rng(1).normal(size=len(days)).round(2)
+    frame = pd.DataFrame({"day": days, "quarter": days.quarter, "level": level, "<i>y": other})
     upload(page, frame, tmp_path / "t.csv", "Cut day into periods")
-    Workbench(page).choose("Cut by", "quarter")
-    expect(page.locator(".verdict h1")).to_have_text("1 of 3 quarters differs from 2023-Q1")
+    expect(page.locator(".verdict h1")).to_contain_text("From October on, level is")
     expect(page.locator(".notes")).to_contain_text("'quarter' (only a restatement of the calendar)")
 
-    click_point(page, 2)
-    expect(page.locator(".verdict h1")).to_have_text("2023-Q1 and 2023-Q4 differ")
-    expect(page.locator(".finding h3")).to_have_text(["level"])
-    expect(page.get_by_test_id("stMain")).to_contain_text("blocks")
+    click_point(page, 12, "changes")
+    expect(page.locator(".st-key-periods-cell h2")).to_have_text("<i>y over time")
+    Workbench(page).press("Open January and March as two tables")
+    found = "No difference found in <i>y between January and March"
+    expect(page.locator(".verdict h1")).to_have_text([found])
+    expect(page.locator(".finding h3")).to_have_text(["<i>y", "level"])
+    Workbench(page).press("Back to all months")
+    expect(page.locator(".verdict h1")).to_contain_text("From October on")
 
 
 def test_the_address_restores_all_groups_of_an_example(visit):

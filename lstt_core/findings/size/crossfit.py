@@ -44,10 +44,11 @@ def has_size(design: Design) -> bool:
 
 
 class CrossFit(Work):
-    """Its units are the FOLDS."""
+    """Its units are the FOLDS. One that `is_quick` grows no trees, which take most of the time."""
 
-    def __init__(self, samples: Samples, rows: Rows) -> None:
+    def __init__(self, samples: Samples, rows: Rows, is_quick: bool = False) -> None:
         super().__init__()
+        self.is_quick = is_quick
         self.samples, self.rows, self._done = samples, rows, 0
         self.log_ratio = np.zeros(len(rows))
         self.notes = []
@@ -83,7 +84,7 @@ class CrossFit(Work):
         is_flag = np.append(self._warp.is_flag, np.ones(strata.n_flags, dtype=bool))
         ridge = fit_best(points, training, screen(points, is_flag, training))
         trees = None
-        if training.effective_rows >= boosting.FEWEST_ROWS:
+        if training.effective_rows >= boosting.FEWEST_ROWS and not self.is_quick:
             trees = boosting.boost(self._bins, training, ridge.left_out)
         for block in np.array_split(np.sort(held.both), len(held) // (8 * BLOCK_ROWS) + 1):
             found = ridge.log_ratio(self._points(block, ridge.basis.columns, offsets))

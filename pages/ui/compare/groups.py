@@ -12,6 +12,7 @@ from streamlit.delta_generator import DeltaGenerator
 from lstt_core.base.errors import InputError
 from lstt_core.base.matching import match_names
 from lstt_core.findings.groups import GroupsJob, GroupsOutcome
+from lstt_core.findings.over_time import SeriesJob, start_groups
 from lstt_core.render.groups_record import groups_record
 from lstt_core.render.html import part
 from lstt_core.report.groups import groups_report
@@ -20,7 +21,7 @@ from lstt_core.workbench.sources import FromExample, Source
 from lstt_core.workbench.view import Settings
 from pages.ui.common.state import remember
 from pages.ui.common.text import show_error
-from pages.ui.compare import screen
+from pages.ui.compare import periods, screen
 from pages.ui.compare.overview import OVERVIEW_KEY, REFERENCE_KEY, Split
 from pages.ui.compare.run import finished
 from pages.ui.data import example_picker
@@ -49,7 +50,7 @@ def show_groups(split: Split, data: Data, test: Settings) -> None:
     clicks = _opening("groups-picture", _clicked, "points", result, data.spec)
     ticks = _opening("groups-ranking", lambda s: s.selection.rows, "single-row", result, data.spec)
     ticks |= {"key": "groups-ranking", "alt": "The comparisons"}
-    controls = {
+    controls: screen.Controls = {
         ("picture", "groups-picture"): partial(
             screen.picture, hint="Click one to open that pair.", **clicks
         ),
@@ -57,7 +58,12 @@ def show_groups(split: Split, data: Data, test: Settings) -> None:
             screen.grid, hint="Tick a row to open that pair.", **ticks
         ),
     }
+    is_over_time = bool(result.plan.every and result.tracks)
+    if is_over_time:
+        controls = periods.controls(result)
     with place.container():
+        if is_over_time and periods.show_opened(result):
+            return
         st.html(part("verdict", report))
         with st.container(horizontal=True, vertical_alignment="center"):
             screen.design_buttons(report, data.spec)
@@ -76,9 +82,9 @@ def _run(split: Split, data: Data, test: Settings, place: DeltaGenerator) -> Gro
     # The usual number stands for "as many as these comparisons need".
     shuffles = None if test.shuffles == Settings.shuffles else test.shuffles
 
-    def start() -> GroupsJob:
+    def start() -> GroupsJob | SeriesJob:
         plan = plan_groups(split.table, split.group, reference, split.every, **keywords)
-        return GroupsJob(plan, test.method, test.level, shuffles, test.seed)
+        return start_groups(plan, test.method, test.level, shuffles, test.seed)
 
     identity = (split.table, split.group, split.every, reference, repr(keywords), test)
     job = finished("groups", identity, start, place)

@@ -6,7 +6,13 @@ import streamlit as st
 
 from lstt_core.phrasebook.groups import short
 from lstt_core.reading.read import Table
-from lstt_core.tables.many_groups import MAX_AGAINST_REFERENCE, MAX_GROUPS
+from lstt_core.tables.many_groups import (
+    MAX_AGAINST_REFERENCE,
+    MAX_GROUPS,
+    PREVIOUS,
+    YEAR_BEFORE,
+    years_apart,
+)
 from lstt_core.workbench.sources import FromExample, example_groups, example_table
 from lstt_core.workbench.view import Settings
 from pages.ui.common.state import kept, remember
@@ -29,7 +35,7 @@ class Split:
 def choose_overview(data: Data, test: Settings) -> Split | None:
     """The switch between all groups and two of them. Returns the groups if all are chosen."""
     state, split = st.session_state, _split(data)
-    if split is None or len(split.names) <= 2:
+    if split is None or len(split.names) <= (1 if split.every else 2):
         state[OVERVIEW_KEY] = False
         return None
     # An upload opens on all its groups, an example on its question. Picking P or Q means two.
@@ -88,14 +94,17 @@ def _split(data: Data) -> Split | None:
 def _choose_reference(split: Split) -> None:
     """None is all pairs, or among periods the first full one."""
     may_be_none = split.every or len(split.names) <= MAX_GROUPS
-    options = [*([None] if may_be_none else []), *split.names[:MAX_AGAINST_REFERENCE]]
+    moving = [PREVIOUS, *[YEAR_BEFORE] * bool(years_apart(split.names))] if split.every else []
+    options = [*([None] if may_be_none else []), *moving, *split.names[:MAX_AGAINST_REFERENCE]]
     if st.session_state.get(REFERENCE_KEY) not in options:
         st.session_state[REFERENCE_KEY] = options[0]
     default = f"Against the first {split.every}" if split.every else "Every pair"
+    words = {None: default, PREVIOUS: f"Against the {split.every} before"}
+    words[YEAR_BEFORE] = "Against a year before"
     st.selectbox(
         "Reference",
         options,
-        format_func=lambda name: default if name is None else f"Against {short(name)}",
+        format_func=lambda name: f"Against {short(name)}" if name in split.names else words[name],
         placeholder=default,
         label_visibility="collapsed",
         width=240,

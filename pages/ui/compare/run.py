@@ -11,6 +11,7 @@ from streamlit.delta_generator import DeltaGenerator
 
 from lstt_core.base.work import duration, interruptible
 from lstt_core.findings.groups import GroupsJob
+from lstt_core.findings.over_time import SeriesJob
 from lstt_core.findings.two_tables import Job
 from lstt_core.stats.methods import COMPARE_METHOD
 from lstt_core.workbench.view import Settings
@@ -20,7 +21,7 @@ from pages.ui.common.widgets import choose_method, choose_run
 # A run that is expected to take longer waits for a click.
 PATIENCE_SECONDS = 10.0
 
-AnyJob = TypeVar("AnyJob", Job, GroupsJob)
+AnyJob = TypeVar("AnyJob", Job, GroupsJob | SeriesJob)
 
 
 @dataclass
@@ -81,12 +82,12 @@ def finished(
     return job
 
 
-def _progress(doing: str, job: Job | GroupsJob) -> str:
+def _progress(doing: str, job: Job | GroupsJob | SeriesJob) -> str:
     left = job.forecast()
     return doing if math.isnan(left) else f"{doing}, with about {duration(left)} left"
 
 
-def _watch(job: Job | GroupsJob, run: Run) -> None:
+def _watch(job: Job | GroupsJob | SeriesJob, run: Run) -> None:
     """Each update of the bar lets Streamlit interrupt the run, which keeps what it has."""
     bar = st.progress(run.share, "Comparing")
     st.button("Pause", on_click=run.set, args=("paused",))

@@ -35,7 +35,7 @@ def ask(source: Source, tables: TwoTables) -> DesignColumns:
     if (own := own_answer(source)) is None:
         return DesignColumns()
     state, given, sign = st.session_state, given_answer(source), None
-    if tables.origin and tables.origin.every:
+    if tables.origin and tables.origin.every and tables.a[tables.origin.group].nunique() > 1:
         own = DesignColumns.in_time(str(tables.origin.group))
     said = answer = own if given is None else given
     if said.is_unsaid:

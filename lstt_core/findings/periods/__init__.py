@@ -1,0 +1,1 @@
+"""Change over time, judged by what the whole series knows of its own memory."""
