@@ -37,6 +37,8 @@ class Measure:
             in_seconds = variable.is_date or variable.unit == "s"
             is_amount = not (variable.is_date or (variable.values < 0).any())
             return cls(variable.name, variable.title, "mean", None, (), in_seconds, is_amount)
+        if variable.mark:
+            return cls(variable.name, variable.name, "share", variable.part)
         return cls(variable.name, variable.title, "share", (variable.levels or ())[code])
 
     @property

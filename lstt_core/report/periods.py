@@ -116,7 +116,13 @@ def cell_report(track: Track, change: Change, result: GroupsOutcome) -> Report:
     cards = []
     for own in sorted(result.tracks, key=lambda other: other is not track):
         if (column := columns.get(own.measure.column)) and (one := own.changes.get(change.pair)):
-            part = next((p for p in column.parts if p.title == own.measure.title), column.parts[0])
+            told = one.shift.measure
+            parts = (
+                p
+                for p in column.parts
+                if p.part and (p.part == told.level or p.title == told.title)
+            )
+            part = next(parts, column.parts[0])
             words = say.figures(one.shift, one.pair, result.plan) or "It has no mean to compare."
             pvalue = format_pvalue(one.pvalue, result.level)
             chart = partial(_both_tables, part, names)
