@@ -1,25 +1,41 @@
 """Intervals, adjusting and equivalence, at level 0.05. The results are in docs/effects.md."""
 
 from collections.abc import Callable
-from functools import partial
-from typing import Any
+from functools import cache, partial
+from typing import Any, get_args
 
 import click
 import numpy as np
 from numpy.random import Generator
 from scipy import signal, special
 
-from benchmarks.rates import Trials, print_header, print_row
+from benchmarks import planted_problems
+from benchmarks.rates import LEVEL, Trials, print_header, print_row
 from lstt_core.base.arrays import FloatArray
+from lstt_core.design.collection import Collection, Held, matches
 from lstt_core.design.free import Design
 from lstt_core.design.of_arrays import collection_of
 from lstt_core.findings.differences import column_difference
-from lstt_core.samples.samples import as_samples
+from lstt_core.findings.equivalence import Answer, Margin, equivalence
+from lstt_core.samples.samples import Samples, as_samples
 from lstt_core.samples.variables import TypedColumn, Variable
+from lstt_core.stats.aggregated.pool import normal_scores
+from lstt_core.stats.methods import COMPARE_METHOD, start_run
+from lstt_core.tables.plan import plan_columns
+from lstt_core.tables.two_tables import TwoTables
 
 # A's and B's standard normal values, and the keywords of their design.
 Noise = tuple[FloatArray, FloatArray, dict[str, Any]]
-SHIFT, LEVELS = 0.5, 10
+SHIFT, LEVELS, ROWS, SHUFFLES = 0.5, 10, 1000, 39
+# Rows a side, the margin, and B's true shift and spread.
+MARGINS: list[tuple[int, Margin, float, float]] = [
+    (100, 0.5, 0.5, 1),
+    (100, {"y": 0.5}, 0.5, 1),
+    (3000, 0.2, 0.2, 1),
+    (3000, 0.2, 0, np.exp(0.2)),
+    (3000, 0.2, 0, 1),
+    (100, 0.5, 0, 2),
+]
 
 
 def free(rng: Generator) -> Noise:
@@ -88,7 +104,75 @@ def coverage(trials: Callable[[int], Trials]) -> None:
         print_row([name, *trials(2000).rates(name, partial(covers, noise))])
 
 
-PARTS = {"coverage": coverage}
+@cache
+def typed_columns(name: str) -> tuple[TypedColumn, ...]:
+    """A table is planned once, since that takes a third as long as a trial."""
+    table = planted_problems.load(name)
+    halves = TwoTables(table.iloc[: len(table) // 2], table.iloc[len(table) // 2 :])
+    return plan_columns(halves, independent=True).samples().table
+
+
+def confounded(held: int, shift: float, rng: Generator) -> tuple[Samples, float]:
+    """Real rows, whose chance of being in B depends on `held` columns. B moves another number."""
+    table = typed_columns(rng.choice(list(planted_problems.TABLES["tuning"])))
+    rows = rng.choice(len(table[0].parts[0].values), ROWS, replace=False)
+    numbers = [one for one in table if _is_number(one.parts[0])]
+    first, moved = (numbers[i] for i in rng.choice(len(numbers), 2, replace=False))
+    others = [table[i] for i in rng.permutation(len(table)) if table[i] not in (first, moved)]
+    fixed = [one.parts[0] for one in (first, *others[: held - 1])]
+    g = [normal_scores(np.nan_to_num(one.values[rows], nan=-1)) for one in fixed]
+    odds = sum(g) / np.sqrt(held) + 0.4 * (g[0] ** 2 - 1) + (0.4 * g[0] * g[1] if held > 1 else 0)
+    in_b = rng.random(ROWS) < special.expit(odds)
+    rows, m = np.r_[rows[~in_b], rows[in_b]], int((~in_b).sum())
+    compared = [one.take(rows, m) for one in (moved, *others[held - 1 :])]
+    values = compared[0].parts[0].values
+    values[m:] += (truth := shift * float(np.nanstd(values)))
+    columns = tuple(Held(one.values[rows], one.levels is not None) for one in fixed)
+    collection = Collection(m, {"adjust": matches(columns)}, held=columns)
+    return Samples.of_columns(compared).under(collection), truth
+
+
+def _is_number(variable: Variable) -> bool:
+    return variable.levels is None and len(np.unique(variable.values)) > planted_problems.FEW_VALUES
+
+
+def adjusted(held: int, shift: float, rng: Generator) -> list[bool]:
+    """Whether the test rejects, and whether the moved column's interval has the truth."""
+    samples, truth = confounded(held, shift, rng)
+    low, high = column_difference(samples.table[0], samples.design).interval
+    run = start_run(COMPARE_METHOD, samples, rng)
+    return [run.rejects(LEVEL, SHUFFLES), low <= truth <= high]
+
+
+def adjusting(shift: float, count: int, trials: Callable[[int], Trials]) -> None:
+    print_header("columns held fixed", "rejections", "coverage")
+    for held in (1, 2, 4):
+        rates = trials(count).rates(f"{held} held", partial(adjusted, held, shift))
+        print_row([str(held), *rates])
+
+
+def is_equivalent(
+    rows: int, margin: Margin, shift: float, spread: float, rng: Generator
+) -> list[bool]:
+    """Without the size's veto, which could only say "equivalent" less often."""
+    values = np.r_[rng.normal(size=rows), rng.normal(shift, spread, rows)]
+    found = equivalence([column(values, rows)], Design(rows, rows), margin, LEVEL, 0.0)
+    return [found.answer == answer for answer in get_args(Answer)]
+
+
+def margins(trials: Callable[[int], Trials]) -> None:
+    print_header("rows a side", "margin", "shift", "ratio of SDs", *get_args(Answer))
+    for case in MARGINS:
+        rates = trials(2000).rates(str(case), partial(is_equivalent, *case))
+        print_row([*(f"{one:g}" if np.isscalar(one) else str(one) for one in case), *rates])
+
+
+PARTS: dict[str, Callable[[Callable[[int], Trials]], None]] = {
+    "coverage": coverage,
+    "level": partial(adjusting, 0.0, 1000),
+    "power": partial(adjusting, 0.2, 100),
+    "equivalence": margins,
+}
 
 
 @click.command(help=__doc__)
@@ -97,7 +181,7 @@ PARTS = {"coverage": coverage}
 @click.option("--seed", default=0, show_default=True)
 @click.option("--workers", default=-1)
 def main(part: str, trials: int | None, seed: int, workers: int) -> None:
-    PARTS[part](lambda usual: Trials(trials or usual, 39, seed, workers))
+    PARTS[part](lambda usual: Trials(trials or usual, SHUFFLES, seed, workers))
 
 
 if __name__ == "__main__":

@@ -5,6 +5,7 @@ from pathlib import Path
 import streamlit as st
 
 from lstt_core.render.html import part
+from pages.ui.compare.asks import choose_held
 from pages.ui.compare.door import door, introduce
 from pages.ui.compare.groups import show_groups
 from pages.ui.compare.link import follow_view, open_link
@@ -19,6 +20,8 @@ with st.container(key="compare-data"):
     for note in open_link():
         st.warning(note, icon=":material/link:")
     data = choose_data(door=door, designs=True)
+data = data and choose_held(data)
+margins = st.sidebar.container()
 test = choose_test()
 split = choose_overview(data, test) if data else None
 follow_view(data, test)
@@ -28,4 +31,4 @@ with while_wanted():
         show_groups(split, data, test)
     elif data:
         introduce(data.spec)
-        show_comparison(data, test)
+        show_comparison(data, test, margins)

@@ -17,6 +17,7 @@ from lstt_core.base.wording import listing
 from lstt_core.base.work import Progress
 from lstt_core.base.workers import Workers
 from lstt_core.design.roles import ROLES
+from lstt_core.findings.equivalence import Margin, check_margin
 from lstt_core.findings.two_tables import Job
 from lstt_core.numerics.seeds import RandomSource
 from lstt_core.ratio.settings import ClassicSettings
@@ -35,6 +36,7 @@ _OTHER_WORDS = {
     "alpha": "level",
     "permutations": "n_resamples",
     "strata": "within",
+    "covariates": "adjust",
     "n_jobs": "workers",
 }
 
@@ -59,6 +61,8 @@ def compare(
     within: str | Sequence[str] | None = None,
     time: str | bool | None = None,
     count: str | None = None,
+    adjust: str | Sequence[str] | None = None,
+    margin: Margin | None = None,
     level: float = 0.05,
     n_resamples: int = 999,
     rng: RandomSource = None,
@@ -88,6 +92,9 @@ def compare(
         within: One column or several. Rows are compared only with those of the same values.
         time: The column of dates or numbers that orders the rows, or True for A's and then B's.
         count: The column that says how many cases each row stands for.
+        adjust: One column or several, numbers too. They are held fixed, and not compared.
+        margin: Also test for equivalence: within so many standard deviations, or within
+            {column: amount} in the columns' own units. A share's amount is in points.
         level: The chance of a false alarm, for the verdict and again for all findings together.
         n_resamples: The number of shuffles.
         rng: A seed or a numpy Generator. The result's `.seed` repeats the run.
@@ -104,9 +111,10 @@ def compare(
     planning, options = sorted_keywords(compare, locals())
     level = check_level(level)
     plan = plan_columns(_named(_two_tables(a, b, group, values, every), names), **planning)
+    margin = check_margin(margin, plan)
     job = Job(plan, method, n_resamples, rng, **options)
     job.finish(Workers(workers).count, progress)
-    result = Comparison.of(job.result(level))
+    result = Comparison.of(job.result(level, margin))
     if not result.decided:
         warnings.warn(f"{result.verdict()} Print the result to see more.", NoVerdictWarning, 2)
     return result

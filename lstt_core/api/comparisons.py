@@ -60,8 +60,16 @@ class Comparison(Outcome, Reported):
 
     @cached_property
     def columns(self) -> pd.DataFrame:
-        """One row for each compared column, the strongest evidence first. p is adjusted."""
+        """One row for each compared column, the strongest evidence first. p is adjusted.
+
+        `difference` is `mean_b` less `mean_a`, with the 95% interval from `low` to `high`. For a
+        category these are shares of its `level`, from 0 to 1. Dates are in days.
+        """
         kinds = {"name": "str", **FINDING, "distance": float}
+        kinds |= dict.fromkeys(("mean_a", "mean_b", "difference", "low", "high"), float)
+        kinds["level"] = "str"
+        if self.shuffling.crude:
+            kinds |= dict.fromkeys(("crude", "crude_low", "crude_high"), float)
         return self._frame("columns", kinds).set_index("name").rename_axis("column")
 
     @cached_property
@@ -113,6 +121,10 @@ class Comparison(Outcome, Reported):
         found = self.column_findings[find_name(name, self.columns.index)]
         chart = finding_chart(found, Story(self).names, self.shuffling.noun)
         return figure(chart, printable(found.names[0]))
+
+    def plot_differences(self) -> Any:
+        """The forest plot of the leading columns' differences, as a Plotly figure."""
+        return figure(Story(self).forest().chart())
 
     def plot_map(self) -> Any:
         """The ratio on the leading columns, with both tables' rows, as a Plotly figure."""

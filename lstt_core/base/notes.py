@@ -1,16 +1,19 @@
 """Notes: sentences about a run. Code goes by a note's kind, and never reads its words."""
 
-from collections.abc import Iterable, Iterator, Sequence
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Literal, Self
 
 from lstt_core.base.matching import match_names
+from lstt_core.base.wording import names
 
 # "dependence" is a sign that rows are not independent, "separation" a column that alone tells the
 # tables apart, and "caution" any other doubt about the verdict. "order" says that neighbouring
 # rows are alike, which sorting explains as well. "weights" is a doubt about the importance
-# weights alone. A plain string is a "remark".
-Kind = Literal["remark", "weights", "order", "dependence", "separation", "caution"]
+# weights alone. An "omission" lists the columns left out, and a plain string is a "remark".
+Kind = Literal["remark", "omission", "weights", "order", "dependence", "separation", "caution"]
 DOUBTS: tuple[Kind, ...] = ("dependence", "separation", "caution")
+_PARTICULARS = re.compile(r"'[^']*'|-?\d[\d.,e+-]*")
 
 
 class Note(str):
@@ -39,6 +42,21 @@ def discreet(notes: Iterable[str], withheld: Sequence[str]) -> Iterator[str]:
         if isinstance(note, Note) and note.cells and match_names(note.of or withheld, withheld):
             note = Note(note.replace(note.cells, "…"), note.kind)
         yield note
+
+
+def folded(by_column: Mapping[str, Iterable[str]]) -> Iterator[str]:
+    """Notes that differ only in their names and numbers are told once, from the third on."""
+    alike: dict[str, dict[str, str]] = {}
+    for column, notes in by_column.items():
+        for note in notes:
+            alike.setdefault(_PARTICULARS.sub("", note), {})[column] = note
+    for own in alike.values():
+        first, *others = own
+        if len(others) < 2:
+            yield from own.values()
+        else:
+            text = f"{own[first]} Much the same goes for {names(others, 4)}."
+            yield Note(text, **getattr(own[first], "__dict__", {}))
 
 
 def kind_of(note: str) -> Kind:

@@ -6,6 +6,7 @@ import sys
 import textwrap
 import unicodedata
 from collections.abc import Iterable
+from itertools import zip_longest
 
 MAX_QUOTED = 60
 LINE_WIDTH = 96
@@ -24,6 +25,27 @@ def printable(text: object, width: int = MAX_QUOTED) -> str:
         line = line[: width - 1] + "…"
     # The two joiners are part of Persian words and of emoji.
     return "".join(char if char.isprintable() or char in "\u200c\u200d" else "�" for char in line)
+
+
+def told_apart(texts: Iterable[object], width: int) -> list[str]:
+    """Each as `printable` gives it. Those that would then look alike lose what they share.
+
+    >>> told_apart(["Northern region, east", "Northern region, west", "South"], 12)
+    ['North…east', 'North…west', 'South']
+    """
+    whole = [printable(text, len(str(text)) + 1) for text in texts]
+    short, head = [printable(text, width) for text in whole], width // 2 - 1
+    for cut in {text for text in short if short.count(text) > 1}:
+        own = [place for place, text in enumerate(short) if text == cut]
+        if len(alike := {whole[place] for place in own}) > 1:
+            start = next(i for i, each in enumerate(zip_longest(*alike)) if len(set(each)) > 1)
+            # From the start of the word in which they part, if that leaves room to see it.
+            word = whole[own[0]].rfind(" ", 0, start) + 1
+            start = word if start - word < head - 1 else start
+            ends = told_apart((whole[place][start:] for place in own), max(width - head - 1, 4))
+            for place, end in zip(own, ends, strict=True):
+                short[place] = f"{cut[:head]}…{end}"
+    return short
 
 
 def wrapped(text: str, first: str = "  ") -> str:

@@ -1,12 +1,12 @@
 """How the rows were collected: for each role in use, a code for each pooled row."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
 import numpy as np
 
-from lstt_core.base.arrays import BoolArray, IntArray
+from lstt_core.base.arrays import BoolArray, FloatArray, IntArray
 from lstt_core.base.errors import InputError
 from lstt_core.base.wording import count
 from lstt_core.design.free import MIN_ROWS, Account
@@ -26,6 +26,19 @@ def are_in_turn(in_x: BoolArray) -> bool:
 
 
 @dataclass(frozen=True, eq=False)
+class Held:
+    """A column to hold fixed: numbers, or the codes of levels. NaN is missing."""
+
+    values: FloatArray
+    is_category: bool
+
+
+def matches(held: Iterable[Held]) -> IntArray:
+    """A code for each combination of their values."""
+    return renumbered(*(np.unique(column.values, return_inverse=True)[1] for column in held))
+
+
+@dataclass(frozen=True, eq=False)
 class Collection:
     """`codes` are whole numbers, and −1 is missing. Those of "time" rise with the time.
 
@@ -40,6 +53,8 @@ class Collection:
     notes: tuple[str, ...] = ()
     days: IntArray | None = None  # each row's date, if the times are clock times over many days
     subgroups: tuple[str, ...] = ()  # the name of each code of "within"
+    held: tuple[Held, ...] = ()  # the columns of "adjust", whose codes are their combinations
+    objection: str = ""  # why the design of these codes can give no verdict
 
     @property
     def in_x(self) -> BoolArray:
@@ -87,8 +102,9 @@ class Collection:
             return slice(None), self
         left, m = {role: codes[known] for role, codes in self.codes.items()}, known[: self.m].sum()
         days = None if self.days is None else self.days[known]
+        held = tuple(replace(column, values=column.values[known]) for column in self.held)
         return np.flatnonzero(known), replace(
-            self, m=int(m), codes=left, notes=tuple(notes), days=days
+            self, m=int(m), codes=left, notes=tuple(notes), days=days, held=held
         )
 
     def _matched(self, role: str, known: BoolArray, notes: list[str]) -> BoolArray:
@@ -100,7 +116,7 @@ class Collection:
             raise InputError(
                 f"{found} of {self.name(role)} occurs in both tables, so there is too little to "
                 f"compare {'in pairs' if in_pairs else 'within its values'}. Choose a column "
-                "whose values the tables share."
+                f"whose values the tables share.{' For measurements, use adjust.' * (not in_pairs)}"
             )
         if (lost := known & ~kept).any():
             rows, strata = (

@@ -31,7 +31,13 @@ class Account:
     block_length: int | None = None
     stub: bool = False  # one series is so short that it forced tiny blocks on the other
     too_slow: bool = False  # a series whose blocks are not alike, so that their p means nothing
+    objection: str = ""  # why this design can give no verdict
     subgroups: tuple[str, ...] = ()  # the names of the strata, if they have any
+
+    @property
+    def is_unfit(self) -> bool:
+        """Whether its shuffles and its standard errors mean nothing."""
+        return self.too_slow or bool(self.objection)
 
     def to_dict(self) -> dict[str, Any]:
         return {
@@ -98,6 +104,11 @@ class Design:
 
     @property
     def subgroups(self) -> Subgroups | None:
+        return None
+
+    @property
+    def crude(self) -> "Design | None":
+        """The design that holds nothing fixed, if this one does."""
         return None
 
     @property

@@ -10,9 +10,10 @@ from lstt_core.base.errors import InputError
 from lstt_core.base.notes import Note
 from lstt_core.base.wording import count, listing
 from lstt_core.design.collection import Collection
+from lstt_core.design.contrast import centred
 from lstt_core.design.free import Subgroups
 from lstt_core.design.units import UnitDesign
-from lstt_core.numerics.scaling import group_means, renumbered
+from lstt_core.numerics.scaling import renumbered
 
 # Sizes differ systematically when they lean this many standard errors, and by this share.
 CLEAR_LEAN, LEAST_LEAN = 3.3, 0.1
@@ -122,10 +123,12 @@ class Within(UnitDesign):
         of_rows = self.noun == Within.noun
         return Subgroups(self.stratum, self.is_swap, of_rows, self.account.subgroups, by)
 
+    @property
+    def crude(self) -> UnitDesign:
+        return UnitDesign(self.m, self.unit, np.zeros_like(self.stratum))
+
     def residualise(self, values: FloatArray) -> FloatArray:
-        columns = values.reshape(len(values), -1).T
-        means = np.column_stack([group_means(column, self.stratum) for column in columns])
-        return values - means[self.stratum].reshape(values.shape)
+        return centred(values, self.stratum)
 
 
 class ClustersWithin(Clusters, Within):

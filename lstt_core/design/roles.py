@@ -1,7 +1,7 @@
 """The one table of roles, from which come the keywords, flags, link keys and the app's question."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal, Self
 
 import numpy as np
@@ -9,6 +9,7 @@ import numpy as np
 from lstt_core.base.arrays import FloatArray
 from lstt_core.base.errors import InputError
 from lstt_core.base.wording import listing, printable, shell_word
+from lstt_core.design.adjusted import Adjusted, AdjustedClusters
 from lstt_core.design.collection import Collection
 from lstt_core.design.free import Design
 from lstt_core.design.kinds import Clusters, ClustersWithin, Pairs, Within
@@ -21,9 +22,9 @@ class Role:
     """What a column can say about the collection of the rows."""
 
     design: type[UnitDesign] | None  # None leaves the rows free
-    answer: str  # to "How were the rows collected?"
+    answer: str  # to "How were the rows collected?"; blank if it is asked for apart from that
     does: str  # what its column does
-    cells: Literal["levels", "times", "counts"] = "levels"
+    cells: Literal["levels", "times", "counts", "values"] = "levels"
     by_order: str = ""  # what it means to go by the order of the rows, if that can be
     several: bool = False  # whether it takes more than one column
 
@@ -38,6 +39,7 @@ ROLES = {
     ),
     "cluster": Role(Clusters, "In clusters, as pupils in classes", "names the clusters"),
     "within": Role(Within, "In subgroups, to compare within", "names the subgroups", several=True),
+    "adjust": Role(Adjusted, "", "is held fixed", "values", several=True),
     "time": Role(
         Series,
         "One after another in time",
@@ -50,19 +52,24 @@ ROLES = {
 COMBINATIONS: dict[tuple[str, ...], tuple[type[UnitDesign], str]] = {
     ("paired", "cluster"): (Clusters, "In pairs, inside clusters"),
     ("cluster", "within"): (ClustersWithin, "In clusters, inside subgroups"),
+    ("cluster", "adjust"): (AdjustedClusters, ""),
     ("cluster", "count"): (Clusters, "As counts, in clusters"),
     ("within", "count"): (Within, "As counts, in subgroups"),
 }
 
 
 def answers() -> dict[tuple[str, ...], str]:
+    return {roles: words for roles, words in _designs().items() if words}
+
+
+def _designs() -> dict[tuple[str, ...], str]:
     """Every set of roles that makes a design, with its words."""
     alone = {(key,): role.answer for key, role in ROLES.items()}
     return {(): "Each on its own"} | alone | {k: words for k, (_, words) in COMBINATIONS.items()}
 
 
 def check_combination(roles: Iterable[str]) -> None:
-    if (given := tuple(filter(list(roles).__contains__, ROLES))) not in answers():
+    if (given := tuple(filter(list(roles).__contains__, ROLES))) not in _designs():
         together = listing(" with ".join(keys) for keys in COMBINATIONS)
         raise InputError(f"{listing(given)} cannot be combined. What goes together: {together}.")
 
@@ -99,9 +106,10 @@ class DesignColumns:
         check_combination(columns)
         if not isinstance(free := keywords.get("independent", False), bool | np.bool_):
             raise InputError(f"independent must be True or False, not {printable(repr(free), 40)}.")
-        if free and columns:
-            raise InputError(f"independent cannot be combined with {listing(columns)}. Give one.")
-        return cls(columns, not (free or columns))
+        said = [key for key in columns if ROLES[key].answer]
+        if free and said:
+            raise InputError(f"independent cannot be combined with {listing(said)}. Give one.")
+        return cls(columns, not (free or said))
 
     @classmethod
     def in_time(cls, column: str) -> Self:
@@ -123,6 +131,17 @@ class DesignColumns:
         return [key for key in self.roles if not self.columns[key]]
 
     @property
+    def held(self) -> tuple[str, ...]:
+        return self.columns.get("adjust", ())
+
+    def holding(self, names: Sequence[str]) -> Self:
+        """With these columns held fixed, and no others. Raises InputError if that cannot be."""
+        columns = {key: own for key, own in self.columns.items() if key != "adjust"}
+        columns |= {"adjust": tuple(names)} if names else {}
+        check_combination(columns)
+        return replace(self, columns=columns)
+
+    @property
     def is_timed(self) -> bool:
         return "time" in self.columns
 
@@ -139,7 +158,8 @@ class DesignColumns:
     @property
     def keywords(self) -> dict[str, Any]:
         """As `settings`, but free rows are said to be so."""
-        return self.settings if self or self.is_unsaid else {"independent": True}
+        is_free = not (self.holding(()) or self.is_unsaid)
+        return self.settings | ({"independent": True} if is_free else {})
 
     @property
     def reasons(self) -> dict[str, str]:

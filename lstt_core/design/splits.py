@@ -1,7 +1,7 @@
 """Splits of the pooled rows into m and n. Split 0 is the observed one."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,6 +10,7 @@ from lstt_core.base.arrays import FloatArray, IntArray
 from lstt_core.numerics.seeds import split_keys
 
 _TOP_BIT = np.uint64(1 << 63)
+_BLOCK_ROWS = 4096
 
 
 @dataclass(frozen=True)
@@ -80,6 +81,15 @@ class Labels:
     shares: FloatArray  # X's share of each stratum's rows: (splits, strata), or (1, strata)
     stratum_rows: IntArray  # (strata,)
     stratum: IntArray | None = None  # (rows,), unless there is only one
+    # Orthonormal columns that are held fixed, (rows, terms), and each split's part along them.
+    axes: FloatArray | None = None
+    along: FloatArray | None = None
+
+    def without(self, axes: FloatArray) -> "Labels":
+        """`axes` must have the mean 0 in each stratum."""
+        blocks = (slice(start, start + _BLOCK_ROWS) for start in range(0, len(axes), _BLOCK_ROWS))
+        along = np.sum([self.of(rows) @ axes[rows] for rows in blocks], axis=0)
+        return replace(self, axes=axes, along=along)
 
     @property
     def m(self) -> FloatArray:
@@ -88,13 +98,18 @@ class Labels:
 
     @property
     def squares(self) -> FloatArray:
-        """The sum of the squares of `centred`, shaped like `m`. It is m·n/N in a free design."""
-        return (self.shares * (1 - self.shares) @ self.stratum_rows)[:, None]
+        """The sum of the squares of `centred`: (splits or 1, 1). It is m·n/N in a free design."""
+        squares = (self.shares * (1 - self.shares) @ self.stratum_rows)[:, None]
+        if self.along is None:
+            return squares
+        return np.maximum(squares - (self.along**2).sum(axis=1, keepdims=True), 1e-9)
 
     def centred(self, rows: slice = slice(None)) -> FloatArray:
-        """The labels less their mean in each stratum, so that no stratum's level counts."""
+        """The labels less their mean in each stratum, and less their part along the axes."""
         labels = self.of(rows)
         labels -= self.shares if self.stratum is None else self.shares[:, self.stratum[rows]]
+        if self.along is not None and self.axes is not None:
+            labels -= self.along @ self.axes[rows].T
         return labels
 
     def of(self, rows: slice = slice(None)) -> FloatArray:

@@ -63,6 +63,10 @@ class UnitDesign(Design):
         """The design of these codes. `values` are the pooled rows, and `names` their columns."""
         raise NotImplementedError
 
+    def of_rows(self, rows: IntArray, m: int) -> Self:
+        """The design of these rows alone, of which the first m are X's."""
+        return type(self)(m, self.unit[rows], self.stratum[rows], self.account)
+
     def splits(self, seed: int, indices: Sequence[int]) -> Splits:
         return UnitSplits(seed, self.m, self.n, indices, self)
 
@@ -206,8 +210,7 @@ class UnitRows(Rows):
 
     @property
     def design(self) -> Design:
-        both, whole = self.both, self.whole
-        return type(whole)(len(self.a), whole.unit[both], whole.stratum[both], whole.account)
+        return self.whole.of_rows(self.both, len(self.a))
 
     @property
     def groups(self) -> IntArray:

@@ -113,7 +113,7 @@ def _inside(variable: Variable, design: Design, groups: Subgroups, differs: bool
     if differs and not alone and not (plain and plain[0].aspect in ("location", "share")):
         return plain, even
     side = (np.arange(len(values)) >= design.m).astype(np.intp)
-    crude, adjusted = group_means(values, side, 2), group_means(values, side, 2, design.weights)
+    crude, adjusted = group_means(values, side, 2), np.array(design.contrast(values).means)
     own = group_means(values, 2 * groups.codes + side, 2 * len(groups.is_swap)).reshape(-1, 2)
     aspect, changes = "share" if level else "location", []
     if differs and alone:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from lstt_core.base.arrays import FloatArray
+from lstt_core.base.lazy import cached_property
 from lstt_core.design.contrast import Contrast
 from lstt_core.design.free import Design
 from lstt_core.samples.variables import TypedColumn, Variable
@@ -23,6 +24,7 @@ class Difference:
     code: int | None  # of the level
     contrast: Contrast
     choices: int = 1  # among how many it was picked for moving most
+    crude: "Difference | None" = None  # with nothing held fixed, if the design holds something
 
     @property
     def level(self) -> str | None:
@@ -34,7 +36,11 @@ class Difference:
 
     @property
     def means(self) -> tuple[float, float]:
-        return self.contrast.means
+        a, b = self.contrast.means
+        if self.code is None:
+            return a, b
+        # Rounding, or adjusting, can carry a share just past its ends.
+        return min(max(round(a, 12), 0.0), 1.0), min(max(round(b, 12), 0.0), 1.0)
 
     @property
     def estimate(self) -> float:
@@ -46,19 +52,34 @@ class Difference:
         low, high = self.contrast.interval((1 - CONFIDENCE) / 2 / self.choices)
         return (low, high) if self.code is None else (max(low, -1.0), min(high, 1.0))
 
-    @property
+    def unsure(self, at_all: bool = False) -> "Difference":
+        """Without its intervals, and `at_all` without its own means too."""
+        means = (np.nan, np.nan) if at_all else self.means
+        contrast = Contrast(means, np.nan, 0.0)
+        return replace(self, contrast=contrast, crude=self.crude and self.crude.unsure())
+
+    @cached_property
     def sd(self) -> float:
         """That inside the tables, or of all rows where each table has one value."""
         sides = [side for side in replace(self.variable, values=self.values).known() if len(side)]
         inside = np.mean([side.var(ddof=len(side) > 1) for side in sides] or 0)
-        return float(np.sqrt(inside)) or abs(self.estimate) / 2 or 1.0
+        return float(np.sqrt(inside)) or float(np.nanstd(self.values)) or 1.0
 
 
-def column_difference(column: TypedColumn, design: Design) -> Difference:
-    """That of the level that moved most; and of several parts, that of the clearest."""
-    found = (difference(part, _moved_most(part, design), design) for part in column.parts)
-    choices = sum(len(codes_of(part)) for part in column.parts)
-    return replace(max(found, key=lambda one: abs(one.contrast.score)), choices=choices)
+def column_difference(
+    column: TypedColumn, design: Design, part: Variable | None = None
+) -> Difference:
+    """That of the level that moved most. Of several parts, that of the clearest, unless given."""
+    parts = [part] if part else column.parts
+    each = (difference(one, _moved_most(one, design), design) for one in parts)
+    found = max(each, key=lambda one: abs(one.contrast.score))
+    choices = sum(len(codes_of(one)) for one in column.parts if not one.mark)
+    choices += len(column.extras.labels) if column.extras else 0
+    found = replace(found, choices=choices)
+    if crude := design.crude:
+        plain = difference(found.variable, found.code, crude)
+        found = replace(found, crude=replace(plain, choices=choices))
+    return found.unsure(bool(design.account.objection)) if design.account.is_unfit else found
 
 
 def codes_of(variable: Variable) -> Sequence[int | None]:

@@ -12,8 +12,11 @@ from lstt_core.base.lazy import cached_property
 from lstt_core.base.notes import kind_of
 from lstt_core.base.work import Pace, Stages, Work
 from lstt_core.design.free import Design
+from lstt_core.design.roles import DesignColumns
 from lstt_core.findings.copies import Copies, find_copies
+from lstt_core.findings.differences import Difference, column_difference
 from lstt_core.findings.drift import against_a_walk
+from lstt_core.findings.equivalence import Equivalence, Margin, equivalence
 from lstt_core.findings.regions import Region
 from lstt_core.findings.search import Finding, Search
 from lstt_core.findings.size.balance import Balance, measure_balance
@@ -46,6 +49,9 @@ class Outcome:
     log_ratio: FloatArray | None  # (m + n,), out of fold
     balance: Balance
     remarks: tuple[str, ...]  # the notes on the input and the run
+    differences: dict[str, Difference]  # by column, in the order of the findings
+    lead: Finding | None = None  # the strongest, if the verdict rejects and no finding does
+    equivalence: Equivalence | None = None
     # Where the design is in doubt and it matters: the run under the other one, which rejects.
     rival: "Outcome | None" = None
 
@@ -68,6 +74,11 @@ class Outcome:
         return self.rival is None and self.test.decides(self.level)
 
     @property
+    def equivalent(self) -> bool | None:
+        """With a margin, whether the tables were shown to lie within it."""
+        return self.equivalence and self.decided and self.equivalence.answer == "equivalent"
+
+    @property
     def design(self) -> dict[str, Any]:
         """The one that was used, as keywords of `compare`. It is empty for free rows."""
         return self.plan.design.settings
@@ -84,13 +95,15 @@ class Outcome:
     @property
     def settings(self) -> dict[str, Any]:
         """The keywords of `compare` that repeat this run."""
-        options = self.test.to_dict()["settings"]
+        options, plan = self.test.to_dict()["settings"], self.plan
+        held = DesignColumns().holding(plan.design.held).settings
         return {
             "method": self.test.method,
             "level": self.level,
             "n_resamples": self.test.n_resamples,
             "rng": self.seed,
-            **(self.plan.asked if self.rival else self.plan.settings),
+            **(plan.asked | held if self.rival or plan.clash else plan.settings),
+            **({"margin": self.equivalence.margin} if self.equivalence else {}),
             **{key: options[key] for key in options if key not in self.design},
         }
 
@@ -180,22 +193,36 @@ class Job(Stages):
             )
         )
 
-    def result(self, level: float = 0.05) -> Outcome:
-        """Of two runs that decide alike, that with the larger p."""
+    def result(self, level: float = 0.05, margin: Margin | None = None) -> Outcome:
+        """Of two runs that decide alike, that with the larger p. `margin` must be checked."""
         self.finish()
-        free = self._outcome(check_level(level))
+        free = self._outcome(check_level(level), margin)
         if self._rival is None:
             return free
-        both = free, self._rival._outcome(level)
+        both = free, self._rival._outcome(level, margin)
         if both[0].differs != both[1].differs:
             calm, rejecting = sorted(both, key=lambda outcome: outcome.differs)
             return replace(calm, rival=rejecting)
-        return max(both, key=lambda one: one.pvalue) if all(one.decided for one in both) else free
+        found = max(both, key=lambda one: one.pvalue) if all(one.decided for one in both) else free
+        if answers := [one.equivalence for one in both if one.equivalence]:
+            agree = answers[0].answer == answers[1].answer
+            unsure = next((one for one in answers if one.answer == "cannot tell"), None)
+            unsure = unsure or replace(answers[0], answer="cannot tell", worst=None)
+            return found if agree else replace(found, equivalence=unsure)
+        return found
 
-    def _outcome(self, level: float) -> Outcome:
-        plan = self.plan
+    def _findings(self, test: RunResult, level: float) -> tuple[Finding, ...]:
+        """None is marked unless the verdict rejects, and a single column has the verdict's p."""
+        rejects = test.differs(level)
+        if len(self.samples.table) > 1:
+            return self._search.findings(level * rejects)
+        return tuple(replace(one, pvalue=test.pvalue) for one in self._search.findings(rejects))
+
+    def _outcome(self, level: float, margin: Margin | None) -> Outcome:
+        plan, design = self.plan, self.samples.design
         test, search, ratio = self._run.result(self.n_resamples), self._search, self._ratio
-        findings, regions = search.findings(level), search.regions.found(level, test.differs(level))
+        findings = self._findings(test, level)
+        regions = search.regions.found(level, test.differs(level))
         if test.design.too_slow:
             columns = [finding for finding in findings if not finding.pair]
             findings = tuple(replace(one, differs=False, changes=()) for one in columns)
@@ -204,19 +231,32 @@ class Job(Stages):
         notes = *plan.notes, *test.notes, *search.notes, *(ratio.notes if ratio else ())
         # The rows' order has been read, or the user has said what it means.
         notes = tuple(note for note in notes if kind_of(note) != "order")
+        effect, table = ratio.effect() if ratio else None, {c.name: c for c in self.samples.table}
+        is_thin = test.differs(level) and not any(finding.differs for finding in findings)
         return Outcome(
             test=test,
             level=level,
             plan=plan,
-            shuffling=self.samples.design,
+            shuffling=design,
             findings=findings,
             found_regions=regions,
             copies=None if plan.design else find_copies(self.samples.variables),
-            effect=ratio.effect() if ratio else None,
+            effect=effect,
             surface=fit_surface(findings, ratio.rows) if ratio else None,
             log_ratio=ratio.log_ratio if ratio else None,
             balance=self._balance,
             remarks=tuple(dict.fromkeys(notes)),
+            differences={
+                one.names[0]: column_difference(table[one.names[0]], design, one.variables[0])
+                for one in findings
+                if not one.pair
+            },
+            lead=search.findings(findings[0].pvalue)[0] if is_thin else None,
+            equivalence=None
+            if margin is None
+            else equivalence(
+                self.samples.table, design, margin, level, effect.low if effect else 0
+            ),
         )
 
     @cached_property

@@ -51,6 +51,8 @@ class RunResult:
 
     def decides(self, level: float = 0.05) -> bool:
         """Whether p can be trusted, and the shuffles are enough for it to reach the level."""
+        if self.design.objection:
+            return False
         if self.design.too_slow:
             return self.against_walk and self.pvalue <= level
         return pvalues.rejection_rank(level, self.n_resamples) > 0 and self.least_pvalue <= level

@@ -71,7 +71,7 @@ class Phrases:
             said.insert(0, f"no clear change within {inside}" if inside else "no clear change")
         elif inside and changes[0].measure != "one subgroup":
             said[0] = f"within {inside}, {said[0]}"
-        if [change.measure for change in changes] == ["misfit"]:
+        if [change.measure for change in changes] == ["misfit"] and alone:
             said[0] += ", though its own values look alike"
         is_part = variable.part and told and not variable.mark and changes[0].measure != "missing"
         return f"{variable.part}: " * bool(is_part) + "; ".join(said)

@@ -62,8 +62,9 @@ def no_size(noun: str) -> str:
 def sentences(result: Outcome) -> list[str]:
     effect, design = result.effect, result.shuffling
     if effect is None:
-        return ["There are too few data to measure the size of a difference."]
-    inside, least = " inside the groups" * bool(design.subgroups), at_least(effect)
+        return [no_size(design.noun)]
+    inside = " after adjusting" if result.plan.design.held else " inside the groups"
+    inside, least = inside * bool(design.subgroups), at_least(effect)
     scale = f"{estimate(effect)} on a scale from 0 to 1"
     if least:
         said = [

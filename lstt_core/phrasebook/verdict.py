@@ -36,6 +36,8 @@ def format_pvalue(pvalue: float, level: float | None = None) -> str:
 def verdict(result: RunResult, level: float, figures: bool = True) -> str:
     """One or two sentences. Not rejecting is never worded as "the same"."""
     aside = f" {p_and_level(result.pvalue, level)}" if figures else ""
+    if result.design.objection:
+        return f"No verdict. {result.design.objection}"
     if result.design.too_slow and not result.decides(level):
         return (
             "No verdict. The series moves so slowly that these rows cannot tell a change from its "
@@ -52,7 +54,7 @@ def verdict(result: RunResult, level: float, figures: bool = True) -> str:
 
 def full_verdict(result: RunResult, level: float, figures: bool = True) -> str:
     """Under a study design, also what was shuffled."""
-    shuffled = "" if result.design.too_slow else result.design.shuffled
+    shuffled = "" if result.design.is_unfit else result.design.shuffled
     return f"{verdict(result, level, figures)} {shuffled}".rstrip()
 
 

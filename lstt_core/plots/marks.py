@@ -19,13 +19,13 @@ MOST_TICKS = 5
 
 @dataclass(frozen=True, eq=False)
 class Mark:
-    """Bars stand at x and are y long; lying ones stand at y. A NaN breaks a line.
+    """Bars stand at x and are y long; lying ones stand at y. A NaN breaks a line. Words end at x.
 
     A mark of one `side` has its colour, and a second cue: B's is hatched, dashed or a triangle.
     `color`, `opacity` and `size` are one value, or one for each point.
     """
 
-    shape: Literal["bars", "lying bars", "area", "line", "dots"]
+    shape: Literal["bars", "lying bars", "area", "line", "dots", "words"]
     x: ArrayLike
     y: ArrayLike
     side: int | None = None

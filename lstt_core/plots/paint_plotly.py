@@ -25,7 +25,7 @@ def to_figure(chart: Chart, legend: bool = False) -> go.Figure:
         dragmode=False,
         hovermode="closest",
         height=chart.height,
-        margin={"t": 28 if legend or chart.rules else 8, "l": 2},
+        margin={"t": 28 if legend or any(rule.label for rule in chart.rules) else 8, "l": 2},
     )
     for rule in chart.rules:
         upright = {"x0": rule.x, "yref": "paper", "y0": 0, "y1": rule.height}
@@ -79,6 +79,8 @@ def _trace(mark: Mark) -> dict[str, Any]:
         place = {"textposition": "outside" if is_lying else "inside", "insidetextanchor": "middle"}
         bars = {"type": "bar", "orientation": "hv"[not is_lying], "cliponaxis": False}
         return trace | bars | place | {"width": mark.size, "base": mark.base, "marker": style}
+    if mark.shape == "words":
+        return trace | {"mode": "text", "textposition": "middle left", "textfont": {"size": 12}}
     if mark.shape == "dots":
         style = {"symbol": list(mark.symbols) or "circle", "size": mark.size}
         if mark.side is not None:

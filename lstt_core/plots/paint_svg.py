@@ -77,6 +77,10 @@ class Svg:
     def _points(self, mark: Mark) -> Iterator[Element]:
         points, colors = self._place(mark.x, mark.y), np.array(mark.colors)
         known = np.isfinite(points.sum(axis=1))
+        if mark.shape == "words":
+            for (x, y), label in zip(points, mark.labels, strict=True):
+                yield _text(x, y + 4, label, "end")
+            return
         if mark.shape == "dots":
             for color in dict.fromkeys(mark.colors):
                 own, symbol = points[known & (colors == color)], SYMBOLS[mark.side or 0]

@@ -4,11 +4,13 @@ from dataclasses import asdict
 from typing import Any
 
 from lstt_core.base.snippets import plain
+from lstt_core.findings.differences import Difference
 from lstt_core.findings.search import Finding
 from lstt_core.findings.size.crossfit import CONFIDENCE
 from lstt_core.findings.two_tables import Outcome
 from lstt_core.phrasebook.findings import rule
 from lstt_core.report.two_tables import Story
+from lstt_core.samples.variables import SECONDS_A_DAY
 from lstt_core.version import __version__
 
 FORMAT_VERSION = 1
@@ -27,11 +29,13 @@ def comparison_record(result: Outcome) -> dict[str, Any]:
         "format_version": FORMAT_VERSION,
         "lstt_version": __version__,
         **{key: test[key] for key in FROM_THE_TEST.split()},
-        **_fields(result, "names level decided differs left_out"),
+        **_fields(result, "names level decided differs equivalent left_out"),
         "verdict": story.verdict(),
+        "equivalence": result.equivalence and _fields(result.equivalence, "margin answer"),
         "effect": result.effect and {**asdict(result.effect), "confidence": CONFIDENCE},
         "columns": [
             {"name": one.names[0], **found(one), "distance": one.distance}
+            | _amounts(result.differences[one.names[0]])
             for one in result.column_findings
         ],
         "pairs": [
@@ -74,6 +78,17 @@ def comparison_record(result: Outcome) -> dict[str, Any]:
         "notes": story.notes(),
     }
     return dict(plain(record))
+
+
+def _amounts(one: Difference) -> dict[str, Any]:
+    values = {"mean_a": one.means[0], "mean_b": one.means[1], "difference": one.estimate}
+    values["low"], values["high"] = one.interval
+    if one.crude:
+        values["crude"] = one.crude.estimate
+        values["crude_low"], values["crude_high"] = one.crude.interval
+    unit = SECONDS_A_DAY if one.variable.is_date else 1
+    level = one.variable.part or one.level
+    return {key: value / unit for key, value in values.items()} | {"level": level}
 
 
 def _fields(source: object, names: str) -> dict[str, Any]:

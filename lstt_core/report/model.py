@@ -48,6 +48,7 @@ class Card:
     has_dots: bool = False  # whether the chart marks the tables with dots, and not with areas
     shares: Sequence[float] = ()
     aside: str = ""
+    column: str = ""  # if it is about one column alone
 
     @property
     def sentence(self) -> str:

@@ -1,10 +1,11 @@
 """The report on two tables."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import partial
 
 import pandas as pd
 
+from lstt_core.base.notes import kind_of
 from lstt_core.base.snippets import name_flags, script
 from lstt_core.base.wording import count, listing, printable, quoted, shell_word
 from lstt_core.design.roles import DesignColumns
@@ -14,10 +15,11 @@ from lstt_core.findings.size.rows import is_numbered
 from lstt_core.findings.size.surface import Surface
 from lstt_core.findings.themes import Theme, themes
 from lstt_core.findings.two_tables import Outcome
-from lstt_core.phrasebook import formats, size
+from lstt_core.phrasebook import differences, formats, size
 from lstt_core.phrasebook.findings import Phrases, rule
-from lstt_core.phrasebook.verdict import format_pvalue, full_verdict
+from lstt_core.phrasebook.verdict import NOT_THE_SAME, format_pvalue, full_verdict
 from lstt_core.report.charts import finding_chart, has_dots, map_chart
+from lstt_core.report.forest import forest
 from lstt_core.report.model import (
     Block,
     Card,
@@ -39,6 +41,8 @@ NAMED_FINDINGS = 3
 NAMED_COLUMNS = 4
 NEAREST_PAIRS = 5
 TYPICAL_COLUMNS = 4
+FOREST_ROWS = 7
+NO_CAUSE = "Adjusting proves no cause: what was not held fixed may still explain a difference."
 
 
 class Story:
@@ -52,22 +56,22 @@ class Story:
     def report(self, reading: Sequence[str] = ()) -> Report:
         """`reading` are lines that define `a` and `b`, for tables that came from no file."""
         result, test, origin = self.result, self.result.test, self.result.plan.tables.origin
-        cards, rules = self._cards(), self._rules()
+        cards, (rules, echoes) = self._cards(), self._rules()
         # Without a verdict, they say how the rows at hand differ.
         leading = (Story(result.rival)._cards() if result.rival else cards).marked[:NAMED_FINDINGS]
-        highlights = [(c.title, c.words) for c in leading if result.differs or result.rival]
-        if highlights and (first := result.found_regions[:1]) and first[0].differs:
-            flattered = " (flattered by being the best of many rules)" * first[0].flattered
-            highlights.append((f"Rows where {rule(first[0])}", rules.cards[0].words + flattered))
-        verdict, sign = self.verdict(), result.plan.sign
+        highlights = [(card.title, card.words) for card in leading]
+        for first in rules.cards[:1]:
+            region = next(one for one in result.found_regions if rule(one) == first.title)
+            flattered = " (flattered by being the best of many rules)" * region.flattered
+            highlights.append((f"Rows where {first.title}", first.words + flattered))
+        sign = result.plan.sign
         doubts, notes = sort_notes(self.notes(), "caution")
+        notes = [note for note in notes if kind_of(note) != "omission" or not self._names_unseen]
         lines = origin.code() if origin else reading or ["# a and b are the two DataFrames."]
         keywords = {"names": result.names, **result.settings}
         return Report(
             headline=self._headline(),
-            opening=verdict
-            if highlights or not result.decided
-            else f"{verdict} {self._lead()}".strip(),
+            opening=f"{self.verdict()} {self._lead()}".strip(),
             differs=result.differs,
             decided=result.decided,
             pvalue=result.pvalue,
@@ -85,10 +89,10 @@ class Story:
             figures=self._figures() if result.decided else (),
             about=f"{METHODS[test.method].title}, {count(test.n_resamples, 'shuffle')}, "
             f"seed {result.seed}",
-            sections=[self._which(cards), self._where(rules), self._how_much()],
+            sections=[self._which(cards), self._where(rules, echoes), self._how_much()],
             notes=notes,
-            caveat=f"The test assumes {result.shuffling.assumes}. A difference does not tell its "
-            "cause.",
+            caveat=f"The test assumes {result.shuffling.assumes}."
+            + " A difference does not tell its cause." * (not result.plan.design.held),
             appendix=[plan_section(result.plan.columns, self.names), self._settings()],
             code=script(
                 lines, "compare", origin.arguments if origin else "a, b", keywords, "result"
@@ -108,7 +112,12 @@ class Story:
                 "one way throughout, more steadily than a random walk would, so nothing need have "
                 "happened between the two."
             )
-        return text
+        if not result.decided:
+            return text
+        if result.equivalence:
+            return f"{differences.equivalence_reason(result.equivalence, result.level)} {text}"
+        room = "" if result.differs else differences.could_hide(list(result.differences.values()))
+        return text.replace(NOT_THE_SAME, room or NOT_THE_SAME)
 
     def notes(self) -> tuple[str, ...]:
         result = self.result
@@ -119,19 +128,49 @@ class Story:
                 if sign and not sign.is_clear and result.decided
                 else []
             ),
+            *[NO_CAUSE] * bool(result.plan.design.held and result.decided),
             *result.remarks,
-            *([] if result.effect else [size.no_size(result.shuffling.noun)]),
             *([self.say.copies(result.copies)] if result.copies else []),
-            *(size.warnings(result.balance, self.names) if result.differs else []),
         )
 
     def card(self, finding: Finding, theme: Theme | None = None) -> Card:
         names = [printable(name, 120) for name in (theme.columns if theme else finding.names)]
         title = " × ".join(names) if finding.pair else listing(names, NAMED_COLUMNS)
-        words = self.say.theme(theme) if theme else self.say.finding(finding)
+        is_column = not finding.pair and not (theme and theme.findings[1:])
+        words = self.say.theme(theme) if theme and not is_column else self._words(finding)
         drawn = self._closest_tie(finding) if theme and finding.aspects == ("fit",) else finding
         chart = partial(finding_chart, drawn, self.names, self.result.shuffling.noun)
-        return Card(title, words, self._p(finding.pvalue), finding.differs, chart, has_dots(drawn))
+        return Card(
+            title,
+            words,
+            self._p(finding.pvalue),
+            finding.differs,
+            chart,
+            has_dots(drawn),
+            column=finding.names[0] * is_column,
+        )
+
+    def forest(self) -> Picture:
+        """The columns that have a margin of their own, and then those with most evidence."""
+        result, (a, b) = self.result, self.names
+        margin = result.equivalence.margin if result.equivalence else None
+        named = margin if isinstance(margin, Mapping) else {}
+        shown = sorted(result.column_findings, key=lambda one: one.names[0] not in named)
+        shown = shown[: max(FOREST_ROWS, len(named))]
+        rows = [result.differences[one.names[0]] for one in shown]
+        chart = partial(forest, rows, [one.differs for one in shown], margin, result.level)
+        text = f"{b} less {a}, with 95% intervals that are each for one column."
+        text += " The crude difference is below, in purple." * bool(result.shuffling.crude)
+        text += " The thick part has to lie inside the band." * bool(margin)
+        return Picture("The differences, with their intervals", chart, key="forest", caption=text)
+
+    def _words(self, finding: Finding) -> str:
+        if finding.pair:
+            return self.say.finding(finding)
+        found = self.result.differences[finding.names[0]]
+        if self.result.decided or finding.differs:
+            return differences.led_by_amount(self.say, finding, found)
+        return differences.with_subject(found)
 
     def ranking(self) -> list[Finding]:
         """Every column, and the pairs that differ or come nearest to it."""
@@ -162,18 +201,23 @@ class Story:
 
     def _headline(self) -> str:
         result, both = self.result, " and ".join(self.names)
-        if result.rival or (result.test.design.too_slow and not result.decided):
+        if result.rival or (result.test.design.is_unfit and not result.decided):
             return f"No verdict on {both}"
         if not result.decided:
             few = "data" if result.test.least_pvalue > result.level else "shuffles"
             return f"No verdict on {both}: too few {few}"
-        if result.differs:
-            return f"{both} differ"
-        used, unseen = len(result.plan.used), len(result.plan.unseen)
-        return (
-            f"No difference found between {both}"
-            + f" in {used:,} of {used + unseen:,} columns" * bool(unseen)
+        used, unseen, held = len(result.plan.used), len(result.plan.unseen), result.plan.design.held
+        covered = f" in {used:,} of {used + unseen:,} columns" * bool(unseen)
+        fixed = quoted(held[0]) if len(held) == 1 else count(len(held), "column")
+        text = (
+            f"{both} differ" if result.differs else f"No difference found between {both}{covered}"
         )
+        if found := result.equivalence:
+            text = differences.equivalence_headline(found, both)
+            text += covered * (
+                found.answer == "equivalent" and not isinstance(found.margin, Mapping)
+            )
+        return text + f", with {fixed} held fixed" * bool(held)
 
     def _answers(self) -> list[Doubt]:
         """What follows from each answer to the verdict's question."""
@@ -186,22 +230,18 @@ class Story:
             answers.append(
                 Doubt.of_design(f"If {word}, {found}.", f"answer {word}", one.plan.design)
             )
+        if self.result.plan.clash:
+            text = "If the rows are independent all the same, they can be adjusted."
+            answers.append(Doubt.of_design(text, "shuffle the rows freely", DesignColumns()))
         return sorted(answers, key=lambda answer: not answer.design)
 
     def _lead(self) -> str:
-        """Where the verdict and the search disagree."""
-        if self.result.differs:
-            return (
-                "No single column or pair accounts for it: it may be spread thinly over many, or "
-                "lie in a small region."
-            )
-        places = listing(
-            quoted(f.names[0]) if f.pair is None else f"how {listing(map(quoted, f.names))} relate"
-            for f in sorted(self.flagged[:NAMED_FINDINGS], key=lambda f: len(f.names))
-        )
-        return places and (
-            f"Looked at one by one, there is a change in {places}. Treat that as a lead to check "
-            "on fresh rows."
+        """Where the verdict rejects, and no column or pair does by itself."""
+        if (lead := self.result.lead) is None or not self.result.decided:
+            return ""
+        return (
+            "No single column or pair accounts for it. The strongest lead is "
+            f"{listing(map(quoted, lead.names))}: {self._words(lead)}."
         )
 
     def _curable(self) -> list[Doubt]:
@@ -222,10 +262,17 @@ class Story:
             text = f"{pairs} are each in one table only, so the verdict says nothing of them."
             doubts.append(Doubt(text, "compare them as one column", {"rename": renamed}, flags))
         unseen = [one for one in plan.unseen if one.name not in (*renamed, *renamed.values())]
-        if unseen and self.result.decided and not self.result.differs:
+        if unseen and self._names_unseen:
             each = (f"{quoted(one.name)} ({one.reason.split(':')[0]})" for one in unseen)
             doubts.append(Doubt(f"Not compared: {listing(each, NAMED_COLUMNS)}."))
         return doubts
+
+    @property
+    def _names_unseen(self) -> bool:
+        """Whether the answer could pass for one about columns that were not compared."""
+        result = self.result
+        is_calm = result.equivalent or not result.differs
+        return bool(result.plan.unseen) and result.decided and is_calm
 
     def _tally(self) -> str:
         columns = self.result.column_findings
@@ -245,8 +292,14 @@ class Story:
                 self._tally(),
                 "; ".join(more) or "allowing for chance among them all",
             ),
-            ("Size, from 0 to 1", size.estimate(result.effect), size.remark(result.effect)),
+            *[("Size, from 0 to 1", size.estimate(result.effect), size.remark(result.effect))]
+            * self._has_size,
         ]
+
+    @property
+    def _has_size(self) -> bool:
+        """One that is clearly above 0."""
+        return bool(self.result.effect and size.at_least(self.result.effect))
 
     def _cards(self) -> Cards:
         """What differs, with the pairs of one story together, and then the other columns."""
@@ -270,9 +323,19 @@ class Story:
                 gap = "r = {1} against {0}".format(
                     *formats.two_correlations(*finding.pair.correlations)
                 )
-            rows.append((card.title, card.pvalue, gap, card.sentence))
+            amount = "" if finding.pair else self.result.differences[finding.names[0]]
+            words = self.say.finding(finding)
+            rows.append(
+                (
+                    card.title,
+                    card.pvalue,
+                    amount and differences.with_subject(amount, False),
+                    gap,
+                    words[0].upper() + words[1:],
+                )
+            )
         ranking = Table(
-            ("Column or pair", "Adjusted p", "Gap", "What changed"),
+            ("Column or pair", "Adjusted p", "Difference", "Gap", "What changed"),
             rows,
             [finding.differs for finding in self.ranking()],
             key="ranking",
@@ -283,35 +346,30 @@ class Story:
         return Section(
             "which",
             "Which columns",
-            "The strongest evidence first. Each p allows for looking at all columns and pairs.",
-            [cards, Fold("The whole ranking", [ranking], key="ranking")],
-            f"{self._tally()} differ; p is adjusted for all columns and pairs",
+            f"{self._tally()} differ. Each p allows for looking at all columns and pairs.",
+            [self.forest(), cards, Fold("The whole ranking", [ranking], key="ranking")],
+            f"{self._tally()} differ; 95% intervals, each for one column; p is adjusted for all",
         )
 
-    def _rules(self) -> Cards:
-        cards = (
-            Card(
-                rule(one),
-                self.say.shares(one),
-                self._p(one.pvalue),
-                True,
-                None,
-                False,
-                one.shares,
-                self.say.remarks(one),
-            )
-            for one in self.result.found_regions
-            if one.differs
-        )
-        return Cards(list(cards), key="rules")
+    def _rules(self) -> tuple[Cards, Cards]:
+        """Those that add something, and those made of columns that have their own findings."""
+        told = {finding.names[0] for finding in self.flagged if not finding.pair}
+        new, echoes = list[Card](), list[Card]()
+        for one in (one for one in self.result.found_regions if one.differs):
+            words, aside = self.say.shares(one), self.say.remarks(one)
+            card = Card(rule(one), words, self._p(one.pvalue), True, shares=one.shares, aside=aside)
+            (echoes if told.issuperset(one.columns) else new).append(card)
+        return Cards(new, key="rules"), Cards(echoes, key="echoes")
 
-    def _where(self, rules: Cards) -> Section:
+    def _where(self, rules: Cards, echoes: Cards) -> Section:
         blocks: list[Block] = [rules]
+        if echoes.cards:
+            blocks.append(Fold("Rules on the columns that differ", [echoes], key="echoes"))
         if surface := self.result.surface:
             title = "A map of the difference, and the most typical rows"
             blocks.append(Fold(title, [self.map(surface), self._typical()], beside=True, key="map"))
         opening = "Since no difference was found, no kind of row is singled out."
-        if rules.cards:
+        if rules.cards or echoes.cards:
             opening = (
                 "Kinds of row that are commoner in one table. Each p allows for the whole search."
             )
@@ -373,9 +431,10 @@ class Story:
         table = Table(heads, rows, key="balance", caption=size.table_key(balance, self.names))
         warnings = (Text(text, is_warning=True) for text in size.warnings(balance, self.names))
         title = "Summary table: every column on both sides, before and after weighting"
-        return Section(
-            "how-much", "How much", "", [*blocks, Fold(title, [table, *warnings], key="summary")]
-        )
+        if not self._has_size:
+            blocks = [Fold("The size of the whole difference", blocks, key="size")]
+        summary = Fold(title, [table, *warnings], key="summary")
+        return Section("how-much", "How much", "", [*blocks, summary])
 
     def _settings(self) -> Section:
         test, (low, high) = self.result.test, self.result.test.pvalue_interval()

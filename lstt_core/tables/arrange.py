@@ -1,5 +1,6 @@
 """The tables that follow from the columns of a design: counted, matched and coded."""
 
+from collections.abc import Container
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -10,13 +11,14 @@ from lstt_core.base.arrays import IntArray
 from lstt_core.base.errors import InputError
 from lstt_core.base.matching import find_name
 from lstt_core.base.wording import count, listing, printable, quoted
-from lstt_core.design.collection import Collection
+from lstt_core.design.collection import Collection, Held, matches
 from lstt_core.design.of_arrays import codes_by_order
 from lstt_core.design.roles import ROLES, DesignColumns
 from lstt_core.numerics.scaling import renumbered
 from lstt_core.reading import limits
 from lstt_core.samples.variables import MISSING
 from lstt_core.tables.joint_column import JointColumn
+from lstt_core.tables.serial_dates import as_seconds
 from lstt_core.tables.two_tables import TwoTables
 
 # The memory from day to day cannot be judged from fewer in a table.
@@ -56,11 +58,15 @@ def resolved(design: DesignColumns, tables: TwoTables) -> DesignColumns:
     )
 
 
-def arrange(tables: TwoTables, design: DesignColumns) -> Arranged:
-    """The tables' columns must have their common names, and `design` must be resolved."""
+def arrange(tables: TwoTables, design: DesignColumns, categories: Container[str] = ()) -> Arranged:
+    """The tables' columns must have their common names, and `design` must be resolved.
+
+    The columns in `categories` are held fixed as such, even if they hold numbers.
+    """
     m, total = len(tables.a), len(tables.a) + len(tables.b)
     rows, notes, days, subgroups = np.arange(total), list(tables.notes), None, tuple[str, ...]()
     codes, names = dict[str, IntArray](), dict[str, str]()
+    held = tuple[Held, ...]()
     for key in design.roles:
         role, own = ROLES[key], design.columns[key]
         if own[0] is True:
@@ -76,12 +82,18 @@ def arrange(tables: TwoTables, design: DesignColumns) -> Arranged:
                 f"Each row counts as often as {names[key]} says, so {count(total, 'row')} stand "
                 f"for {len(rows):,}."
             )
+        elif role.cells == "values":
+            # By name, so that the order in which they are given changes nothing.
+            held = tuple(_held(cells[own.index(name)], name in categories) for name in sorted(own))
+            codes[key] = matches(held)
         elif role.several:
             codes[key], subgroups = _combinations([column.levels for column in cells])
         else:
             codes[key] = cells[0].levels.codes.astype(np.intp)
     codes = {key: values[rows] for key, values in codes.items()}
-    given = Collection(int((rows < m).sum()), codes, names, design.settings, (), days, subgroups)
+    given = Collection(
+        int((rows < m).sum()), codes, names, design.settings, (), days, subgroups, held
+    )
     kept, collection = given.informative()
     rows, tables = rows[kept], replace(tables, notes=tuple(notes))
     if np.array_equal(rows, np.arange(total)):
@@ -96,6 +108,15 @@ def _combinations(columns: list[pd.Categorical]) -> tuple[IntArray, tuple[str, .
     first = np.unique(codes, return_index=True)[1]
     values = zip(*(column[first].astype(object) for column in columns), strict=True)
     return codes, tuple(", ".join(MISSING if pd.isna(v) else v for v in own) for own in values)
+
+
+def _held(cells: JointColumn, is_category: bool) -> Held:
+    numbers = cells.numbers if cells.is_numeric else as_seconds(cells.dates)
+    # A few words among numbers count as missing.
+    if not is_category and 2 * np.isfinite(numbers).sum() > cells.has_value.sum():
+        return Held(numbers, False)
+    codes = cells.levels.codes
+    return Held(np.where(codes < 0, np.nan, codes), True)
 
 
 def _time_codes(name: str, cells: JointColumn) -> IntArray:

@@ -145,7 +145,8 @@ def plan_groups(
         usual = np.median(list(lengths.values()))
         if design.is_unsaid or design == DesignColumns.in_time(group):
             # Snapshots, with one time stamp each, are groups like any others.
-            design = DesignColumns.in_time(group) if usual > 1 else DesignColumns.of()
+            timed = DesignColumns.in_time(group) if usual > 1 else DesignColumns.of()
+            design = timed.holding(design.held)
         elif design and not design.is_timed and usual > 1:
             text = "Under this design the rows do not count as a time series, so p may be too small"
             notes.append(Note(f"{text} if neighbouring times resemble each other.", "caution"))
@@ -170,7 +171,10 @@ def plan_groups(
     if design.is_unsaid:
         largest = sorted(sizes, key=lambda name: -sizes[name])[:2]
         a, b = (frame[labels == name].drop(columns=group) for name in sizes if name in largest)
-        sign = plan_columns(TwoTables(a, b), **choices).sign
+        read = plan_columns(TwoTables(a, b), **choices, **design.settings)
+        if read.clash:
+            raise InputError(f"{read.arranged.collection.objection} Or give independent=True.")
+        sign = read.sign and replace(read.sign, design=read.sign.design.holding(design.held))
     design = resolved(sign.design if sign and sign.is_clear else design, tables)
     aside = calendar_columns(frame, group) if every else {}
     aside |= design.reasons | dict.fromkeys(sign.aside if sign and design else (), CALENDAR)
@@ -178,7 +182,7 @@ def plan_groups(
     if not whole.used:
         left_out = names((column.name for column in whole.columns), 12)
         raise InputError(f"No column is left to compare among {left_out}. Include one that varies.")
-    notes += of_kind(whole.notes, "remark")
+    notes += of_kind(whole.notes, "remark", "omission")
     return GroupsPlan(
         replace(table, frame=frame),
         group,

@@ -13,7 +13,7 @@ import pandas as pd
 from lstt_core.base.arrays import FloatArray, IntArray
 from lstt_core.base.errors import InputError
 from lstt_core.base.matching import find_name, match_names
-from lstt_core.base.notes import Note, discreet
+from lstt_core.base.notes import Note, discreet, folded
 from lstt_core.base.wording import count, listing, names, printable, quoted
 from lstt_core.design.collection import MOST_DROPPED
 from lstt_core.design.roles import DesignColumns
@@ -46,6 +46,7 @@ class ColumnPlan:
     asked: Mapping[str, Any] = field(default_factory=dict)  # the choices that the user made
     # The columns that the user left out, and not the plan. No output holds any of their cells.
     excluded: tuple[str, ...] = ()
+    clash: Sign | None = None  # of a design that does not go with the columns held fixed
 
     @property
     def withheld(self) -> tuple[str, ...]:
@@ -89,9 +90,10 @@ class ColumnPlan:
         """The keywords of `plan_columns` that give these used columns, whatever the defaults."""
         # `columns` excludes all others but the design's.
         exclude = [name for name in self.excluded if name in self.design.reasons]
+        held = [c for c in self.columns if c.name in self.design.held and c.kind == "category"]
         return {
             "columns": [column.name for column in self.used],
-            "kinds": {column.name: column.kind for column in self.used},
+            "kinds": {column.name: column.kind for column in (*self.used, *held)},
             **({"exclude": exclude} if exclude else {}),
             **({"rename": self.asked["rename"]} if "rename" in self.asked else {}),
             **self.design.keywords,
@@ -100,7 +102,7 @@ class ColumnPlan:
     @property
     def fingerprint(self) -> str:
         """Changes whenever the data or the choice of columns does."""
-        choice = self.settings, self.excluded, self.sign
+        choice = self.settings, self.excluded, self.sign, self.clash
         return hashlib.sha256(f"{self.given.fingerprint}{choice!a}".encode()).hexdigest()
 
     @property
@@ -194,7 +196,8 @@ def plan_columns(
     if not (design.is_unsaid and plan.used):
         return plan
     chosen = [column.name for column in plan.used if column.name in _listed(columns, include, plan)]
-    for sign in find_signs(named, plan.columns, chosen):
+    held = plan.design.held
+    for sign in find_signs(named, plan.columns, [*chosen, *held]):
         try:
             designed = replace(under(sign.design, sign.aside), sign=sign)
             designed.samples()
@@ -204,8 +207,24 @@ def plan_columns(
             len(np.unique(designed.input_rows)) >= (1 - MOST_DROPPED) * (plan.m + plan.n)
             or designed.m + designed.n > plan.m + plan.n
         ):
+            try:
+                if held:
+                    designed = replace(under(sign.design.holding(held), sign.aside), sign=sign)
+                    designed.samples()
+            except InputError:
+                return _without_verdict(plan, sign)
             return designed if sign.is_clear else replace(plan, sign=sign, rival=designed)
     return replace(plan, notes=(*_shared_row_names(named), *plan.notes))
+
+
+def _without_verdict(plan: ColumnPlan, sign: Sign) -> ColumnPlan:
+    """The tables call for a design under which these columns cannot be held fixed."""
+    objection = (
+        f"{sign.reason} Columns can be held fixed only among independent rows, or among clusters "
+        "inside which they are constant."
+    )
+    collection = replace(plan.arranged.collection, objection=objection)
+    return replace(plan, arranged=replace(plan.arranged, collection=collection), clash=sign)
 
 
 def _listed(columns: Sequence[str] | None, include: Sequence[str], plan: ColumnPlan) -> list[str]:
@@ -228,7 +247,15 @@ def _plan(
     exclude: Any,
     kinds: Any,
 ) -> ColumnPlan:
-    arranged = arrange(given, design)
+    kinds = kinds or {}
+    told = dict(
+        zip(
+            _resolved(list(given.a.columns.union(given.b.columns, sort=False)), kinds),
+            kinds.values(),
+            strict=True,
+        )
+    )
+    arranged = arrange(given, design, [name for name in told if told[name] == "category"])
     tables, roles = arranged.tables, design.reasons
     a, b = tables.a, tables.b
     shared = [name for name in a.columns if name in b.columns]
@@ -247,7 +274,6 @@ def _plan(
     excluded = tuple(name for name in known if wanted.get(name) is False and name not in unnamed)
     if set(excluded).intersection(design.columns.get("within", ())):
         arranged = replace(arranged, collection=replace(arranged.collection, subgroups=()))
-    told = dict(zip(resolve(kinds), kinds.values(), strict=True)) if kinds else {}
 
     before = planned_before if arranged.input_rows is None else {}
 
@@ -264,7 +290,7 @@ def _plan(
         if name in only_in:
             column = replace(column_of(name, False), reason=only_in[name], shared=False)
         elif name in roles or (name in aside and not wanted.get(name)):
-            column = replace(column_of(name, False), reason=aside[name])
+            column = replace(column_of(name, False, told.get(name)), reason=aside[name])
         else:
             column = column_of(name, wanted.get(name), told.get(name))
             if len(shared) - len(aside) == 1 and column.kind == "id" and not (wanted or told):
@@ -275,12 +301,29 @@ def _plan(
                     column = column_of(name, None, "number")
         planned.append(column)
 
+    _check_within(
+        given, arranged, [c for c in planned if c.name in design.columns.get("within", ())]
+    )
     separating = _separating(planned, len(a), design.moves_clusters)
     others = [column for column in planned if column.name not in roles]
     notes = *tables.notes, *_notes(tables, others, separating)
     design = replace(design, is_unsaid=False)
     plan = ColumnPlan(given, design, arranged, tuple(planned), (), separating, excluded=excluded)
     return replace(plan, notes=tuple(discreet(notes, plan.withheld)))
+
+
+def _check_within(given: TwoTables, arranged: Arranged, columns: Sequence[Column]) -> None:
+    """Measurements are seldom equal, so the few rows that match would stand for the tables."""
+    numbers = [column.name for column in columns if column.kind in ("number", "date")]
+    total = len(given.a) + len(given.b)
+    if numbers and arranged.input_rows is not None:
+        kept = len(np.unique(arranged.input_rows))
+        if 2 * kept < total:
+            raise InputError(
+                f"within needs equal values of {names(numbers)}, which only {kept:,} of "
+                f"{total:,} rows have in the other table. Use adjust, which holds numbers fixed "
+                "and keeps the rows."
+            )
 
 
 def _with_common_names(
@@ -337,15 +380,13 @@ def _notes(tables: TwoTables, columns: list[Column], separating: tuple[str, ...]
             left_out.setdefault(column.reason, []).append(column.name)
     if left_out:
         groups = (f"{names(group, 6)} ({reason})" for reason, group in left_out.items())
-        yield f"Left out: {'; '.join(groups)}."
+        yield Note(f"Left out: {'; '.join(groups)}.", "omission")
     if gapped := [column for column in columns if column.used and any(column.missing)]:
         totals = np.sum([c.missing for c in gapped], axis=0) * (len(tables.a), len(tables.b))
         sides = zip(totals, map(printable, tables.names), strict=True)
         yield (
             f"Missing values: {count(round(totals.sum()), 'cell')} "
             f"({listing(f'{cells:,.0f} in {side}' for cells, side in sides)}), "
-            f"in {names((column.name for column in gapped), 6)}. No row is dropped: being missing "
-            "is compared too, and a missing number is filled with the median of both tables."
+            f"in {names((column.name for column in gapped), 3)}. No row is dropped."
         )
-    for column in columns:
-        yield from column.notes
+    yield from folded({column.name: column.notes for column in columns})

@@ -19,6 +19,9 @@ class Choices:
     wanted: dict[str, bool] = field(default_factory=dict)
     kinds: dict[str, str] = field(default_factory=dict)
     rename: dict[str, str] = field(default_factory=dict)
+    # Only Compare tables asks for these two.
+    adjust: tuple[str, ...] = ()
+    margin: dict[str, float] = field(default_factory=dict)
 
     def without(self, names: Iterable[str]) -> "Choices":
         return replace(self, wanted=self.wanted | dict.fromkeys(names, False))

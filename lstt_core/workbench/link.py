@@ -132,6 +132,8 @@ def write_compare_link(view: CompareView) -> str:
     pairs: Pairs = [
         *(("include" if used else "exclude", name) for name, used in choices.wanted.items()),
         *(("kind", f"{kind},{name}") for name, kind in choices.kinds.items()),
+        *(("adjust", name) for name in choices.adjust),
+        *(("margin", f"{format_number(size)},{name}") for name, size in choices.margin.items()),
     ]
     if view.overview and not private:
         pairs += [("groups", "all"), *([("against", view.reference)] if view.reference else [])]
@@ -193,6 +195,10 @@ def _read_compare_view(query: Query, source: Source) -> CompareView:
     def kinds(*texts: str) -> dict[str, str]:
         return {name: among(KINDS)(kind) for kind, name in (text.split(",", 1) for text in texts)}
 
+    def margins(*texts: str) -> dict[str, float]:
+        amount = between(1e-300, 1e300)
+        return {name: amount(size) for size, name in (text.split(",", 1) for text in texts)}
+
     keys = RUN_KEYS | {"method": RUN_KEYS["method"]._replace(default=COMPARE_METHOD)}
     settings = Settings(model=None, **{field: query.get(*key) for field, key in keys.items()})
     wanted = {
@@ -200,7 +206,12 @@ def _read_compare_view(query: Query, source: Source) -> CompareView:
         for key in ("include", "exclude")
         for name in query.get(key, lambda *names: names, ())
     }
-    choices = Choices(wanted, query.get("kind", kinds, {}))
+    choices = Choices(
+        wanted,
+        query.get("kind", kinds, {}),
+        adjust=query.get("adjust", lambda *names: tuple(dict.fromkeys(names)), ()),
+        margin=query.get("margin", margins, {}),
+    )
     view = CompareView(source, settings, choices, _read_answer(query, source))
     if not isinstance(source, FromExample) or not query.get("groups", among(["all"]), ""):
         return view

@@ -54,7 +54,7 @@ def test_one_blank_cell_raises_no_alarm():
     assert result.pvalue > 0.5
     assert not flagged(result)
     assert "1 cell" in notes(result)
-    assert "median" in notes(result)
+    assert "No row is dropped" in notes(result)
 
 
 def test_blanks_in_every_second_row_are_a_change_in_missingness():

@@ -17,7 +17,7 @@ from lstt_core.stats.methods import METHODS, start_run
 from lstt_core.tables.plan import plan_columns
 from lstt_core.tables.two_tables import TwoTables
 from tests.compatibility.release import assert_choices_hold, assert_same_question, strict_json
-from tests.frames import figure_of, measurements, notes, quick
+from tests.frames import figure_of, measurements, quick
 
 A, B = measurements(1), measurements(2) + np.array([3, 0])
 HERE = Path(__file__).parent
@@ -84,7 +84,7 @@ def test_small_tables_get_a_verdict_but_no_effect():
     assert 0 < result.pvalue <= 1
     assert result.effect is result.weights is result.typical_rows is None
     assert result.pairs.empty
-    assert "at least 10 rows" in notes(result)
+    assert "at least 10 rows" in result.to_html()
     assert result.to_dict()["effect"] is None
 
 

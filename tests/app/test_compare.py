@@ -58,7 +58,7 @@ def test_a_link_that_names_data_opens_on_a_whole_result(open_screen):
     )
     expected = compare(tables.a, tables.b, names=tables.names, rng=1)
     assert shown_pvalue(screen) == expected.pvalue
-    for part in ("Which columns", "Most typical of Q", f"{expected.effect.size:.2f} on a scale"):
+    for part in ("Each p allows", "Most typical of Q", f"{expected.effect.size:.2f} on a scale"):
         assert part in page(screen)
 
 
@@ -68,7 +68,22 @@ def test_the_code_reproduces_the_screen(open_screen, kind):
     text, scope = page(screen), {}
     exec(button(screen, "Code").click().run().code[0].value, scope)
     assert scope["result"].verdict() in text
-    assert all(words[1:] in text for words in scope["result"].columns["description"][:2])
+    assert all(
+        card.sentence in text for card in scope["result"]._report().sections[0].blocks[1].cards[:2]
+    )
+
+
+def test_a_column_is_held_fixed_and_another_gets_a_margin_in_the_link_too(open_screen):
+    query = {"data": "example", "example": "penguins", "shuffles": "39", "v": "1"}
+    screen = button(open_screen("compare", query=query), "Hold this fixed").click().run()
+    (held,) = screen.multiselect(key="compare-held").value
+    assert f"{held!r} held fixed" in page(screen) or f"hardly overlap in {held!r}" in page(screen)
+    screen.multiselect(key="compare-held").set_value(["sex"])
+    screen.run().multiselect(key="compare-margins").set_value(["body_mass_g"]).run()
+    screen.number_input(key="margin-body_mass_g").set_value(500.0).run()
+    assert "are equivalent within the margin, with 'sex' held fixed" in page(screen)
+    linked = open_screen("compare", query=query | {"adjust": "sex", "margin": "500,body_mass_g"})
+    assert shown_pvalue(linked) == shown_pvalue(screen) and "are equivalent" in page(linked)
 
 
 def test_new_settings_and_a_new_file_with_the_old_name_give_new_results(open_screen):

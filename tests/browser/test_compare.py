@@ -52,6 +52,7 @@ def test_the_raw_penguins_from_upload_to_report(visit, tmp_path):
     expect(page.locator(".finding h3").first).to_have_text("Delta 13 C (o/oo)")
     second = page.locator(".finding").nth(1)
     expect(second).to_contain_text(f"p = {expected.columns['pvalue'].iloc[1]:.3g}")
+    page.get_by_role("tab", name="How much").click()
     page.get_by_text("Summary table").click()
     assert "SMD" in pd.read_csv(download(page, "Download the table", tmp_path / "s.csv"))
     assert len(pd.read_csv(download(page, "Download the weights", tmp_path / "w.csv"))) == 230
@@ -59,6 +60,8 @@ def test_the_raw_penguins_from_upload_to_report(visit, tmp_path):
     split(page, "Species", ["Adelie", "Gentoo"])
     expect(page.locator(".verdict h1")).to_have_text("Adelie Penguin and Gentoo penguin differ")
     expect(page.locator(".how-much")).to_contain_text("The difference found is very large")
+    page.get_by_role("tab", name="Where").click()
+    page.get_by_text("Rules on the columns").click()
     page.get_by_role("button", name="Show these rows").first.click()
     expect(page.get_by_role("dialog").get_by_role("tab").first).to_contain_text(" rows")
     page.keyboard.press("Escape")

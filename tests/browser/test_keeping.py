@@ -56,13 +56,13 @@ def run_code(page, folder, monkeypatch):
 
 def test_a_tick_moves_nothing_and_outlasts_groups_options_and_files(visit):
     page = open_trial(visit)
-    grid, tally = open_grid(page), page.locator(".figures")
+    grid, tally = open_grid(page), page.locator(".section").first
     grid.evaluate(
         """grid => { window.tops = new Set();
             setInterval(() => tops.add(grid.getBoundingClientRect().top), 10); }"""
     )
     page.keyboard.press("Space")
-    expect(tally).to_contain_text("1 more left out")
+    expect(tally).to_contain_text(" of 1 differ")
     settle(page)
     assert page.evaluate("tops.size") == 1 and grid.is_visible()
 

@@ -89,7 +89,7 @@ def test_exact_copies_are_counted_unless_chance_explains_them():
 def test_two_columns_that_misfit_alike_are_one_card_with_a_picture_of_their_tie():
     a, b = table(0, 600), table(1, 600)
     b.loc[:299, "span"] = b.loc[:299, "span"].to_numpy()[::-1]
-    (card,) = compare(a, b, n_resamples=99, rng=0)._report().sections[0].blocks[0].marked
+    (card,) = compare(a, b, n_resamples=99, rng=0)._report().sections[0].blocks[1].marked
     drawn = {card.chart().x.title, card.chart().y.title}
     assert set(card.title.split(" × ")) == drawn == {"height", "span"}
     assert card.words.startswith("rank correlation changed")

@@ -38,3 +38,10 @@ def test_intervals_cover_the_truth(name):
     counts = np.sum([effects.covers(effects.NOISES[name], rng) for _ in range(trials)], axis=0)
     assert min(counts) >= at_least(trials, 0.95)
     assert counts[0] <= at_most(trials, 0.95)
+
+
+@pytest.mark.parametrize("case", [(60, 0.5, 0.5, 1), (60, {"y": 0.5}, 0.5, 1), (60, 0.5, 0, 1.65)])
+def test_a_difference_just_at_the_margin_is_seldom_equivalent(case):
+    trials, rng = 150, np.random.default_rng(0)
+    said = sum(effects.is_equivalent(*case, rng)[0] for _ in range(trials))
+    assert 0 < said <= at_most(trials, 0.05)

@@ -42,7 +42,7 @@ def comparison():
 def test_users_text_stays_text_in_a_small_card_without_a_script(comparison):
     table = read_table(frame(X).to_csv(index=False).encode())
     ratio = fit_ratio(frame(X)[[NAME, "y"]], frame(Y)[[NAME, "y"]], rng=1)
-    for shown, pictures in ((comparison, 3), (table, 0), (ratio, 1)):
+    for shown, pictures in ((comparison, 4), (table, 0), (ratio, 1)):
         page = Page(shown)
         assert NAME in page.text
         assert not {"script", "style"} & set(page.tags)

@@ -130,21 +130,27 @@ def test_cautions_stand_beside_the_verdict_and_none_is_lost():
 def test_a_typical_row_has_the_number_of_its_weight():
     a, b = (measurements(seed) for seed in (1, 2))
     both = pd.concat([a, b.assign(height=(b["height"] + 9).round(1))], ignore_index=True)
-    table = quick(both[:60], both[60:])._report().sections[1].blocks[1].blocks[1]
+    table = quick(both[:60], both[60:])._report().sections[1].blocks[-1].blocks[1]
     assert table.heads[:3] == ["Row", "Ratio", "height"] and table.rows
     for row, _, height, *_ in table.rows:
         assert both.loc[int(row), "height"] == float(height)
 
 
-def test_the_first_screen_says_what_changed_and_where():
+def test_the_first_screen_says_what_changed_and_by_how_much():
     a, b = measurements(1, 200), measurements(2, 200)
     b.loc[:79, "height"] += 40
     result = quick(a, b)
     rule, share_a, share_b = result.regions.iloc[0, :3]
     shares = "{1} of B, {0} of A".format(*formats.two_shares(share_a, share_b))
-    verdict = html.unescape(part("verdict", result._report()))
+    amount = "+{:.1f} ({:.1f} to {:.1f})".format(
+        *result.columns.iloc[0][["difference", "low", "high"]]
+    )
+    verdict = html.unescape(part("verdict", result._report(), True))
     for text in (verdict, " ".join(str(result).split())):
-        assert all(piece in text for piece in (rule, shares, result.columns["description"].iloc[0]))
+        assert f"higher in B: {amount}" in text
+        assert rule not in text  # which only repeats that finding
+    assert rule in readable(result.to_html()) and shares in readable(result.to_html())
+    assert len(str(result).splitlines()) <= 15
     assert "typical" not in str(result) and "typical" in to_text(result._report(), details=True)
     assert "  weight " not in str(result) and "  weight " in to_text(result._report(), details=True)
 
@@ -156,7 +162,7 @@ def test_a_rule_says_when_its_shares_are_flattered_or_adjusted():
         result.found_regions[0], shares=(0.2, 0.5), crude_shares=(0.6, 0.4), flattered=True
     )
     result = replace(result, found_regions=(region,))
-    for text in (" ".join(str(result).split()), readable(result.to_html())):
+    for text in (" ".join(to_text(result._report(), True).split()), readable(result.to_html())):
         assert "50% of B, 20% of A, inside the groups" in text and "flatters" in text
         assert "Ignoring the groups, it is 40% of B, 60% of A" in text
     unmarked = replace(result, found_regions=(replace(region, differs=False),))
@@ -167,7 +173,7 @@ def test_the_pairs_of_one_column_share_a_card():
     rng = np.random.default_rng(0)
     a, b = (rng.normal(size=(300, 1)) + 0.3 * rng.normal(size=(300, 4)) for _ in "ab")
     rng.shuffle(b[:, 0])
-    cards = quick(a, b)._report().sections[0].blocks[0].marked
+    cards = quick(a, b)._report().sections[0].blocks[1].marked
     (card,) = (card for card in cards if "tied" in card.words)
     assert card.title == "x1" and card.words.startswith("less closely tied to")
     assert "rank correlation with" in card.words

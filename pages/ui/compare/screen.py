@@ -2,24 +2,26 @@
 
 import json
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 import pandas as pd
 import streamlit as st
 
-from lstt_core.base.wording import count
 from lstt_core.plots.paint_plotly import to_figure
 from lstt_core.render.html import part, to_page
-from lstt_core.report.model import Block, Card, Cards, Fold, Picture, Report, Section, Table
+from lstt_core.report.model import Block, Card, Fold, Picture, Report, Section, Table
 from lstt_core.workbench.sources import Source
 from pages.ui.common.text import plain
 from pages.ui.common.widgets import chart, download, show_code
 from pages.ui.data.design_question import answer_button
 
-OPEN_CARDS, MOST_CARDS = 3, 9
+MOST_CARDS = 9
 
 # By a block's kind and key: what draws it in place of `block`.
 Controls = Mapping[tuple[str, str], Callable[[Any], object]]
+# Draws the controls of a card, given a key for them.
+Below = Callable[[Card, str], None]
 
 
 def design_buttons(report: Report, source: Source) -> None:
@@ -52,9 +54,19 @@ def body(report: Report, controls: Controls) -> None:
             st.html(part("notes", report))
 
 
+def tabs(report: Report, controls: Controls) -> None:
+    """As `body`, with one section in sight at a time."""
+    *places, notes = st.tabs([*(section.title for section in report.sections), "Notes"])
+    for place, section in zip(places, report.sections, strict=True):
+        with place:
+            _section(replace(section, title=""), report, controls)
+    notes.html(part("notes", report))
+
+
 @st.fragment
 def _section(section: Section, report: Report, controls: Controls) -> None:
-    st.html(part("heading", section.title, section.opening))
+    if section.title or section.opening:
+        st.html(part("heading", section.title, section.opening))
     for one in section.blocks:
         block(one, report, controls)
 
@@ -62,14 +74,6 @@ def _section(section: Section, report: Report, controls: Controls) -> None:
 def block(shown: Block, report: Report, controls: Controls) -> None:
     if own := controls.get((shown.kind, shown.key)):
         own(shown)
-    elif isinstance(shown, Cards):
-        cards(shown.leading(OPEN_CARDS), report, "leading")
-        if more := shown.marked[OPEN_CARDS:]:
-            panel = st.expander(
-                count(len(more), "more change"), key="compare-more", on_change="rerun"
-            )
-            with panel:
-                cards(more[:MOST_CARDS] if panel.open else (), report, "further")
     elif isinstance(shown, Fold):
         panel = st.expander(plain(shown.title), key=f"compare-{shown.key}", on_change="rerun")
         if panel.open:
@@ -87,18 +91,19 @@ def block(shown: Block, report: Report, controls: Controls) -> None:
 
 
 def cards(
-    shown: Sequence[Card], report: Report, key: str, below: Callable[[int], None] | None = None
+    shown: Sequence[Card], report: Report, key: str, below: Below, first: Picture | None = None
 ) -> None:
-    """`below` draws the controls of the card at a place."""
     with st.container(key=f"cards-{key}"):
+        if first:
+            with st.container(border=True, gap=None):
+                picture(first)
         for number, card in enumerate(shown):
             with st.container(border=True, gap=None):
                 st.html(part("card", card, report.names))
                 if card.chart:
                     alt = f"{card.title} in both tables"
-                    chart(to_figure(card.chart()), f"finding-{key}-{number}", height=180, alt=alt)
-                if below:
-                    below(number)
+                    chart(to_figure(card.chart()), f"finding-{key}-{number}", height=160, alt=alt)
+                below(card, f"below-{key}-{number}")
 
 
 def picture(shown: Picture, hint: str = "", **options: Any) -> None:

@@ -3,6 +3,7 @@
 import uuid
 import weakref
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import Any
 
 import pandas as pd
@@ -78,7 +79,8 @@ def plan_editor(tables: TwoTables, columns: Columns = None, **design: Any) -> Co
     with st.container(horizontal=True, vertical_alignment="center"):
         st.caption("Tick a column to use it. Double-click a kind to change it.", width="stretch")
         nothing = choices.without(column.name for column in plan.used)
-        for label, new in (("Untick all", nothing), ("Reset", Choices())):
+        reset = Choices(adjust=choices.adjust, margin=choices.margin)
+        for label, new in (("Untick all", nothing), ("Reset", reset)):
             click = choosing(tables, columns, new)
             st.button(label, type="tertiary", on_click=click, disabled=new == choices)
     return plan
@@ -102,7 +104,10 @@ def _plan(
     tables: TwoTables, columns: Columns, choices: Choices, design: dict[str, Any]
 ) -> tuple[ColumnPlan, dict[str, str]]:
     identity = (tables.fingerprint, repr((columns, choices, design)))
-    return remember("plan", identity, lambda: choices.plan(tables, columns, **design))
+    # The sidebar reads the design from a plan that holds nothing fixed, so each kind has a place.
+    return remember(
+        f"plan-{'adjust' in design}", identity, lambda: choices.plan(tables, columns, **design)
+    )
 
 
 def _apply(
@@ -124,7 +129,7 @@ def _apply(
             touched.add(column.name)
             if cells["kind"] in ("id", "text", "constant"):
                 wanted.pop(column.name, None)
-    plan, refused = _plan(tables, columns, new := Choices(wanted, kinds, old.rename), design)
+    plan, refused = _plan(tables, columns, new := replace(old, wanted=wanted, kinds=kinds), design)
     if errors := [error for name, error in refused.items() if name in touched]:
         st.session_state["plan-error"] = " ".join(errors)
     overruled = any(

@@ -9,8 +9,7 @@ import pandas as pd
 import pytest
 
 from benchmarks import size as problems
-from lstt_core.base.notes import of_kind
-from lstt_core.phrasebook.size import SMDS
+from lstt_core.phrasebook.size import SMDS, warnings
 from lstt_core.render.spreadsheets import weights_csv
 from lstt_core.render.terminal import to_text
 from tests.frames import HOSTILE, hostile, measurements, quick
@@ -51,7 +50,7 @@ def test_the_survey_is_weighted_into_the_experiment_but_not_the_reverse():
     assert of_b["effective_rows"] == pytest.approx(weights.sum() ** 2 / (weights @ weights))
     assert of_b["clipped"] == (weights == 50).sum() > 0
     assert (of_a["balances"], of_b["balances"]) == (False, True)
-    clipped, failed = of_kind(result.notes, "weights")
+    clipped, failed = warnings(result.balance, result.names)
     assert "make B resemble A" in clipped and "clipped at 50" in clipped
     assert "fail to make A resemble B" in failed
 
@@ -61,13 +60,13 @@ def test_weights_that_work_give_no_warning():
     result = quick(a, b.assign(height=b["height"] + 4))
     assert result.differs and result.summary.loc["height", "smd"] > 0.3
     assert result.summary[["smd_weighted", "smd_weighted_a"]].abs().max(axis=None) < 0.03
-    assert not of_kind(result.notes, "weights")
+    assert not warnings(result.balance, result.names)
 
 
 def test_tables_that_do_not_overlap_cannot_be_weighted():
     result = quick(measurements(1).assign(site="x"), measurements(2).assign(site="y"))
     assert result.summary.loc["site", ["smd", "smd_weighted"]].tolist() == [np.inf, np.inf]
-    assert "'site' keeps an SMD of ∞" in of_kind(result.notes, "weights")[0]
+    assert "'site' keeps an SMD of ∞" in warnings(result.balance, result.names)[0]
     json.dumps(result.to_dict(), allow_nan=False)
 
 
