@@ -77,23 +77,29 @@ class Likeness:
         a, b = (self.unsorted(side) for side in self.sides)
         return _largest((a * b).mean(axis=0), len(a))
 
-    def unsorted(self, side: IntArray) -> FloatArray:
-        """One table's scores in their stored order, less what its sort keys explain."""
+    def unsorted(self, side: IntArray, fewest: int = 0) -> FloatArray:
+        """One table's scores in their stored order, less what its sort keys explain. Those keys,
+        and columns of `fewest` values or less, become 0."""
         scores = self.scores[side]
-        steps = np.sign(np.diff(scores, axis=0))
-        up, down = (steps > 0).sum(axis=0), (steps < 0).sum(axis=0)
-        changing = np.array(
-            [1 - ((np.unique(c, return_counts=True)[1] / len(c)) ** 2).sum() for c in scores.T]
+        steps, tallies = (
+            np.sign(np.diff(scores, axis=0)),
+            [np.unique(c, return_counts=True)[1] for c in scores.T],
         )
-        in_runs = up + down < RUNS * changing * len(steps)
+        changing = np.array([1 - ((tally / len(scores)) ** 2).sum() for tally in tallies])
+        in_runs = np.abs(steps).sum(axis=0) < RUNS * changing * len(steps)
+        # Rows are compared inside the runs of all those keys together, where a later key rises.
+        breaks = steps[:, in_runs].any(axis=1)
+        run, up, down = (
+            np.append(0, np.cumsum(breaks)),
+            *((steps[~breaks] == way).sum(axis=0) for way in (1, -1)),
+        )
         rising = (np.minimum(up, down) <= UNSORTED * (up + down)) & ~in_runs
-        # Rows are compared inside the runs of all those keys together.
-        run = np.append(0, np.cumsum(steps[:, in_runs].any(axis=1)))
         both = np.hstack([scores, scores[:, rising] ** 2, scores[:, rising] ** 3])
         both -= np.column_stack([group_means(column, run) for column in both.T])[run]
         keys = np.hstack([both[:, : len(rising)][:, rising], both[:, len(rising) :]])
         rest = _rest(both[:, : len(rising)], keys)
-        return standardized(rest) * ((rest**2).mean(axis=0) > NOTHING)
+        has_many = np.array([len(tally) > fewest for tally in tallies], dtype=bool)
+        return standardized(rest) * (((rest**2).mean(axis=0) > NOTHING) & has_many & ~rising)
 
 
 def serial(series: Sequence[FloatArray]) -> tuple[float, float]:

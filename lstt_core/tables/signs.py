@@ -33,6 +33,8 @@ FEWEST_STAMPS = 16
 NAMED_CHANCE, CHANCE = 0.05, 1e-3
 # The least correlation that matters: along dates, and where only the rows' order shows it.
 DATED, UNDATED = 0.1, 0.3
+# A column of so few values is alike in neighbours of any file that was put together in parts.
+FEW_VALUES = 12
 # Counts list at least this share of all combinations, and spread over this factor.
 LISTED, WIDE_COUNTS = 0.3, 5
 # So few rows in a table allow no verdict unless they are counts.
@@ -318,7 +320,9 @@ class _Reader:
         of_one_table = a.dtype.kind == b.dtype.kind == "i" and a.intersection(b).empty
         if of_one_table and _are_mingled(np.argsort(np.r_[a, b]) < self.m):
             return
-        correlation, chance = serial([self.stored.unsorted(side) for side in self.stored.sides])
+        correlation, chance = serial(
+            [self.stored.unsorted(side, FEW_VALUES) for side in self.stored.sides]
+        )
         if correlation > UNDATED and chance < CHANCE:
             yield Sign(
                 DesignColumns.of(time=True),
