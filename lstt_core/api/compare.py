@@ -111,7 +111,7 @@ def compare(
     planning, options = sorted_keywords(compare, locals())
     level = check_level(level)
     plan = plan_columns(_named(_two_tables(a, b, group, values, every), names), **planning)
-    margin = check_margin(margin, plan)
+    margin = check_margin(margin, plan.columns)
     job = Job(plan, method, n_resamples, rng, **options)
     job.finish(Workers(workers).count, progress)
     result = Comparison.of(job.result(level, margin))

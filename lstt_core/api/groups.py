@@ -15,6 +15,7 @@ from lstt_core.base.matching import find_name
 from lstt_core.base.wording import count, quoted
 from lstt_core.base.work import Progress
 from lstt_core.findings.adjustment import FEWEST_RESAMPLES
+from lstt_core.findings.equivalence import Margin, check_margin
 from lstt_core.findings.groups import GroupsOutcome
 from lstt_core.findings.over_time import start_groups
 from lstt_core.findings.two_tables import Job
@@ -71,7 +72,9 @@ class GroupComparison(GroupsOutcome, Reported):
             self.plan.tables(*pair), **(self.plan.asked if self.plan.doubt else self.plan.settings)
         )
         shuffles = min(self.n_resamples, FEWEST_RESAMPLES)
-        result = Job(plan, self.method, shuffles, self.seed, **self.options).result(self.level)
+        result = Job(plan, self.method, shuffles, self.seed, **self.options).result(
+            self.level, self.margin
+        )
         note = f"This p is not adjusted for the {count(len(self.pairs), 'comparison')}."
         return Comparison.of(replace(result, remarks=(*result.remarks, note)))
 
@@ -107,6 +110,7 @@ def compare_groups(
     reference: object = None,
     every: str | None = None,
     method: str = COMPARE_METHOD,
+    margin: Margin | None = None,
     level: float = 0.05,
     n_resamples: int | None = None,
     rng: RandomSource = None,
@@ -125,6 +129,7 @@ def compare_groups(
             also be "previous" or "year before".
         every: Cut a column of dates by "day", "week", "month", "quarter" or "year". Each period
             is compared with the reference, by default the first, as a time series.
+        margin: As in `compare`. `.equivalent` says whether every comparison lies within it.
         level: The chance that any comparison is marked wrongly.
         n_resamples: The most shuffles for a comparison. By default enough for them all.
             With `every`, the number of simulated series.
@@ -139,9 +144,10 @@ def compare_groups(
     """
     planning, options = sorted_keywords(compare_groups, locals())
     plan = plan_groups(as_table("table", table), group, reference, every, **planning)
+    margin = check_margin(margin, plan.columns)
     job = start_groups(plan, method, level, n_resamples, rng, **options)
     job.finish(workers, progress)
-    result = GroupComparison(**vars(job.result()))
+    result = GroupComparison(**vars(replace(job.result(), margin=margin)))
     if not (result.decided or result.differs):
         warnings.warn("Some comparisons have no verdict. The notes say why.", NoVerdictWarning, 2)
     return result

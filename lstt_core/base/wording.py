@@ -5,6 +5,7 @@ import shlex
 import sys
 import textwrap
 import unicodedata
+from collections import Counter
 from collections.abc import Iterable
 from itertools import zip_longest
 
@@ -35,14 +36,14 @@ def told_apart(texts: Iterable[object], width: int) -> list[str]:
     """
     whole = [printable(text, len(str(text)) + 1) for text in texts]
     short, head = [printable(text, width) for text in whole], width // 2 - 1
-    for cut in {text for text in short if short.count(text) > 1}:
+    for cut in [text for text, times in Counter(short).items() if times > 1]:
         own = [place for place, text in enumerate(short) if text == cut]
-        if len(alike := {whole[place] for place in own}) > 1:
+        if head > 1 and len(alike := {whole[place] for place in own}) > 1:
             start = next(i for i, each in enumerate(zip_longest(*alike)) if len(set(each)) > 1)
             # From the start of the word in which they part, if that leaves room to see it.
             word = whole[own[0]].rfind(" ", 0, start) + 1
             start = word if start - word < head - 1 else start
-            ends = told_apart((whole[place][start:] for place in own), max(width - head - 1, 4))
+            ends = told_apart((whole[place][start:] for place in own), width - head - 1)
             for place, end in zip(own, ends, strict=True):
                 short[place] = f"{cut[:head]}…{end}"
     return short

@@ -89,7 +89,7 @@ def command(level: float, **flags: Any) -> None:
         check_output(weights, flags["paths"], WEIGHTS_MARK.encode())
     tables = load_tables(flags["paths"], flags["reading"], flags["group"], flags["values"])
     plan = plan_columns(tables, **flags["planning"])
-    margin = check_margin(flags["margin"], plan)
+    margin = check_margin(flags["margin"], plan.columns)
     job = Job(plan, flags["method"], permutations, flags["seed"])
     if (weights or bound is not None) and not has_size(job.samples.design):
         reason = size.no_size(job.samples.design.noun)

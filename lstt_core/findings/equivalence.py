@@ -3,8 +3,9 @@
 All must pass, so none needs adjusting. To say that one lies beyond the margin does need it.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import chain
 from numbers import Real
 from typing import Literal
 
@@ -18,7 +19,7 @@ from lstt_core.design.contrast import Contrast
 from lstt_core.design.free import Design
 from lstt_core.findings.differences import Difference, codes_of, difference
 from lstt_core.samples.variables import SECONDS_A_DAY, TypedColumn, Variable
-from lstt_core.tables.plan import ColumnPlan
+from lstt_core.tables.column import Column
 
 # In standard deviations, or for each named column in its own units.
 Margin = float | Mapping[str, float]
@@ -52,7 +53,7 @@ class Equivalence:
     worst: Check | None
 
 
-def check_margin(margin: object, plan: ColumnPlan) -> Margin | None:
+def check_margin(margin: object, columns: Sequence[Column]) -> Margin | None:
     """As plain numbers, and with each name as the tables spell it."""
     if margin is None:
         return None
@@ -62,7 +63,7 @@ def check_margin(margin: object, plan: ColumnPlan) -> Margin | None:
         raise InputError("margin names no column. Give a number of SDs, or {column: amount}.")
     checked = {}
     for name, amount in margin.items():
-        column = plan.columns[find_name(name, [column.name for column in plan.columns])]
+        column = columns[find_name(name, [column.name for column in columns])]
         if not column.used:
             raise InputError(
                 f"{quoted(column.name)} has a margin, but it is not compared: {column.reason}."
@@ -109,18 +110,28 @@ def own_unit(variable: Variable) -> float:
     return 0.01 if variable.levels is not None else SECONDS_A_DAY if variable.is_date else 1.0
 
 
+def measured(column: TypedColumn) -> Iterator[Variable]:
+    """What a column's own margin is about: its words, options, levels or items, if it has many."""
+    if extras := column.extras:
+        return (
+            extras.variable(j, column.name, column.parts[0].m) for j in range(len(extras.labels))
+        )
+    return iter(column.parts)
+
+
 def _checks(column: TypedColumn, design: Design, margin: Margin) -> Iterator[Check]:
     if isinstance(margin, Mapping):
-        for one in _differences(column.parts if column.name in margin else (), design):
+        for one in _differences(measured(column) if column.name in margin else (), design):
             yield Check("mean", one, one.contrast, margin[column.name] * own_unit(one.variable))
         return
     gaps = [part.presence() for part in column.parts[:1] if any(part.missing())]
-    for one in _differences([*column.parts, *gaps], design):
+    others = [part for part in column.parts if column.extras and not part.mark]
+    for one in _differences(chain(measured(column), others, gaps), design):
         if np.nanmin(one.values) < np.nanmax(one.values):
             yield from _in_deviations(one, design, margin)
 
 
-def _differences(parts: Sequence[Variable], design: Design) -> Iterator[Difference]:
+def _differences(parts: Iterable[Variable], design: Design) -> Iterator[Difference]:
     return (difference(part, code, design) for part in parts for code in codes_of(part))
 
 

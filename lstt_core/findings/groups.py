@@ -24,6 +24,7 @@ from lstt_core.findings.adjustment import (
     sequential_test,
 )
 from lstt_core.findings.differences import column_difference, difference
+from lstt_core.findings.equivalence import Margin, equivalence
 from lstt_core.findings.periods.series import Series
 from lstt_core.findings.shifts import Break, Measure, Shift, Track, tracks_of, watched
 from lstt_core.findings.size.crossfit import FOLDS, CrossFit, Effect, has_size
@@ -109,6 +110,8 @@ class GroupsRun:
         except InputError as error:
             return replace(pair, error=str(error))
         account = samples.design.account
+        if account.objection:
+            return replace(pair, error=account.objection)
         if account.stub if self.plan.every else account.too_slow:
             return replace(pair, lacks="stamps")
         run = start_run(self.method, samples, self.seed, **self.options)
@@ -168,6 +171,32 @@ def _shifts(samples: Samples, pvalues: FloatArray, every_level: bool) -> Iterato
 class GroupsOutcome(GroupsRun):
     pairs: tuple[GroupPair, ...]
     series: Series | None = None  # if its own memory judged the periods
+    margin: Margin | None = None
+
+    @cached_property
+    def within_margin(self) -> list[GroupPair]:
+        """The pairs that are shown to be equivalent; under both designs, where that is in doubt."""
+        designs = [None, *([self.plan.doubt.design] if self.plan.doubt else [])]
+
+        def is_close(pair: GroupPair, effect: Effect | None, design: DesignColumns | None) -> bool:
+            try:
+                samples = self.plan.of_pair(pair.first, pair.second, design).samples()
+            except InputError:
+                return False
+            table, size = samples.table, effect.low if effect else 0.0
+            found = equivalence(table, samples.design, self.margin or {}, self.level, size)
+            return found.answer == "equivalent"
+
+        return [
+            pair
+            for pair, effect in zip(self.pairs, self.effects, strict=True)
+            if pair.decided and all(is_close(pair, effect, design) for design in designs)
+        ]
+
+    @property
+    def equivalent(self) -> bool | None:
+        """With a margin, whether every comparison was shown to lie within it."""
+        return None if self.margin is None else len(self.within_margin) == len(self.pairs)
 
     @cached_property
     def by_names(self) -> dict[tuple[str, str], GroupPair]:
@@ -245,6 +274,7 @@ class GroupsOutcome(GroupsRun):
             "n_resamples": self.n_resamples,
             "rng": self.seed,
             **(plan.asked if plan.doubt else plan.settings),
+            **({"margin": self.margin} if self.margin else {}),
             **self.options,
         }
 

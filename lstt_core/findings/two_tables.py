@@ -12,7 +12,6 @@ from lstt_core.base.lazy import cached_property
 from lstt_core.base.notes import kind_of
 from lstt_core.base.work import Pace, Stages, Work
 from lstt_core.design.free import Design
-from lstt_core.design.roles import DesignColumns
 from lstt_core.findings.copies import Copies, find_copies
 from lstt_core.findings.differences import Difference, column_difference
 from lstt_core.findings.drift import against_a_walk
@@ -96,13 +95,12 @@ class Outcome:
     def settings(self) -> dict[str, Any]:
         """The keywords of `compare` that repeat this run."""
         options, plan = self.test.to_dict()["settings"], self.plan
-        held = DesignColumns().holding(plan.design.held).settings
         return {
             "method": self.test.method,
             "level": self.level,
             "n_resamples": self.test.n_resamples,
             "rng": self.seed,
-            **(plan.asked | held if self.rival or plan.clash else plan.settings),
+            **(plan.asked if self.rival or plan.clash else plan.settings),
             **({"margin": self.equivalence.margin} if self.equivalence else {}),
             **{key: options[key] for key in options if key not in self.design},
         }

@@ -2,10 +2,10 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from lstt_core.base.notes import Note, kind_of
-from lstt_core.base.wording import count, listing, names, printable, quoted
+from lstt_core.base.wording import count, listing, names, printable, quoted, told_apart
 from lstt_core.findings.groups import GroupPair, GroupsOutcome
 from lstt_core.phrasebook import formats, periods
 from lstt_core.phrasebook.size import no_size
@@ -18,12 +18,17 @@ HEADS = ("First", "Second", "Adjusted p", "Size", "Leading column")
 SEASONS = "A period that differs may show a season as well as a lasting change."
 
 
-def short(name: str | None) -> str:
-    return printable(name, NAME_WIDTH)
+def short(name: str | None, among: Iterable[str] = ()) -> str:
+    """So that it can be told from the others `among` which it stands."""
+    cut = printable(name, NAME_WIDTH)
+    if not cut.endswith("…"):
+        return cut
+    return told_apart([name, *(other for other in among if other != name)], NAME_WIDTH)[0]
 
 
 def reference(result: GroupsOutcome) -> str:
-    return periods.reference(result.plan) if result.plan.every else short(result.plan.reference)
+    plan = result.plan
+    return periods.reference(plan) if plan.every else short(plan.reference, plan.sizes)
 
 
 def headline(result: GroupsOutcome) -> str:
@@ -51,6 +56,15 @@ def headline(result: GroupsOutcome) -> str:
 
 
 def verdict(result: GroupsOutcome) -> str:
+    if result.margin is None:
+        return _whether(result)
+    close = result.within_margin
+    tally = f"{len(close):,} of {count(len(result.pairs), 'comparison')}"
+    which = f": {which}" if close and (which := _which(close, result)) else ""
+    return f"Equivalence within the margin is shown in {tally}{which}. {_whether(result)}"
+
+
+def _whether(result: GroupsOutcome) -> str:
     marked, total = result.marked, len(result.pairs)
     if not result.judged:
         return obstacle(result.pairs[0], result)
@@ -69,7 +83,7 @@ def verdict(result: GroupsOutcome) -> str:
         1
     )[0]
     if result.plan.reference is None and 1 < times == len(marked) < total:
-        said.append(f"{short(name)} is in all of them.")
+        said.append(f"{short(name, result.plan.sizes)} is in all of them.")
     elif len(marked) < total:
         said.append(f"Marked: {_which([one for one in result.ranking if one.differs], result)}.")
     commonest = Counter(one.column for one in marked).most_common(3)
@@ -90,11 +104,11 @@ def _over_time(result: GroupsOutcome, figures: str) -> str:
     return " ".join(filter(None, said))
 
 
-def cells(pair: GroupPair, level: float) -> tuple[str, ...]:
+def cells(pair: GroupPair, result: GroupsOutcome) -> tuple[str, ...]:
     """Under HEADS."""
-    pvalue = format_pvalue(pair.pvalue, level) if pair.decided else "no verdict"
+    pvalue = format_pvalue(pair.pvalue, result.level) if pair.decided else "no verdict"
     size = formats.size(pair.effect.size) if pair.effect else "–"
-    return short(pair.first), short(pair.second), pvalue, size, short(pair.column or "–")
+    return *_names(pair, result), pvalue, size, short(pair.column or "–")
 
 
 def obstacle(pair: GroupPair, result: GroupsOutcome) -> str:
@@ -154,5 +168,9 @@ def _which(some: Sequence[GroupPair], result: GroupsOutcome) -> str:
     if result.plan.every:
         return periods.runs([pair.second for pair in some], result.plan)
     if result.plan.reference is not None:
-        return listing((short(one.second) for one in some), NAMED_GROUPS)
-    return listing((f"{short(one.first)} against {short(one.second)}" for one in some), 4)
+        return listing((_names(one, result)[1] for one in some), NAMED_GROUPS)
+    return listing((" against ".join(_names(one, result)) for one in some), 4)
+
+
+def _names(pair: GroupPair, result: GroupsOutcome) -> tuple[str, str]:
+    return short(pair.first, result.plan.sizes), short(pair.second, result.plan.sizes)

@@ -1,13 +1,13 @@
 """A chart as a small SVG without a script. Plotly would put its 5 MB in every notebook cell."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from lstt_core.base.arrays import FloatArray
-from lstt_core.base.wording import printable
+from lstt_core.base.wording import told_apart
 from lstt_core.plots.field import image_uri
 from lstt_core.plots.marks import NEUTRAL, Chart, Mark
 
@@ -38,10 +38,10 @@ class Svg:
             yield from self._bars(mark) if "bars" in mark.shape else self._points(mark)
         yield _line([(left, floor), (right, floor)], NEUTRAL)
         room = (right - left) // (LETTER * max(len(chart.x.ticks), 1))
-        for place, label in chart.x.ticks.items():
-            yield _text(self._place(place, 0)[0, 0], floor + LINE - 3, printable(label, room + 2))
-        for place, label in chart.y.ticks.items():
-            yield _text(left - 4, self._place(0, place)[0, 1] + 4, printable(label, 14), "end")
+        for place, label in _fitted(chart.x.ticks, room + 2):
+            yield _text(self._place(place, 0)[0, 0], floor + LINE - 3, label)
+        for place, label in _fitted(chart.y.ticks, MOST_LETTERS):
+            yield _text(left - 4, self._place(0, place)[0, 1] + 4, label, "end")
         yield _text((left + right) / 2, self.height - 3, chart.x.title)
         yield _text(0, LINE - 5, chart.y.title, "start")
         for rule in chart.rules:
@@ -90,6 +90,10 @@ class Svg:
         fill = mark.opacity if mark.shape == "area" else 0
         for piece in np.split(np.arange(len(points)), np.flatnonzero(~known)):
             yield _line(points[piece[known[piece]]], colors[0], mark.size, bool(mark.side), fill)
+
+
+def _fitted(ticks: Mapping[float, str], letters: int) -> Iterator[tuple[float, str]]:
+    return zip(ticks, told_apart(ticks.values(), letters), strict=True)
 
 
 def _line(points: Any, color: str, width: Any = 1, dashed: bool = False, fill: Any = 0) -> Element:

@@ -20,7 +20,7 @@ def groups_record(result: GroupsOutcome) -> dict[str, Any]:
         "format": "groups",
         "format_version": FORMAT_VERSION,
         "lstt_version": __version__,
-        **_fields(result, "pvalue level decided differs"),
+        **_fields(result, "pvalue level decided differs equivalent"),
         "verdict": groups.verdict(result),
         "groups": [{"name": name, "rows": rows} for name, rows in plan.sizes.items()],
         "comparisons": [

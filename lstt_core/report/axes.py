@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from lstt_core.base.arrays import FloatArray
-from lstt_core.base.wording import printable
+from lstt_core.base.wording import told_apart
 from lstt_core.phrasebook import formats
 from lstt_core.plots.marks import Axis, log_ticks, number_ticks
 from lstt_core.samples.variables import SECONDS_A_DAY, Variable
@@ -46,8 +46,8 @@ def share_axis(top: float, title: str = "") -> Axis:
 
 
 def named(names: Sequence[str], width: int = 18) -> dict[float, str]:
-    """Places are numbers, since two long names can be cut to the same text."""
-    return {place: printable(name, width) for place, name in enumerate(names)}
+    """Ticks at 0, 1, 2, …"""
+    return dict(enumerate(told_apart(names, width)))
 
 
 def is_long_tailed(variable: Variable) -> bool:

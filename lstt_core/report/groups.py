@@ -69,7 +69,7 @@ def groups_report(result: GroupsOutcome, reading: Sequence[str] = ()) -> Report:
 
 
 def _sections(result: GroupsOutcome) -> list[Section]:
-    heads, rows = say.HEADS, [say.cells(pair, result.level) for pair in result.ranking]
+    heads, rows = say.HEADS, [say.cells(pair, result) for pair in result.ranking]
     if result.series:
         # A series has differences in units, and no need to wait for its sizes.
         heads = (*heads[:3], heads[4], "Its difference (95% interval)")
@@ -111,7 +111,7 @@ def _key(result: GroupsOutcome) -> str:
     opening = "The size of each difference, with like groups next to each other"
     key = "A star marks those that differ."
     if plan.reference is not None:
-        opening = f"The size of each {plan.noun}'s difference from {say.short(plan.reference)}"
+        opening = f"The size of each {plan.noun}'s difference from {say.reference(result)}"
         columns = ", and each names its leading column" * plan.has_choice
         key = f"Those that differ are coloured{columns}."
     return f"{opening}: 0 if a model finds none, 1 if they do not overlap. {key}"
@@ -122,7 +122,7 @@ def groups_chart(result: GroupsOutcome) -> Chart:
     if plan.every and result.tracks:
         return changes_chart(result)
     sizes = np.array([pair.size for pair in pairs])
-    reach, lines = max(*sizes, LEAST_REACH), (say.cells(pair, result.level) for pair in pairs)
+    reach, lines = max(*sizes, LEAST_REACH), (say.cells(pair, result) for pair in pairs)
     points: dict[str, Any] = {
         "color": [ACCENT if pair.differs else NEUTRAL for pair in pairs],
         "labels": [_label(pair, plan.has_choice) for pair in pairs],

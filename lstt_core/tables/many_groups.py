@@ -195,7 +195,7 @@ def plan_groups(
         tuple(discreet(notes, whole.withheld)),
         short,
         sign,
-        dict(whole.asked),
+        dict(whole.asked) | DesignColumns().holding(design.held).settings,
         tuple(whole.unseen),
         steps,
     )

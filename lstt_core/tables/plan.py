@@ -183,6 +183,7 @@ def plan_columns(
         replace(tables, a=a, b=b, notes=tuple(notes)),
         DesignColumns.of(**design_keywords),
     )
+    asked |= DesignColumns().holding(design.held).settings
     # A design that keeps the rows keeps what is known of their columns too.
     known: dict[tuple[Any, ...], Column] = {}
 

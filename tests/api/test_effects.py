@@ -76,7 +76,19 @@ def test_holding_the_cause_fixed_removes_the_difference_and_the_settings_repeat_
 def test_all_groups_can_be_adjusted():
     table = confounded()
     assert compare_groups(table, "side", columns=["pay"], **QUICK).differs
-    assert not compare_groups(table, "side", adjust="age", **QUICK).differs
+    result = compare_groups(table, "side", adjust="age", margin={"pay": 2}, **QUICK)
+    assert result.equivalent and not result.differs
+    assert compare_groups(table, **result.settings).to_dict() == result.to_dict()
+
+
+def test_long_names_of_groups_stay_apart():
+    arms = [
+        f"Participants who were given the new treatment {when}"
+        for when in ("early", "late", "twice")
+    ]
+    table = confounded(90).assign(side=np.resize(arms, 90))
+    text = str(compare_groups(table, "side", n_resamples=99, rng=0))
+    assert all(f"…{when}" in text for when in ("early", "late", "twice"))
 
 
 def test_tables_that_do_not_overlap_get_no_verdict():

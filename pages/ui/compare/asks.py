@@ -6,6 +6,7 @@ import streamlit as st
 
 from lstt_core.base.errors import InputError
 from lstt_core.base.wording import printable
+from lstt_core.findings.equivalence import measured
 from lstt_core.phrasebook.differences import margin_unit
 from lstt_core.report.model import Card
 from lstt_core.tables.plan import ColumnPlan
@@ -69,7 +70,7 @@ def choose_margin(data: Data, plan: ColumnPlan) -> dict[str, float] | None:
     )
     for name in picked:
         state[key := f"margin-{name}"] = margin.get(name)
-        unit = margin_unit(columns[name].typed(plan.m).parts[0])
+        unit = margin_unit(next(measured(columns[name].typed(plan.m))))
         label = plain(f"Margin for {printable(name)}{unit and f', in {unit}'}")
         st.number_input(label, 0.0, value=None, format="%g", key=key, on_change=take)
     return margin or None

@@ -104,7 +104,9 @@ def _choose_reference(split: Split) -> None:
     st.selectbox(
         "Reference",
         options,
-        format_func=lambda name: f"Against {short(name)}" if name in split.names else words[name],
+        format_func=lambda name: (
+            f"Against {short(name, split.names)}" if name in split.names else words[name]
+        ),
         placeholder=default,
         label_visibility="collapsed",
         width=240,
