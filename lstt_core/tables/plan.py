@@ -363,7 +363,9 @@ def _shared_row_names(tables: TwoTables) -> Iterator[Note]:
 
 def _separating(columns: list[Column], m: int, clustered: bool) -> tuple[str, ...]:
     used = [column for column in columns if column.used]
-    found = tuple(column.name for column in used if separates(column.values, m, clustered))
+    found = tuple(
+        column.name for column in used if separates(column.values, m, clustered, len(used))
+    )
     return found if len(found) < len(used) else ()
 
 
