@@ -16,11 +16,12 @@ from lstt_core.design.collection import Collection, Held, matches
 from lstt_core.design.free import Design
 from lstt_core.design.of_arrays import collection_of
 from lstt_core.findings.differences import column_difference
-from lstt_core.findings.equivalence import Answer, Margin, equivalence
+from lstt_core.findings.equivalence import Answer, equivalence
 from lstt_core.samples.samples import Samples, as_samples
 from lstt_core.samples.variables import TypedColumn, Variable
 from lstt_core.stats.aggregated.pool import normal_scores
 from lstt_core.stats.methods import COMPARE_METHOD, start_run
+from lstt_core.tables.margins import Margin
 from lstt_core.tables.plan import plan_columns
 from lstt_core.tables.two_tables import TwoTables
 
@@ -164,7 +165,7 @@ def margins(trials: Callable[[int], Trials]) -> None:
     print_header("rows a side", "margin", "shift", "ratio of SDs", *get_args(Answer))
     for case in MARGINS:
         rates = trials(2000).rates(str(case), partial(is_equivalent, *case))
-        print_row([*(f"{one:g}" if np.isscalar(one) else str(one) for one in case), *rates])
+        print_row([*(str(one) if isinstance(one, dict) else f"{one:g}" for one in case), *rates])
 
 
 PARTS: dict[str, Callable[[Callable[[int], Trials]], None]] = {

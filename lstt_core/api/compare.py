@@ -17,7 +17,6 @@ from lstt_core.base.wording import listing
 from lstt_core.base.work import Progress
 from lstt_core.base.workers import Workers
 from lstt_core.design.roles import ROLES
-from lstt_core.findings.equivalence import Margin, check_margin
 from lstt_core.findings.two_tables import Job
 from lstt_core.numerics.seeds import RandomSource
 from lstt_core.ratio.settings import ClassicSettings
@@ -25,6 +24,7 @@ from lstt_core.reading.read import Table
 from lstt_core.samples.intake import as_pandas
 from lstt_core.stats.methods import COMPARE_METHOD
 from lstt_core.tables.from_files import split_columns, split_periods, split_table, two_tables_of
+from lstt_core.tables.margins import Margin, check_margin
 from lstt_core.tables.plan import plan_columns
 from lstt_core.tables.two_tables import TwoTables
 

@@ -15,7 +15,6 @@ from lstt_core.base.matching import find_name
 from lstt_core.base.wording import count, quoted
 from lstt_core.base.work import Progress
 from lstt_core.findings.adjustment import FEWEST_RESAMPLES
-from lstt_core.findings.equivalence import Margin, check_margin
 from lstt_core.findings.groups import GroupsOutcome
 from lstt_core.findings.over_time import start_groups
 from lstt_core.findings.two_tables import Job
@@ -27,6 +26,7 @@ from lstt_core.report.model import Report
 from lstt_core.report.periods import course_chart
 from lstt_core.stats.methods import COMPARE_METHOD
 from lstt_core.tables.many_groups import plan_groups
+from lstt_core.tables.margins import Margin, check_margin
 from lstt_core.tables.plan import plan_columns
 
 

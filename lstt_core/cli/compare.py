@@ -12,13 +12,13 @@ from lstt_core.base.files import check_output, write_file
 from lstt_core.cli.flags import design_flags, group_flags, load_tables, plan_flags, reading_flags
 from lstt_core.cli.results import EXIT_DIFFERENCE, OUTPUT, OUTPUTS, check_report, emit, run_flags
 from lstt_core.cli.terminal import progress_bar, say
-from lstt_core.findings.equivalence import Margin, check_margin
 from lstt_core.findings.size.crossfit import has_size
 from lstt_core.findings.two_tables import Job
 from lstt_core.permutation.pvalue import rejection_rank, too_few_shuffles
 from lstt_core.phrasebook import size
 from lstt_core.phrasebook.formats import short_names
 from lstt_core.render.spreadsheets import SUMMARY_MARK, WEIGHTS_MARK, weights_csv
+from lstt_core.tables.margins import Margin, check_margin
 from lstt_core.tables.plan import plan_columns
 
 

@@ -106,7 +106,7 @@ class Adjusted(Within):
     @property
     def weights(self) -> FloatArray:
         """Those of the strata alone, since a residual label may have the wrong sign."""
-        weights = np.abs(super().residualise(1.0 * self.observed[self.unit]))
+        weights = np.abs(super().residualise(self.observed[self.unit].astype(float)))
         return weights / weights.sum() if weights.any() else Design(self.m, self.n).weights
 
     def residualise(self, values: FloatArray) -> FloatArray:

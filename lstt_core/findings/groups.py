@@ -24,7 +24,7 @@ from lstt_core.findings.adjustment import (
     sequential_test,
 )
 from lstt_core.findings.differences import column_difference, difference
-from lstt_core.findings.equivalence import Margin, equivalence
+from lstt_core.findings.equivalence import equivalence
 from lstt_core.findings.periods.series import Series
 from lstt_core.findings.shifts import Break, Measure, Shift, Track, tracks_of, watched
 from lstt_core.findings.size.crossfit import FOLDS, CrossFit, Effect, has_size
@@ -35,6 +35,7 @@ from lstt_core.stats.aggregated.by_column import without_echoes
 from lstt_core.stats.aggregated.statistic import with_cells
 from lstt_core.stats.methods import start_run
 from lstt_core.tables.many_groups import GroupsPlan
+from lstt_core.tables.margins import Margin
 
 # A pair's share of the progress. The last fifth of it is the size.
 STEPS, TEST_STEPS = 100, 80

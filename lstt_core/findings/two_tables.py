@@ -15,7 +15,7 @@ from lstt_core.design.free import Design
 from lstt_core.findings.copies import Copies, find_copies
 from lstt_core.findings.differences import Difference, column_difference
 from lstt_core.findings.drift import against_a_walk
-from lstt_core.findings.equivalence import Equivalence, Margin, equivalence
+from lstt_core.findings.equivalence import Equivalence, equivalence
 from lstt_core.findings.regions import Region
 from lstt_core.findings.search import Finding, Search
 from lstt_core.findings.size.balance import Balance, measure_balance
@@ -26,6 +26,7 @@ from lstt_core.numerics.seeds import RandomSource, resolve_seed
 from lstt_core.permutation.result import RunResult
 from lstt_core.permutation.run import check_resamples
 from lstt_core.stats.methods import COMPARE_METHOD, start_run
+from lstt_core.tables.margins import Margin
 from lstt_core.tables.plan import ColumnPlan
 
 # A forecast tries out this many cells, in at least this many rows.
@@ -75,7 +76,8 @@ class Outcome:
     @property
     def equivalent(self) -> bool | None:
         """With a margin, whether the tables were shown to lie within it."""
-        return self.equivalence and self.decided and self.equivalence.answer == "equivalent"
+        found = self.equivalence
+        return None if found is None else self.decided and found.answer == "equivalent"
 
     @property
     def design(self) -> dict[str, Any]:

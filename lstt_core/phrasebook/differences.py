@@ -113,7 +113,7 @@ def equivalence_reason(found: Equivalence, level: float) -> str:
             f"The means or shares of {listing(map(quoted, margin), 4)} are within their margins. "
             "That says nothing of their spread, or of other columns."
         )
-    if found.answer == "equivalent":
+    if found.answer == "equivalent" and not isinstance(margin, Mapping):
         return (
             f"Every mean and share is within {margin:g} SD, and every SD within a factor of "
             f"{math.exp(min(margin, 700)):.3g}. Shapes and relations are not shown to be alike."

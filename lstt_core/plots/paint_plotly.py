@@ -25,7 +25,7 @@ def to_figure(chart: Chart, legend: bool = False) -> go.Figure:
         dragmode=False,
         hovermode="closest",
         height=chart.height,
-        margin={"t": 28 if legend or any(rule.label for rule in chart.rules) else 8, "l": 2},
+        margin={"t": 28 if legend or chart.rules else 8, "l": 2},
     )
     for rule in chart.rules:
         upright = {"x0": rule.x, "yref": "paper", "y0": 0, "y1": rule.height}

@@ -6,16 +6,17 @@ import numpy as np
 
 from lstt_core.base.wording import told_apart
 from lstt_core.findings.differences import Difference
-from lstt_core.findings.equivalence import Margin, own_unit
+from lstt_core.findings.equivalence import own_unit
 from lstt_core.phrasebook import formats
 from lstt_core.phrasebook.differences import amounts, in_full, label
-from lstt_core.plots.marks import ACCENT, NEUTRAL, Axis, Chart, Mark, Rule, number_ticks
+from lstt_core.plots.marks import ACCENT, NEUTRAL, Axis, Chart, Mark, number_ticks
+from lstt_core.tables.margins import Margin
 
-ROW_PIXELS, AXIS_PIXELS = 36, 62
+ROW_PIXELS, AXIS_PIXELS = 33, 56
 LABEL_WIDTH = 14
 CRUDE = "#b08ad0"
 # Above a row's line stand its figures, and below it the crude difference.
-ABOVE, BELOW = -0.38, 0.22
+ABOVE, BELOW = -0.34, 0.22
 
 
 def forest(
@@ -24,7 +25,8 @@ def forest(
     """With a margin, the thick part of each line is what has to lie inside its band."""
     places, sds = np.arange(len(rows), dtype=float), np.array([one.sd for one in rows])
     bands = np.array([_band(one, margin) for one in rows])
-    marks, reach = [], [0.0, *bands, *-bands]
+    marks = [Mark("line", [0, 0], [-1, len(rows)], size=0.5)]
+    reach = [0.0, *bands, *-bands]
     if bands.any():
         marks.append(
             Mark("lying bars", 2 * bands, places, color=ACCENT, opacity=0.16, size=1, base=-bands)
@@ -40,9 +42,9 @@ def forest(
             marks.append(Mark("line", x, places[own].repeat(3) + down, color=color, size=size))
             reach.extend(x)
         x = np.array([one.estimate for one in shown])[own] / sds[own]
-        hover = [f"{label(rows[i])}: {in_full(rows[i])}" for i in own]
-        dots = {"color": color, "opacity": 1, "size": 5 if down else 8, "hover": hover}
-        marks.append(Mark("dots", x, places[own] + down, **dots))  # type: ignore[arg-type]
+        hover = [f"{label(rows[i])}: {in_full(rows[i])}" for i in own.tolist()]
+        y, size = places[own] + down, 5 if down else 8
+        marks.append(Mark("dots", x, y, color=color, opacity=1, size=size, hover=hover))
         reach.extend(x)
 
     if any(one.crude for one in rows):
@@ -59,8 +61,7 @@ def forest(
         marks,
         Axis((low - room, high + room), number_ticks(low, high, formats.number), "in SDs"),
         Axis((len(rows) - 0.5, -0.7), dict(zip(places.tolist(), names, strict=True))),
-        [Rule(0.0, "", NEUTRAL, dashed=True)],
-        AXIS_PIXELS + ROW_PIXELS * len(rows),
+        height=AXIS_PIXELS + ROW_PIXELS * len(rows),
     )
 
 

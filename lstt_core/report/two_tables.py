@@ -159,7 +159,7 @@ class Story:
         shown = shown[: max(FOREST_ROWS, len(named))]
         rows = [result.differences[one.names[0]] for one in shown]
         chart = partial(forest, rows, [one.differs for one in shown], margin, result.level)
-        text = f"{b} less {a}, with 95% intervals that are each for one column."
+        text = f"{b} less {a}, with each column's own 95% interval."
         text += " The crude difference is below, in purple." * bool(result.shuffling.crude)
         text += " The thick part has to lie inside the band." * bool(margin)
         return Picture("The differences, with their intervals", chart, key="forest", caption=text)
@@ -323,17 +323,9 @@ class Story:
                 gap = "r = {1} against {0}".format(
                     *formats.two_correlations(*finding.pair.correlations)
                 )
-            amount = "" if finding.pair else self.result.differences[finding.names[0]]
-            words = self.say.finding(finding)
-            rows.append(
-                (
-                    card.title,
-                    card.pvalue,
-                    amount and differences.with_subject(amount, False),
-                    gap,
-                    words[0].upper() + words[1:],
-                )
-            )
+            found, words = self.result.differences[finding.names[0]], self.say.finding(finding)
+            amount = "" if finding.pair else differences.with_subject(found, means=False)
+            rows.append((card.title, card.pvalue, amount, gap, words[0].upper() + words[1:]))
         ranking = Table(
             ("Column or pair", "Adjusted p", "Difference", "Gap", "What changed"),
             rows,

@@ -22,7 +22,7 @@ def choose_held(data: Data) -> Data:
     state, place = st.session_state, _place(data)
     choices = current_choices(data.tables, data.columns)
     options = [str(name) for name in data.tables.a.columns]
-    state[HELD_KEY] = held = [name for name in choices.adjust if name in options]
+    _show(HELD_KEY, held := [name for name in choices.adjust if name in options])
     st.sidebar.multiselect(
         "Hold fixed",
         options,
@@ -54,7 +54,7 @@ def choose_margin(data: Data, plan: ColumnPlan) -> dict[str, float] | None:
     margin = {name: size for name, size in choices.margin.items() if name in columns}
     # A column that is picked waits for its amount.
     picked = [name for name in state.get(MARGINS_KEY, ()) if name in columns]
-    state[MARGINS_KEY] = picked = list(dict.fromkeys([*picked, *margin]))
+    _show(MARGINS_KEY, picked := list(dict.fromkeys([*picked, *margin])))
 
     def take() -> None:
         typed = {name: state.get(f"margin-{name}") for name in state[MARGINS_KEY]}
@@ -69,11 +69,17 @@ def choose_margin(data: Data, plan: ColumnPlan) -> dict[str, float] | None:
         help="Say for some columns how large a difference would not matter.",
     )
     for name in picked:
-        state[key := f"margin-{name}"] = margin.get(name)
+        _show(key := f"margin-{name}", margin.get(name))
         unit = margin_unit(next(measured(columns[name].typed(plan.m))))
         label = plain(f"Margin for {printable(name)}{unit and f', in {unit}'}")
         st.number_input(label, 0.0, value=None, format="%g", key=key, on_change=take)
     return margin or None
+
+
+def _show(key: str, value: object) -> None:
+    """Setting a control that has the value already would undo a pick that is on its way."""
+    if st.session_state.get(key) != value:
+        st.session_state[key] = value
 
 
 def _place(data: Data) -> str:

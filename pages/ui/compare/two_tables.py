@@ -63,7 +63,7 @@ def show_comparison(data: Data, test: Settings, margins: DeltaGenerator) -> None
             _cures(report, data)
             screen.downloads(report, result.to_dict, "comparison")
     hold = partial(hold_button, data, result.plan)
-    controls = {
+    controls: screen.Controls = {
         ("picture", "forest"): lambda _: None,  # it stands among the findings
         ("cards", ""): partial(_findings, Story(result).forest(), report, hold),
         ("table", "ranking"): partial(_ranking, result, report, hold),
