@@ -40,7 +40,7 @@ class Gaps:
 
 @dataclass(frozen=True, eq=False)
 class Parts:
-    """Those of a column's parts that moved most: words, options or levels, or two axes."""
+    """Some of a column's words, options or levels, or two axes. Those that moved are first."""
 
     variables: tuple[Variable, ...]
     clear: int  # how many, from the first, moved by more than the best of so many would by chance

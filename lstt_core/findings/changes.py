@@ -179,7 +179,9 @@ def _measured(variable: Variable) -> Iterator[Change]:
         is_bound = np.isin(variable.values, [value for value, _ in variable.bounds])
         inside = replace(variable, values=np.where(is_bound, np.nan, variable.values))
         changes = _numbers(inside) if min(map(len, inside.known())) else ()
-        yield from (replace(c, is_inside=True) for c in changes if found or c.aspect != "location")
+        rest = (one for one in changes if found or one.aspect != "location")
+        if best := max(rest, key=lambda one: one.strength, default=None):
+            yield replace(best, is_inside=True)
     else:
         yield from _numbers(variable)
 

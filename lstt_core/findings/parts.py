@@ -32,9 +32,15 @@ def leading_parts(column: TypedColumn, design: Design) -> tuple[Variable, Parts 
     alike = [(score, part) for score, part in scored if bool(part.mark) == bool(lead.mark)]
     if not extras or bool(extras.mark) != bool(lead.mark) or len(alike) < 2:
         return lead, None
-    shown = alike[: SHOWN_MARKS if lead.mark else 2]
-    clear = sum(score >= CLEAR for score, _ in shown)
-    return lead, Parts(tuple(balanced(part, design) for _, part in shown), int(clear))
+    most = SHOWN_MARKS if lead.mark else 2
+    clear = int(sum(score >= CLEAR for score, _ in alike[:most]))
+    # The best of the rest would look changed, by chance alone. The column's first parts stand by.
+    moved = [part for _, part in alike[: max(clear, 1)]]
+    usual = [part for part in column.parts if part.mark == lead.mark]
+    shown = list({part.part: part for part in [*moved, *usual]}.values())[:most]
+    if len(shown) < 2:
+        return lead, None
+    return lead, Parts(tuple(balanced(part, design) for part in shown), clear)
 
 
 def _promising(extras: Extras, design: Design) -> list[int]:

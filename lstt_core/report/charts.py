@@ -231,7 +231,7 @@ def _relation(first: Variable, second: Variable, names: Names) -> Chart:
 
 
 def _plane(parts: Sequence[Variable], names: Names) -> Chart:
-    """Some rows of each table, on the two axes along which the vectors differ most."""
+    """Some rows of each table, on two axes of the vectors."""
     chart = _relation(parts[0], parts[1], names)
     return replace(chart, marks=[mark for mark in chart.marks if mark.shape == "dots"])
 
