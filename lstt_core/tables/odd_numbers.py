@@ -34,7 +34,7 @@ def beyond(bounds: FloatArray, signs: FloatArray) -> FloatArray:
 
 def missing_codes(numbers: FloatArray) -> list[float]:
     """Values such as -999 at an end of the pooled column, where no measurement would lie."""
-    known, found = numbers[~np.isnan(numbers)], []
+    known, found = numbers[~np.isnan(numbers)], list[float]()
     for sign in (-1, 1):
         rest, codes = known, []
         # Surveys have several, such as 98 and 99.

@@ -51,7 +51,7 @@ class Tally:
         """The `lead` variables, and an indicator of each thing that enough rows have and lack."""
         name, m, total = lead[0].name, lead[0].m, len(lead[0].values)
         rows = self.rows
-        usable = np.flatnonzero((rows >= fewest_rows(total)) & (rows < total))
+        usable = np.flatnonzero((rows >= fewest_rows(total)) & (rows < total)).tolist()
         # Ties fall to the labels' order; order of appearance would favour table A.
         ranked = sorted(usable, key=lambda j: (-min(rows[j], total - rows[j]), self.labels[j]))
         kept = ranked[:MOST_MARKS]
