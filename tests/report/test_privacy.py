@@ -9,7 +9,7 @@ import pytest
 from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
-from lstt_core import read_table
+from lstt_core import compare_groups, read_table
 from lstt_core.render.spreadsheets import weights_csv
 from lstt_core.render.terminal import to_text
 from lstt_core.tables.from_files import split_table
@@ -29,6 +29,7 @@ SECRETS = {
     "a level for each side": lambda row: f"w{MARK}{'ab'[2 * row // ROWS]}",
     "sentences": lambda row: f"{MARK} said so on day {row} of it",
     "measurements": lambda row: f"{MARK}.{row}5",
+    "numbers, but for a few": lambda row: f"{MARK}{row}" if row % 9 else f"see {MARK}",
 }
 
 
@@ -72,6 +73,20 @@ def test_no_value_of_an_excluded_column_is_in_any_output(secret, name, how, sour
     link = write_compare_link(CompareView(Uploaded(), Settings("tabular", None), choices))
     outputs = for_sharing(result), weights_file(result), result.typical_rows.to_csv(), link
     assert not any(MARK in output for output in outputs)
+
+
+def test_notes_on_a_file_quote_no_excluded_cell():
+    table = table_with(SECRETS["numbers, but for a few"], "pay").assign(born="01/02/1980")
+    table = read_table(table.to_csv(index=False).encode())
+    cells, choice = (MARK, "01/02/1980"), {"exclude": ["pay", "born"], "n_resamples": 19}
+    assert all(cell in " ".join(table.notes) for cell in cells)
+    for result in (
+        quick(table, table, **choice),
+        quick(table, group="side", **choice),
+        compare_groups(table, "side", rng=1, **choice),
+    ):
+        written = json.dumps(result.to_dict())
+        assert "stays text" in written and not any(cell in written for cell in cells)
 
 
 def test_an_excluded_column_does_not_name_the_subgroups_even_in_a_repeat():
