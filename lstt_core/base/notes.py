@@ -39,8 +39,9 @@ def prefixed(prefix: str, note: str) -> Note:
 def discreet(notes: Iterable[str], withheld: Sequence[str]) -> Iterator[str]:
     """The notes without any cell of these columns."""
     for note in notes:
-        if isinstance(note, Note) and note.cells and match_names(note.of or withheld, withheld):
-            note = Note(note.replace(note.cells, "…"), note.kind)
+        if isinstance(note, Note) and note.cells:
+            is_private = any(match_names(note.of or [name], [name]) for name in withheld)
+            note = Note(note.replace(note.cells, "…"), note.kind) if is_private else note
         yield note
 
 

@@ -53,11 +53,11 @@ def follow_uploads() -> None:
 
 
 def _exchange(old: Chosen, new: Chosen) -> None:
-    state, starts = st.session_state, (*KEY_STARTS, choices_key(True, None))
+    # The last are the columns that stay picked for other answers than the one given.
+    state, starts = st.session_state, (*KEY_STARTS, choices_key(True, None), "answer-upload-")
     old.state = {str(key): state.pop(key) for key in list(state) if str(key).startswith(starts)}
     old.answer = given_answer(Uploaded())
     state.update(new.state)
-    set_answer(Uploaded(), None)
     set_answer(Uploaded(), new.answer)
 
 
