@@ -61,8 +61,12 @@ def led_by_amount(say: Phrases, finding: Finding, one: Difference) -> str:
         return f"no clear change: {with_subject(one)}"
     if not {"location", "share"}.intersection(finding.aspects) or math.isnan(one.estimate):
         return words
+    if any(change.measure == "leans" for change in finding.changes):
+        return words  # a move along a scale is no single level's
     if variable.part:
-        return f"{words}; {variable.part} {amounts(one)}"
+        return (
+            f"{amounts(one)}: {words}" if variable.mark else f"{words}; {with_subject(one, False)}"
+        )
     told = [change for change in finding.changes if change.aspect]
     rest = [change for change in told if not _repeats(change, one)]
     amount = with_subject(one)
