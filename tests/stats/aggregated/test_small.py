@@ -11,7 +11,7 @@ from tests.binomial import at_most
 
 @pytest.mark.parametrize("problem", SMALL[:2], ids=lambda problem: problem.name)
 def test_the_default_seldom_misses_a_shift_that_a_t_test_finds(problem):
-    """Without the shift view it misses about half of these."""
+
     draws = (problem.draw(np.random.default_rng(seed)) for seed in range(150))
     clear = [pair for pair in draws if 0.003 < stats.ttest_ind(*pair).pvalue[0] < 0.025]
     runs = (start_run("tabular", as_samples(*pair), seed) for seed, pair in enumerate(clear))
