@@ -4,6 +4,9 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+import pandas as pd
+
 from lstt_core.base.matching import match_names
 from lstt_core.base.wording import names
 from lstt_core.design.roles import DesignColumns
@@ -41,7 +44,7 @@ def as_planned_earlier(
         return None
     if found["table_sha256"] != stored.get("table_sha256"):
         # Encoded alike, the same cells would have given the same sum.
-        if found["columns"] == stored["columns"]:
+        if found["columns"] == stored["columns"] and not _changes_numbers(earlier):
             return None
         tell(
             f"This version encodes some columns of {path} in another way, so it can only check "
@@ -53,6 +56,16 @@ def as_planned_earlier(
             "To have the columns and the design chosen anew, give another file name."
         )
     return earlier, {key: stored[key] for key in OF_THE_TABLE if key in stored}
+
+
+def _changes_numbers(plan: ColumnPlan) -> bool:
+    """Whether a number is not compared as it stands, such as a code for a missing one."""
+    for column in (column for column in plan.used if column.kind == "number"):
+        cells = pd.concat([plan.tables.a[column.name], plan.tables.b[column.name]])
+        numbers = pd.to_numeric(cells, errors="coerce").astype(float).to_numpy()
+        if not np.allclose(numbers, column.values.to_numpy(float), equal_nan=True):
+            return True
+    return False
 
 
 def _kinds_of(features: list[str], plan: ColumnPlan) -> dict[str, str]:

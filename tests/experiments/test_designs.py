@@ -106,6 +106,17 @@ def test_a_file_of_a_release_goes_on_with_its_columns_and_free_rows(change, flag
     pd.testing.assert_frame_equal(new.table[:1], old.table)
 
 
+def test_a_code_that_now_counts_as_missing_does_not_stop_a_study():
+    table = pd.read_csv(HERE / "schools.csv")
+    table.loc[::9, "score"], table.loc[1, "score"] = -999, np.nan
+    table.to_csv("schools.csv", index=False)
+    old = (HERE / "version-1-schools.csv").read_text("utf-8")
+    Path("out.csv").write_text(
+        old.replace('e"", ""dr', 'e"", ""score is missing"", ""dr', 1), "utf-8"
+    )
+    assert "can only check" in power("schools.csv", "--trials 10").stderr
+
+
 def test_a_column_that_is_now_encoded_otherwise_does_not_stop_a_study():
     old = (HERE / "version-1-schools.csv").read_text("utf-8")
     changed = old.replace('""score"", ', '""score"", ""score is missing"", ').replace(
