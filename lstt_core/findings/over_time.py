@@ -22,17 +22,15 @@ MANY_MEANS = 20_000
 
 
 class SeriesJob(Stages):
-    is_small = False
-
     def __init__(
         self, plan: GroupsPlan, steps: Steps, level: float, n_resamples: int | None, seed: int
     ) -> None:
         super().__init__()
         self.plan, self.level, self.seed = plan, check_level(level), seed
         self.series = Series(plan.typed(), steps)
+        self.is_small = len(self.series.sums.measures) * len(steps.period) <= MANY_MEANS
         if n_resamples is None:
-            is_large = len(self.series.sums.measures) * len(steps.period) > MANY_MEANS
-            usual = FEWEST_RESAMPLES // 2 if is_large else FEWEST_RESAMPLES
+            usual = FEWEST_RESAMPLES if self.is_small else FEWEST_RESAMPLES // 2
             n_resamples = max(usual, round(BEYOND_THE_BOUND / self.level))
         self.n_resamples = check_resamples(n_resamples)
         self.sieve = None
