@@ -98,7 +98,7 @@ def _over_time(result: GroupsOutcome, figures: str) -> str:
     which = f": {which}" if (which := _which(marked, result)) else ""
     said = [periods.evidence(changed[0], result)] if changed else []
     verb = "differs" if len(marked) == 1 else "differ"
-    said.append(f"{tally} {verb} from {reference(result)} {figures}{which}.")
+    said.append(f"In all, {tally} {verb} from {reference(result)} {figures}{which}.")
     if others := [track.measure.column for track in changed[1:]]:
         said.append(f"{names(others, NAMED_GROUPS)} changed too.")
     return " ".join(filter(None, said))

@@ -21,7 +21,7 @@ from lstt_core.report.charts import finding_chart
 from lstt_core.report.model import Card, Cards, Picture, Report, Section
 from lstt_core.samples.variables import Variable
 
-# Red and purple-blue stay apart for the colour-blind, and are not the two tables' colours.
+# Red and purple stay apart for the colour-blind, and are not the two tables' colours.
 UP, DOWN = "#d6453d", "#6a5acd"
 MOST_ROWS, MOST_TICKS = 30, 13
 ROW_PIXELS, TILE = 34, 0.92
@@ -36,7 +36,7 @@ BAND = (
 def changes_section(result: GroupsOutcome) -> Section:
     hidden = len(result.tracks) - MOST_ROWS
     key = (
-        f"Each {result.plan.every} against {say.reference(result.plan)}: red is higher and blue "
+        f"Each {result.plan.every} against {say.reference(result.plan)}: red is higher and purple "
         "lower. ▲ and ▼ mark what is beyond chance, and ★ a change that is not in the mean."
     ) + f" The {count(hidden, 'column')} with the least evidence are not shown." * (hidden > 0)
     picture = Picture("What changed", partial(changes_chart, result), key="changes", caption=key)
