@@ -22,7 +22,7 @@ from lstt_core import InputError, compare, read_table
 MIN_ROWS, MAX_COLUMNS = 20, 100
 # Larger tables take long to unpack, only to be cut down.
 MAX_STORED_ROWS = 100_000
-OUTCOMES = ("no difference", "false alarm", "refused", "crash")
+OUTCOMES = ("no difference", "false alarm", "no verdict", "refused", "crash")
 
 
 def outcome(table: pd.DataFrame, rows: int, shuffles: int, rng: np.random.Generator) -> str:
@@ -34,6 +34,8 @@ def outcome(table: pd.DataFrame, rows: int, shuffles: int, rng: np.random.Genera
             table.iloc[np.sort(half)].to_csv(path, index=False)
         result = compare(*map(read_table, paths), n_resamples=shuffles, rng=rng)
         json.dumps([result.to_dict(), str(result), result.to_html()], allow_nan=False)
+    if not result.decided:
+        return "no verdict"
     return "false alarm" if result.differs else "no difference"
 
 

@@ -10,8 +10,11 @@ from lstt_core.base.wording import names
 # "dependence" is a sign that rows are not independent, "separation" a column that alone tells the
 # tables apart, and "caution" any other doubt about the verdict. "order" says that neighbouring
 # rows are alike, which sorting explains as well. "weights" is a doubt about the importance
-# weights alone. An "omission" lists the columns left out, and a plain string is a "remark".
-Kind = Literal["remark", "omission", "weights", "order", "dependence", "separation", "caution"]
+# weights alone. An "omission" lists the columns left out, "unread" the cells that keep a column
+# from being read as numbers, and a plain string is a "remark".
+Kind = Literal[
+    "remark", "omission", "unread", "weights", "order", "dependence", "separation", "caution"
+]
 DOUBTS: tuple[Kind, ...] = ("dependence", "separation", "caution")
 _PARTICULARS = re.compile(r"'[^']*'|-?\d[\d.,e+-]*")
 

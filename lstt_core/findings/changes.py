@@ -164,7 +164,8 @@ def _lean(variable: Variable) -> Change | None:
 
 def _measured(variable: Variable) -> Iterator[Change]:
     """Cells beyond a measuring range have no value to average, so they are told by their share."""
-    sides, found = variable.known(), {}
+    sides = variable.known()
+    found: dict[int, Change] = {}
     sizes = np.array([len(side) for side in sides], dtype=float)
     for value, bound in variable.bounds:
         sign = 1 if value > bound else -1

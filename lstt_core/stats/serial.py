@@ -86,7 +86,7 @@ def _sort_keys(rows: FloatArray) -> list[int]:
     ]
     while len(steps) >= MIN_ROWS and len(keys) < MOST_KEYS:
         rises, falls = (steps > 0).any(axis=0), (steps < 0).any(axis=0)
-        found = np.flatnonzero((rises != falls) | (rises & in_runs))
+        found = np.flatnonzero((rises != falls) | (rises & np.array(in_runs)))
         if not len(found):
             break
         # The coarsest first, which leaves the most ties for the next key to break.

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 import numpy as np
 from scipy import special
 
-from lstt_core.base.arrays import FloatArray, IntArray
+from lstt_core.base.arrays import BoolArray, FloatArray, IntArray
 from lstt_core.numerics.scaling import group_means, midranks, standardized
 from lstt_core.samples.variables import Variable
 
@@ -98,6 +98,9 @@ class Likeness:
         both -= np.column_stack([group_means(column, run) for column in both.T])[run]
         keys = np.hstack([both[:, : len(rising)][:, rising], both[:, len(rising) :]])
         rest = _rest(both[:, : len(rising)], keys)
+        for column, own in zip(rest.T, scores.T, strict=True):
+            if (together := _put_together(own)).any() and not together.all():
+                column[together] = column[~together].mean()
         has_many = np.array([len(tally) > fewest for tally in tallies], dtype=bool)
         return standardized(rest) * (((rest**2).mean(axis=0) > NOTHING) & has_many & ~rising)
 
@@ -110,6 +113,15 @@ def serial(series: Sequence[FloatArray]) -> tuple[float, float]:
     # Two rare values that happen to be neighbours make one large product, and prove nothing.
     rows = len(products) / np.maximum((products**2).mean(axis=0) / 2, 1)
     return _largest(products.mean(axis=0), rows)
+
+
+def _put_together(values: FloatArray) -> BoolArray:
+    """Rows of a value that lies in one long run, as blanks or bounds do when they are put first."""
+    _, first, code, rows = np.unique(
+        values, return_index=True, return_inverse=True, return_counts=True
+    )
+    last = len(values) - 1 - np.unique(values[::-1], return_index=True)[1]
+    return ((rows >= ROWS_FOR_A_FIT) & (last - first < rows))[code]
 
 
 def _largest(correlations: FloatArray, rows: FloatArray | int) -> tuple[float, float]:

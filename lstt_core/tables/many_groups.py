@@ -182,7 +182,7 @@ def plan_groups(
     if not whole.used:
         left_out = names((column.name for column in whole.columns), 12)
         raise InputError(f"No column is left to compare among {left_out}. Include one that varies.")
-    notes += of_kind(whole.notes, "remark", "omission")
+    notes += of_kind(whole.notes, "remark", "omission", "unread")
     return GroupsPlan(
         replace(table, frame=frame),
         group,

@@ -307,7 +307,13 @@ def _plan(
     )
     separating = _separating(planned, len(a), design.moves_clusters)
     others = [column for column in planned if column.name not in roles]
-    notes = *tables.notes, *_notes(tables, others, separating)
+    ranked = {(column.name,) for column in planned if column.bounds}
+    read = (
+        n
+        for n in tables.notes
+        if not (isinstance(n, Note) and n.kind == "unread" and n.of in ranked)
+    )
+    notes = *read, *_notes(tables, others, separating)
     design = replace(design, is_unsaid=False)
     plan = ColumnPlan(given, design, arranged, tuple(planned), (), separating, excluded=excluded)
     return replace(plan, notes=tuple(discreet(notes, plan.withheld)))
@@ -334,6 +340,11 @@ def _with_common_names(
     first, second = (distinct_names(frame.columns, notes) for frame in (tables.a, tables.b))
     known = list(dict.fromkeys([*first, *second]))
     new = dict(zip(_resolved(known, rename), map(str, rename.values()), strict=True))
+    # A note on a column's cells must be found under its new name too, if that is left out.
+    notes[:] = [
+        Note(n, n.kind, n.cells, [new.get(of, of) for of in n.of]) if isinstance(n, Note) else n
+        for n in notes
+    ]
     first, second = (
         distinct_names([new.get(n, n) for n in side], notes) for side in (first, second)
     )

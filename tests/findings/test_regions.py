@@ -29,6 +29,7 @@ def grown(query, rows=400):
 
 
 def run(*tables, method="tabular", **options):
+    options = options or {"independent": True}  # a segment added at the end would pass for memory
     return compare(*tables, method=method, n_resamples=39, rng=0, **options)
 
 

@@ -83,6 +83,7 @@ def test_notes_on_a_file_quote_no_excluded_cell():
     for result in (
         quick(table, table, **choice),
         quick(table, group="side", **choice),
+        quick(table, table, rename={"pay": "wage"}, exclude=["wage", "born"], n_resamples=19),
         compare_groups(table, "side", rng=1, **choice),
     ):
         written = json.dumps(result.to_dict())

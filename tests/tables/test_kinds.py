@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 from benchmarks import kinds as made
-from lstt_core import InputError, compare
+from lstt_core import InputError, compare, read_table
 from lstt_core.base.notes import of_kind
 from lstt_core.report.charts import finding_chart
 from lstt_core.tables.groups import group_sizes
@@ -282,6 +282,12 @@ def test_an_ordered_categorical_and_groups_keep_their_order():
 def test_bounds_rank_beyond_the_values_that_equal_them():
     values = halves(["0.5", "<0.5", "900", "> 900", "≤0,5", "7"] * 4).values
     assert values[1] == values[4] < values[0] < values[2] < values[3]
+
+
+def test_no_note_says_that_a_ranked_column_stays_text():
+    table = read_table("\n".join(["level", *map(str, range(3, 99, 2)), "<0.5", "<0.5"]).encode())
+    assert "stays text" in " ".join(table.notes)
+    assert "stays text" not in " ".join(compare(table, table, n_resamples=19, rng=0).notes)
 
 
 def test_both_ends_of_a_range_are_told_and_no_mean():

@@ -95,6 +95,12 @@ def test_orders_with_a_date_and_returning_customers_are_free():
     assert read(*orders(np.random.default_rng(0), 0, 0.8)) == {}
 
 
+def test_rows_with_one_value_that_were_put_first_are_no_series():
+    levels = np.random.default_rng(0).lognormal(3, size=(2, 60))
+    levels[:, :20] = [[0.1], [900]]
+    assert read(*(pd.DataFrame({"level": own}) for own in levels)) == {}
+
+
 def test_a_series_without_a_date_is_open_to_doubt_unless_the_tables_take_turns():
     table = pd.DataFrame({"level": remembering(0.9)})
     assert read(table[:200], table[200:]) == ("?", {"time": True})

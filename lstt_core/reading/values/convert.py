@@ -182,7 +182,7 @@ def _series(draft: Draft, settled: tuple[str, str], found: Trace) -> pd.Series:
         f"{name} stays text, for {count(int(others.sum()), 'cell')} that cannot be read as a "
         f"{'number' if numeric else 'date'}: {cells}."
     )
-    found.notes.append(Note(text, cells=cells, of=[draft.name]))
+    found.notes.append(Note(text, "unread", cells, of=[draft.name]))
     # The column plan decides what this column is, and must not meet this file's marks again.
     kept = np.isnan(values) | (matches(draft.cells, r"^-?[0-9.]+$") & (way == "."))
     texts = pa.array(values if numeric else np.datetime_as_string(values, "s"))

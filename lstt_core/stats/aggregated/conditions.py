@@ -40,7 +40,8 @@ class Condition:
 
 def conditions_of(samples: Samples, rows: IntArray) -> tuple[list[Condition], BoolArray]:
     """The conditions, and which of these rows meet each: (conditions, rows)."""
-    found, met = [], []
+    found: list[Condition] = []
+    met = []
     most = min(MAX_CONDITIONS, CONDITIONS_A_ROW * len(rows))
     for column, feature in enumerate(samples.features):
         # By now there are enough cuts at a median, which no later one would displace.
