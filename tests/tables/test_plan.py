@@ -65,7 +65,7 @@ def test_one_blank_cell_raises_no_alarm():
     other = A.copy()
     other.loc[3, "x"] = np.nan
     planned = plan(A, other)
-    assert noted(planned, "1 cell (0 in A and 1 in B)", "median")
+    assert noted(planned, "1 cell (0 in A and 1 in B)", "No row is dropped")
     assert pvalue(planned) > 0.5
 
 
