@@ -77,7 +77,13 @@ def _trace(mark: Mark) -> dict[str, Any]:
             stripes = {"fgcolor": colors[0], "bgcolor": translucent(colors[0], 0.35)}
             style["pattern"] = {"shape": "/", "size": 5, **stripes}
         place = {"textposition": "outside" if is_lying else "inside", "insidetextanchor": "middle"}
-        bars = {"type": "bar", "orientation": "hv"[not is_lying], "cliponaxis": False}
+        bars: dict[str, Any] = {
+            "type": "bar",
+            "orientation": "hv"[not is_lying],
+            "cliponaxis": False,
+        }
+        # A click must not fade the other bars.
+        bars["unselected"] = {"marker": {"opacity": 1}}
         return trace | bars | place | {"width": mark.size, "base": mark.base, "marker": style}
     if mark.shape == "words":
         return trace | {"mode": "text", "textposition": "middle left", "textfont": {"size": 12}}

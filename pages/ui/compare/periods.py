@@ -8,7 +8,7 @@ from lstt_core.findings.groups import GroupsOutcome
 from lstt_core.findings.shifts import Change, Track
 from lstt_core.phrasebook import periods as say
 from lstt_core.render.html import part
-from lstt_core.report.model import Cards, Picture
+from lstt_core.report.model import Cards, Picture, Report
 from lstt_core.report.periods import BAND, cell_report, cells, course_chart
 from pages.ui.common.state import remember
 from pages.ui.common.text import plain
@@ -48,8 +48,12 @@ def show_opened(result: GroupsOutcome) -> bool:
         back, icon=":material/arrow_back:", type="tertiary", on_click=choice.open, args=(False,)
     )
     st.html(part("verdict", report))
-    screen.body(report, {})
+    screen.body(report, {("cards", ""): partial(_columns, report)})
     return True
+
+
+def _columns(report: Report, shown: Cards) -> None:
+    screen.cards(shown.leading(screen.MOST_CARDS), report, "periods")
 
 
 def _choice(result: GroupsOutcome) -> Choice:
