@@ -61,7 +61,7 @@ def forest(
         marks,
         Axis((low - room, high + room), number_ticks(low, high, formats.number), "in SDs"),
         Axis((len(rows) - 0.5, -0.7), dict(zip(places.tolist(), names, strict=True))),
-        height=AXIS_PIXELS + ROW_PIXELS * len(rows),
+        height=AXIS_PIXELS + ROW_PIXELS * max(len(rows), 3),
     )
 
 
