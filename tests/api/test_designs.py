@@ -51,7 +51,9 @@ def test_library_settings_code_and_command_agree(design, tmp_path):
     record = json.loads(json.dumps(result.to_dict(), allow_nan=False))
     assert record["settings"].items() >= design.items()
     assert not set(result.columns.index) & set(result.plan.design.roles)
-    assert result.test.design.shuffled in " ".join(str(result).split())
+    # The clinics follow each other, which is too slow a series for a verdict.
+    assert result.decided == ("time" not in design)
+    assert "time" in design or result.test.design.shuffled in " ".join(str(result).split())
     assert "time" in design or len(result.weights) == 120
 
     names = {"a": A, "b": B}
