@@ -14,7 +14,7 @@ from pages.ui.common.state import remember
 from pages.ui.common.text import plain
 from pages.ui.compare import screen
 
-COURSE_PIXELS = 300
+COURSE_PIXELS, MOST_CARDS = 300, 9
 
 
 class Choice:
@@ -53,7 +53,7 @@ def show_opened(result: GroupsOutcome) -> bool:
 
 
 def _columns(report: Report, shown: Cards) -> None:
-    screen.cards(shown.leading(screen.MOST_CARDS), report, "periods")
+    screen.cards(shown.leading(MOST_CARDS), report, "periods", lambda *_: None)
 
 
 def _choice(result: GroupsOutcome) -> Choice:
