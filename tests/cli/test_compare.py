@@ -80,10 +80,10 @@ def test_a_closed_pipe_loses_no_file(tmp_path, monkeypatch):
 
 
 def test_a_write_that_fails_keeps_the_old_file(tmp_path, monkeypatch):
-    (tmp_path / "r.html").write_text("old")
+    (tmp_path / "r.html").write_text(old := '<meta name="generator" content="LSTT 1.0.0">')
     monkeypatch.setattr("os.fsync", Mock(side_effect=OSError(28, "No space left on device")))
     assert "No space left" in run("a.csv c.csv --report r.html").stderr
-    assert (tmp_path / "r.html").read_text() == "old"
+    assert (tmp_path / "r.html").read_text() == old
 
 
 @pytest.mark.parametrize(
