@@ -53,7 +53,7 @@ def test_groups_and_columns():
         ("t.csv", "two files, or one"),
         ("t.csv t.csv --group g", "two files, or one"),
         ("t.csv t.csv --values a b", "needs --group"),
-        ("t.csv t.csv --kind k", "NAME=KIND"),
+        ("t.csv t.csv --kind k", "with an equals sign"),
         ("t.csv --group g --sheet a --sheet b", "--sheet once"),
     ],
 )
