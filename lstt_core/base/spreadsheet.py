@@ -25,13 +25,21 @@ def as_text(cell: Any) -> Any:
     return cell
 
 
-def to_csv(frame: pd.DataFrame) -> bytes:
-    """The table without its index, in UTF-8 with the byte order mark that Excel needs."""
+def to_csv(frame: pd.DataFrame, exact: bool = False) -> bytes:
+    """The table without its index, in UTF-8 with the byte order mark that Excel needs.
+
+    `exact` is for a file that is read back: its floats stay floats, with every digit.
+    """
     safe = frame.copy(deep=False)
     for position, dtype in enumerate(frame.dtypes):
         if not pd.api.types.is_numeric_dtype(dtype):
             safe.isetitem(position, frame.iloc[:, position].astype(object).map(as_text))
     header = [as_text(str(name)) for name in frame.columns]
     # With this line end, a cell that holds either of its characters is quoted.
-    text = safe.to_csv(index=False, header=header, lineterminator="\r\n", float_format=number_text)
+    text = safe.to_csv(
+        index=False,
+        header=header,
+        lineterminator="\r\n",
+        float_format=None if exact else number_text,
+    )
     return text.encode("utf-8-sig")

@@ -24,4 +24,4 @@ def stored_results() -> dict[str, SavedStudy]:
 
 def stored_csv() -> bytes:
     """The six sets' results as one table."""
-    return to_csv(pd.concat(saved.table for saved in stored_results().values()))
+    return to_csv(pd.concat(saved.table for saved in stored_results().values()), exact=True)

@@ -47,7 +47,7 @@ def study_csv(run: StudyRun) -> bytes:
     settings = json.dumps(run.study.settings, allow_nan=False)
     table.insert(table.columns.get_loc("lstt_version"), "format_version", FORMAT_VERSION)
     table["settings"] = [settings if row == 0 else "" for row in range(len(table))]
-    return to_csv(table)
+    return to_csv(table, exact=True)
 
 
 def read_study(path: Path) -> SavedStudy:
