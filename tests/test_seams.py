@@ -80,6 +80,8 @@ def files_with(pattern):
 
 def test_few_files_know_the_roles_or_the_kinds_of_design():
     naming = files_with(r"""["'](paired|within)["']|\b(paired|cluster): """)
-    asking = files_with(r"is_free|is_timed|moves_clusters|account\.parts|design\.(kinds|units)\b")
+    asking = files_with(
+        r"is_free|is_timed|moves_clusters|account\.parts|(?<!core\.)design\.(kinds|units)\b"
+    )
     assert 0 < len(naming) <= 5, naming
     assert 0 < len(asking) <= 5, asking

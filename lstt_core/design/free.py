@@ -5,7 +5,7 @@ same questions, so that nobody has to ask which design it is.
 """
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, ClassVar, Self
 
@@ -89,6 +89,18 @@ class Design:
         """The two samples of a split, from which folds and subsamples are cut."""
         order = self.splits(seed, [index]).orders()[0]
         return Rows(order[: self.m], order[self.m :])
+
+    def trial(
+        self, seed: int, mixed: bool, sizes: tuple[int, int], share: Callable[[int], int]
+    ) -> "Rows":
+        """Two smaller samples for a study, of these sizes, or else of `share` of the units.
+
+        If `mixed`, they are drawn so that they cannot differ.
+        """
+        order, (m, n) = self.unlabelled(seed, self.m + self.n), sizes
+        if mixed:
+            return Rows(order[:m], order[m : m + n])
+        return Rows(order[order < self.m][:m], order[order >= self.m][:n])
 
     def unlabelled(self, seed: int, count: int) -> IntArray:
         """At most `count` random rows, whatever their sample."""

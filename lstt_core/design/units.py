@@ -4,7 +4,7 @@ That one mechanism gives pairs, clusters, strata and blocks of time. A stratum o
 *swap*: its units are dealt to one fold, as a *group*. Any other unit is a group by itself.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Self
 
@@ -97,6 +97,20 @@ class UnitDesign(Design):
         rows = np.lexsort((row_keys, place[self.unit]))
         x = in_x[self.unit[rows]]
         return UnitRows(rows[x], rows[~x], self, place[self.unit])
+
+    def trial(
+        self, seed: int, mixed: bool, sizes: tuple[int, int], share: Callable[[int], int]
+    ) -> Rows:
+        # A shuffle mixes the samples in the only way that the design allows.
+        rows = self.rows(seed, int(mixed))
+        sides = [np.array([*dict.fromkeys(own)]) for own in np.split(rows.groups, [len(rows.a)])]
+        paired = sides[0][np.isin(sides[0], sides[1])]
+        chosen = [paired[: share(len(paired))]]
+        for own in sides:
+            chosen.append(own[~np.isin(own, paired)][: share(len(own)) - len(chosen[0])])
+        kept = np.zeros(len(rows), dtype=bool)
+        kept[rows.both] = np.isin(rows.groups, np.concatenate(chosen))
+        return rows.where(kept)
 
     def shares(self, in_x: BoolArray) -> FloatArray:
         """X's share of each stratum's rows, given its units."""

@@ -5,16 +5,15 @@ import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
+from functools import partial
 from typing import Any, Self
 
 import numpy as np
-import pandas as pd
 
 from lstt_core.base.checks import one_of, whole_number
 from lstt_core.base.errors import InputError
 from lstt_core.base.lazy import cached_property
-from lstt_core.design.free import MIN_ROWS, Rows
-from lstt_core.numerics.seeds import random_rows
+from lstt_core.design.free import MIN_ROWS
 from lstt_core.samples.samples import Samples, as_samples
 from lstt_core.scenarios import SCENARIOS
 from lstt_core.tables.plan import ColumnPlan
@@ -149,18 +148,9 @@ class TableSampler:
 
     def draw(self, point: Point, seed: int) -> Samples:
         """Rows are drawn without replacement, so the two samples never share one."""
-        table = self.table
-        if not table.design.is_free:
-            # A shuffle mixes the groups in the only way that the design allows.
-            rows = table.design.rows(seed, int(point.truth == SAME))
-            return table.take(_whole_units(rows, point.eta or 1.0))
-        order = random_rows(seed, len(table.pooled), len(table.pooled))
-        if point.truth == SAME:
-            drawn = order[: point.m + point.n]
-        else:
-            in_x = order < table.m
-            drawn = np.concatenate([order[in_x][: point.m], order[~in_x][: point.n]])
-        return table.at(drawn, point.m)
+        share = partial(share_of, eta=point.eta or 1.0)
+        drawn = self.table.design.trial(seed, point.truth == SAME, (point.m, point.n), share)
+        return self.table.take(drawn)
 
     def _rows(self, eta: float) -> tuple[int, int]:
         if not 0 < eta <= 1:
@@ -181,18 +171,6 @@ class TableSampler:
 
 
 Sampler = ScenarioSampler | TableSampler
-
-
-def _whole_units(rows: Rows, eta: float) -> Rows:
-    """A share η of each sample's units, and the same share of those that come in pairs."""
-    sides = [pd.unique(groups) for groups in np.split(rows.groups, [len(rows.a)])]
-    shared = sides[0][np.isin(sides[0], sides[1])]
-    chosen = [shared[: share_of(len(shared), eta)]]
-    for own in sides:
-        chosen.append(own[~np.isin(own, shared)][: share_of(len(own), eta) - len(chosen[0])])
-    kept = np.zeros(len(rows), dtype=bool)
-    kept[rows.both] = np.isin(rows.groups, np.concatenate(chosen))
-    return rows.where(kept)
 
 
 def share_of(rows: int, eta: float) -> int:

@@ -212,6 +212,6 @@ def test_a_paused_run_says_so_and_continues(visit):
     page.get_by_role("button", name="Pause").click()
     expect(page.get_by_text("Paused, with about")).to_be_visible()
     page.get_by_role("button", name="Continue").click()
-    expect(page.get_by_text("Comparing: about")).to_be_visible()
+    expect(page.get_by_text("Comparing, with about")).to_be_visible()
     page.get_by_role("button", name="Pause").click()
     expect(page.get_by_role("button", name="Continue")).to_be_visible()

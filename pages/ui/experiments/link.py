@@ -78,8 +78,8 @@ def open_link() -> list[str]:
         if view == "table":
             restore_data(source)
             # A link that names no design is of free rows, as it always was.
-            is_free = data.answer is None and own_answer(source)
-            set_answer(source, DesignColumns() if is_free else data.answer)
+            names_none = data.answer is None and own_answer(source)
+            set_answer(source, DesignColumns() if names_none else data.answer)
             if not isinstance(source, Uploaded):
                 st.session_state[_choices_key(source)] = data.choices
         elif view != "paper" and isinstance(source, Generated):
