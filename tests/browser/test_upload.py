@@ -59,6 +59,10 @@ def test_an_upload_outlives_page_changes_and_bad_files_but_not_a_new_file(visit)
     expect(title).to_contain_text("a (12 rows)")
 
     upload(page, "A", "survey.csv", b"x,group\n" + b"1.5,a\n2.5,b\n3.5,a\n" * 3)
+    # It shares too few columns to be a corrected file, so the choices have ended.
+    expect(title).not_to_contain_text("12 rows")
+    settle(page)
+    choose(page, "Group column", "group")
     expect(title).to_contain_text("a (6 rows) against b (3 rows)")
 
 
