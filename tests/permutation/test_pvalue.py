@@ -8,7 +8,9 @@ from scipy import stats
 
 from lstt_core import InputError
 from lstt_core.permutation.pvalue import pvalue, pvalue_interval, threshold
-from lstt_core.phrasebook.verdict import format_pvalue, verdict
+from lstt_core.permutation.result import RunResult
+from lstt_core.phrasebook.verdict import format_pvalue
+from lstt_core.phrasebook.verdict import verdict as in_words
 
 
 def test_the_observed_split_and_ties_count():
@@ -51,6 +53,9 @@ def test_the_interval_is_the_exact_binomial_one(extreme):
 
 
 def test_the_verdicts():
+    def verdict(p, level, shuffles):
+        return in_words(RunResult("mmd", 1, p, np.zeros(shuffles), 0, {}, (), (9, 9), ()), level)
+
     assert verdict(0.05, 0.05, 19).startswith("The samples differ")
     assert verdict(0.4, 0.05, 999).startswith("No difference was detected")
     assert "same" not in verdict(0.4, 0.05, 999)
