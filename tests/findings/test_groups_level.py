@@ -54,7 +54,8 @@ def test_groups_are_marked_by_the_adjusted_p():
     table = pd.DataFrame({"site": np.repeat(list("abc"), 15), "x": np.r_[x, x + 0.1, x + 0.5]})
 
     def at(level):
-        result = compare_groups(table, "site", method="energy", level=level, n_resamples=999, rng=1)
+        run = {"method": "energy", "independent": True, "n_resamples": 999, "rng": 1}
+        result = compare_groups(table, "site", level=level, **run)
         return pd.DataFrame(result.to_dict()["comparisons"])
 
     # The least p is below this level only until it is adjusted.
