@@ -39,6 +39,8 @@ def test_an_uploaded_table_from_the_file_to_the_librarys_p(visit, tmp_path):
     penguins.to_csv(tmp_path / "penguins.csv", index=False)
     bench = Workbench(page := visit("/?shuffles=399&v=1"))
     bench.upload(tmp_path / "penguins.csv", "year", "2008", "2009")
+    # The file is sorted by the species that it no longer names, so the screen asks about that.
+    page.get_by_role("button", name="No", exact=True).click()
     expect(page.locator(".st-key-toolbar")).to_contain_text("2008 (113 rows) against 2009")
     bench.player.get_by_label("Speed").select_option("slow")
     bench.restarts(lambda: bench.choose("σ values", "3"))
