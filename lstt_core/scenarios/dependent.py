@@ -59,8 +59,8 @@ _DEPENDENT = (
     DependentScenario(
         "pairs",
         "Pairs",
-        "Each subject is measured twice, and changes far less than the subjects differ.",
-        Effect("Change, in standard deviations", maximum=1.0, default=0.2),
+        "Each person is measured twice. People differ a lot, but each one changes only a little.",
+        Effect("Change, in standard deviations", maximum=1.0, default=0.2, opening=0.4),
         _SHIFT.shapes,
         design="paired",
         unit="subject",
@@ -69,8 +69,8 @@ _DEPENDENT = (
     DependentScenario(
         "classes",
         "Classes",
-        f"Pupils come in classes of {CLUSTER_ROWS} that are alike, so chance alone makes P and Q "
-        "look different.",
+        f"The rows are pupils in classes of {CLUSTER_ROWS}. Classmates are alike, so chance alone "
+        "can make P and Q look different.",
         Effect("Shift, in standard deviations", maximum=2.0, default=0.0),
         _SHIFT.shapes,
         design="cluster",

@@ -15,6 +15,7 @@ CLUSTER_WIDTH = 0.25
 BLOB_CENTRES = (-3.0, 3.0)
 BANANA_BEND = 0.6
 BANANA_WIDTH = 0.5
+RING_PARTS = 12
 
 Pair = tuple[Shape, Shape]
 
@@ -67,11 +68,19 @@ def _banana(effect: float, k: int) -> Pair:
     return Crescent(BANANA_BEND, BANANA_WIDTH, effect), Crescent(BANANA_BEND, BANANA_WIDTH, 0.0)
 
 
+def _ring(effect: float, k: int) -> Pair:
+    # Each column has a variance of effect² from the circle, and the rest from the noise around it.
+    angles = np.arange(RING_PARTS) * 2 * np.pi / RING_PARTS
+    means = effect * math.sqrt(2) * np.column_stack([np.cos(angles), np.sin(angles)])
+    roots = np.stack([math.sqrt(1 - effect**2) * np.eye(k)] * RING_PARTS)
+    return _standard(k), Gaussians(means, roots, (1 / RING_PARTS,) * RING_PARTS)
+
+
 _GALLERY = (
     Scenario(
         "none",
         "No difference",
-        "Both samples come from the same normal cloud, so every rejection is a false alarm.",
+        "Both samples come from one normal distribution, so every rejection is a Type I error.",
         Effect("Effect", maximum=0.0, default=0.0),
         _shift,
     ),
@@ -100,7 +109,7 @@ _GALLERY = (
     Scenario(
         "tails",
         "Heavy tails",
-        "The means and variances agree, but Q has a sharper peak and rare far-out values.",
+        "The means and variances are equal, but Q has a sharper peak and a few extreme values.",
         Effect("Tail weight of Q (1 / degrees of freedom)", maximum=0.45, default=0.35, step=0.01),
         _tails,
     ),
@@ -114,7 +123,8 @@ _GALLERY = (
     Scenario(
         "blobs",
         "Blobs",
-        "Four blobs in the same places: round in Q, slanted in P. Only a narrow kernel sees it.",
+        "Both samples have four clouds. They are round in Q, and slanted in P. Only a narrow "
+        "kernel can see that.",
         Effect("Correlation within P's blobs", maximum=0.95, default=0.9),
         _blobs,
         min_dimension=2,
@@ -123,9 +133,17 @@ _GALLERY = (
     Scenario(
         "banana",
         "Banana",
-        "Two crescents, one lying inside the other, which no straight line tells apart well.",
-        Effect("Gap between the crescents", maximum=1.5, default=0.6),
+        "One curved cloud lies inside the other, so no straight line separates them well.",
+        Effect("Gap between the two curves", maximum=1.5, default=0.6),
         _banana,
+        min_dimension=2,
+    ),
+    Scenario(
+        "ring",
+        "Ring",
+        "P is a cloud and Q is a ring, but their means, variances and correlation are the same.",
+        Effect("How far Q has become a ring", maximum=0.98, default=0.95, step=0.01),
+        _ring,
         min_dimension=2,
     ),
 )

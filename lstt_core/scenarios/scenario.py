@@ -23,13 +23,17 @@ QUADRATURE_POINTS = 201
 
 @dataclass(frozen=True)
 class Effect:
-    """The range of a scenario's effect size. At 0, P equals Q."""
+    """The range of a scenario's effect size. At 0, P equals Q.
+
+    `default` is what a call or a link means when it names no effect, so it never changes.
+    """
 
     label: str
     maximum: float
     default: float
     step: float = 0.05
     minimum: float = 0.0
+    opening: float | None = None  # where the menu starts, if not at the default
 
     @property
     def adjustable(self) -> bool:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cache
+from itertools import chain
 from typing import ClassVar
 
 import numpy as np
@@ -165,7 +166,7 @@ def example_table(key: str) -> pd.DataFrame:
 @cache
 def example_groups(key: str) -> dict[str, tuple[str, ...]]:
     """The columns by which an example can be split, each with its values."""
-    table = example_table(key)
+    table = example_table(key).drop(columns=list(chain(*EXAMPLES[key].pixels)))
     groups = {}
     for column in table.columns[table.nunique() <= MAX_GROUPS]:
         sizes = group_sizes(table, column)

@@ -1,9 +1,10 @@
 import numpy as np
 import pytest
 
-from lstt_core import compare
+from lstt_core import compare, lstt
 from lstt_core.scenarios import SCENARIOS
 from lstt_core.scenarios.dependent import ALL_SCENARIOS, CLUSTER_ROWS
+from lstt_core.workbench.link import read_link
 
 DEPENDENT = [scenario for key, scenario in ALL_SCENARIOS.items() if key not in SCENARIOS]
 every_scenario = pytest.mark.parametrize("scenario", DEPENDENT, ids=lambda scenario: scenario.key)
@@ -31,3 +32,14 @@ def test_more_rows_and_columns_extend_the_same_samples(scenario):
 def test_the_plan_advises_the_scenarios_design(scenario):
     result = compare(*scenario.tables(100, 100), n_resamples=19, rng=1)
     assert result.design == {scenario.design: scenario.unit}
+
+
+def test_the_menu_opens_on_a_change_that_pairs_find_and_free_rows_miss():
+    pairs = ALL_SCENARIOS["pairs"]
+    drawn = [pairs.draw(100, 100, effect=pairs.effect.opening, seed=seed) for seed in range(1, 7)]
+    paired, free = (
+        sum(lstt(x, y, paired=paired, n_resamples=39, rng=1).pvalue <= 0.05 for x, y in drawn)
+        for paired in (True, False)
+    )
+    assert paired >= 5 and free == 0
+    assert read_link({"scenario": ["pairs"], "v": ["1"]})[0].source.effect == 0.2

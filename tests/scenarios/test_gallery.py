@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
+from lstt_core import lstt
 from lstt_core.base.errors import InputError
 from lstt_core.scenarios import SCENARIOS
 
@@ -125,3 +126,11 @@ def test_bad_requests_are_explained(key, arguments, words):
 def test_the_gallery_does_not_load_pandas():
     code = "import sys, lstt_core.scenarios; sys.exit('pandas' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
+
+
+def test_the_ring_has_the_moments_of_the_cloud_and_the_classic_test_finds_it():
+    for rows in SCENARIOS["ring"].draw(40_000, 40_000):
+        np.testing.assert_allclose(rows.mean(axis=0), 0, atol=0.02)
+        np.testing.assert_allclose(np.cov(rows.T), np.eye(2), atol=0.03)
+    pairs = [SCENARIOS["ring"].draw(100, 100, seed=seed) for seed in range(1, 7)]
+    assert sum(lstt(x, y, n_resamples=19, rng=1).pvalue <= 0.05 for x, y in pairs) >= 5

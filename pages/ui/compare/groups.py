@@ -69,7 +69,7 @@ def show_groups(split: Split, data: Data, test: Settings) -> None:
             screen.design_buttons(report, data.spec)
             screen.downloads(report, partial(groups_record, result), "groups")
         screen.body(report, controls)
-        example_picker.credit(data.spec)
+        example_picker.credit(data.spec, pixels=False)
 
 
 def _run(split: Split, data: Data, test: Settings, place: DeltaGenerator) -> GroupsOutcome | None:

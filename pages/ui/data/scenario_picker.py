@@ -31,7 +31,7 @@ def pick(dependent: bool) -> Generated:
     )
     with right.popover("Dimension", width="stretch"):
         d = pick_dimension(scenario)
-        st.caption("P and Q differ in the first two columns only. The others are noise.")
+        st.caption("P and Q differ only in the first two columns. The other columns are noise.")
         if scenario.min_dimension > 1:
             st.caption(f"This scenario needs at least {scenario.min_dimension} columns.")
         seed = st.number_input("Data seed", 0, MAX_SEED, **kept("data-seed", OPENING_SOURCE.seed))
@@ -59,7 +59,7 @@ def pick_effect(scenario: Scenario) -> float:
     effect = scenario.effect
     if not effect.adjustable:
         return effect.default
-    state = kept(f"effect-{scenario.key}", effect.default)
+    state = kept(f"effect-{scenario.key}", effect.opening or effect.default)
     value = st.slider(effect.label, effect.minimum, effect.maximum, step=effect.step, **state)
     return tidy(value)
 
