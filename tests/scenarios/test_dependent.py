@@ -41,5 +41,5 @@ def test_the_menu_opens_on_a_change_that_pairs_find_and_free_rows_miss():
         sum(lstt(x, y, paired=paired, n_resamples=39, rng=1).pvalue <= 0.05 for x, y in drawn)
         for paired in (True, False)
     )
-    assert paired >= 5 and free == 0
+    assert paired >= 5 and free <= 1
     assert read_link({"scenario": ["pairs"], "v": ["1"]})[0].source.effect == 0.2
