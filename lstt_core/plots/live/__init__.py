@@ -1,0 +1,1 @@
+"""The classic test in the browser, for one and two columns."""
