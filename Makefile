@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test test-lowest lint bench
+.PHONY: run test test-lowest lint lint-js bench
 
 run: .venv/run.stamp
 	$(BIN)/streamlit run app.py
@@ -18,6 +18,10 @@ lint: .venv/dev.stamp
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
+lint-js: node_modules/installed.stamp
+	node_modules/.bin/tsc
+	node_modules/.bin/eslint "{lstt_core,pages}/**/*.js"
+
 bench: .venv/bench.stamp
 	$(BIN)/python -m benchmarks.speed
 
@@ -32,3 +36,7 @@ $(BIN)/python:
 .venv/dev.stamp .venv/bench.stamp: .venv/%.stamp: requirements.txt pyproject.toml | $(BIN)/python
 	$(BIN)/python -m pip install --quiet --editable '.[$*]'
 	@touch $@ .venv/run.stamp
+
+node_modules/installed.stamp: package.json
+	npm install --silent --no-package-lock --no-audit --no-fund
+	@touch $@
