@@ -49,7 +49,7 @@ def close(actual, expected, share=0.0):
 
 def check_fit(page, test, problem, cell=None):
     ratio = test.ratio(0, cell)
-    axes = [np.linspace(column.min(), column.max(), 5) for column in test.samples.pooled.T]
+    axes = [np.linspace(column.min(), column.max(), 5) for column in test.samples.pooled.T[:2]]
     fit = page.evaluate(FIT, [problem, [axis.tolist() for axis in axes], cell and list(cell)])
     assert tuple(fit["cell"]) == ratio.cell
     close(fit["coef"], ratio.coef)
@@ -61,6 +61,7 @@ def check_fit(page, test, problem, cell=None):
         close(fit["losses"], ratio.cv_scores, share=1e-6)
     # The surface has single precision.
     grid = np.stack([mesh.ravel() for mesh in np.meshgrid(*axes)], axis=1)
+    grid = np.pad(grid, ((0, 0), (0, test.samples.d - len(axes))))
     close(fit["surface"], ratio(grid), share=1e-6)
 
 
@@ -82,6 +83,11 @@ def test_dragged_rows_are_scaled_anew_and_any_cell_can_be_fitted(page):
         check_fit(page, dragged, problem | {"rows": dragged.samples.pooled.tolist()}, cell)
 
 
+def test_columns_beyond_the_picture_are_held_at_zero(page):
+    test = ClassicStatistic(as_samples(*np.random.default_rng(0).normal(size=(2, 30, 4))), 1)
+    check_fit(page, test, live_problem(test))
+
+
 def test_pairs_are_fitted_with_pythons_folds_and_never_shuffled_freely(page):
     x, y = np.random.default_rng(0).normal(size=(2, 40, 2))
     test = ClassicStatistic(as_samples(x, y).under(collection_of(40, 40, paired=True)), 1)
@@ -94,7 +100,7 @@ def test_other_tests_and_larger_data_have_no_problem():
     rng = np.random.default_rng(0)
     small = as_samples(*rng.normal(size=(2, 20, 2)))
     assert [m for m in METHODS if live_problem(start_run(m, small, 1).statistic)] == ["classic"]
-    for shape in ((2, 20, 3), (2, 501, 1)):
+    for shape in ((2, 20, 5), (2, 501, 1)):
         assert live_problem(ClassicStatistic(as_samples(*rng.normal(size=shape)), 1)) is None
 
 

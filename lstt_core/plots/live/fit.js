@@ -1,5 +1,5 @@
 // @ts-check
-// uLSIF for one and two columns, by the formulas of lstt_core/ratio/. It has no DOM and no imports.
+// uLSIF for a few columns, by the formulas of lstt_core/ratio/. It has no DOM and no imports.
 // All of it is inside one function, so that a worker can be given the function's source.
 
 /**
@@ -329,18 +329,20 @@ function liveFit() {
   /**
    * r̂ on a grid, at the index `iy * xs.length + ix`. The kernel is a product over the axes, so a
    * centre needs one exponential for each grid line, and none for each crossing.
-   * @param {Fit} fit @param {ArrayLike<number>[]} axes  one for each column
+   * @param {Fit} fit @param {ArrayLike<number>[]} axes  of the first columns; any others are held at 0
    */
   function surface({ centers, widths, coef }, axes) {
-    const [across, up = [new Float64Array(centers.length).fill(1)]] = axes.map((axis, j) =>
-      vectors(axis.length, centers.length).map((squares, i) => {
-        for (let c = 0; c < squares.length; c++) squares[c] = (axis[i] - centers[c][j]) ** 2;
-        return gaussian(squares, widths[j]);
+    const [across, up = [new Float64Array(centers.length).fill(1)], ...held] = widths.map((width, j) =>
+      Array.from(axes[j] ?? [0], (place) => {
+        const squares = new Float64Array(centers.length);
+        for (let c = 0; c < squares.length; c++) squares[c] = (place - centers[c][j]) ** 2;
+        return gaussian(squares, width);
       }),
     );
+    const weights = coef.slice(1).map((weight, c) => held.reduce((rest, [bumps]) => rest * bumps[c], weight));
     const values = new Float32Array(across.length * up.length);
     up.forEach((heights, iy) => {
-      for (let c = 0; c < heights.length; c++) heights[c] *= coef[c + 1];
+      for (let c = 0; c < heights.length; c++) heights[c] *= weights[c];
       across.forEach((bumps, ix) => (values[iy * across.length + ix] = coef[0] + dot(heights, bumps)));
     });
     return values;

@@ -14,6 +14,8 @@ SCRIPTS = ("fit.js", "shuffles.js", "worker.js")
 # Beyond these, a fit is too slow to follow the hand. The browser takes the median distance over
 # all rows, so it can have no more than Python does.
 MOST_ROWS, MOST_CENTERS = MEDIAN_ROWS, 300
+# Two numbers, each with the column that flags its missing cells.
+MOST_COLUMNS = 4
 
 
 def live_script() -> str:
@@ -25,7 +27,8 @@ def live_script() -> str:
 def live_problem(test: Statistic) -> dict[str, Any] | None:
     """The `Problem` of fit.js, or None for a test that the browser cannot compute."""
     samples = test.samples
-    if not isinstance(test, ClassicStatistic) or samples.d > 2 or len(samples.pooled) > MOST_ROWS:
+    too_large = samples.d > MOST_COLUMNS or len(samples.pooled) > MOST_ROWS
+    if too_large or not isinstance(test, ClassicStatistic):
         return None
     model, settings, design = test.model, test.model.settings, samples.design
     direction, ratio = test.settings["direction"], test.observed_ratio
