@@ -13,7 +13,7 @@ VIEWS = {
     "table": ("Your table", tabs.table),
     "power": ("Power curves", tabs.power),
     "rows": ("Rows needed", tabs.rows),
-    "null": ("p under H₀", tabs.null),
+    "null": ("p when nothing differs", tabs.null),
 }
 
 notes = st.empty()

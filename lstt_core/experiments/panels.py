@@ -21,7 +21,7 @@ from lstt_core.plots.offline import render
 from lstt_core.plots.style import CONFIG
 from lstt_core.scenarios import SCENARIOS
 
-BANDS = "Bands are 95% intervals at each point."
+BANDS = "The bands are 95% confidence intervals for each point."
 # Near the top of the template. It tells a figure that we may replace from a user's own file.
 MARK = b'content="lstt power"'
 
@@ -54,7 +54,10 @@ def study_sheet(run: StudyRun) -> Sheet:
 
     scenario = SCENARIOS[sampler.scenario]
     dimension = f"dimension {sampler.dimension}"
-    caption = f"{BANDS} The dashed line is the level, {level:g}: the rate allowed when P = Q."
+    caption = (
+        f"{BANDS} The dashed line is the significance level, {level:g}. When P = Q, a test should "
+        "not reject more often than that."
+    )
     if table["m"].nunique() == 1 < table["effect"].nunique():
         figure = power_figure(table, scenario.effect.label)
         panels = [Panel(scenario.title, figure, f"{_rows(table)}, {dimension}")]
@@ -66,8 +69,8 @@ def study_sheet(run: StudyRun) -> Sheet:
             else:
                 figure = search_figure(curves, study.target_power, run.answers())
                 caption = (
-                    f"{BANDS} The dashed line is the target. A size that clearly falls short "
-                    "gets only a few trials."
+                    f"{BANDS} The dashed line is the target. If a sample size is clearly too "
+                    "small, the search runs only a few trials there."
                 )
             panels.append(Panel(scenario.title, figure, f"effect {effect:g}, {dimension}"))
     return Sheet(panels, legend_html(study.options), caption)
@@ -86,9 +89,9 @@ def paper_sheet() -> Sheet:
 
 def _acceptance_caption(level: float) -> str:
     return (
-        "The sooner a solid curve falls, the fewer rows that test needs. For P = Q, both samples "
-        f"come from the groups mixed, and a valid test stays near the dashed line at "
-        f"{percent(1 - level)} or above it. {BANDS}"
+        "A solid curve that falls early belongs to a test that needs few rows. For P = Q, the two "
+        "groups are mixed first, so nothing differs. A valid test then stays near the dashed line "
+        f"at {percent(1 - level)}, or above it. {BANDS}"
     )
 
 
@@ -104,8 +107,8 @@ def _pvalue_sheet(table: pd.DataFrame) -> Sheet:
             parts.append(f"p ≤ {first['level']:g} in {first['rejection_rate']:.1%}")
         panels.append(Panel(CONTENDERS[method], pvalue_figure(cell), ", ".join(parts)))
     caption = (
-        "When P = Q, p is uniform: every bar should be near the dashed line, and about 19 in 20 "
-        "within the grey band. The first bar holds the rejections at level 0.05."
+        "When P = Q, every bar should be near the dashed line. About 19 of the 20 bars should end "
+        "inside the grey band. The first bar counts the trials that reject at level 0.05."
     )
     return Sheet(panels, "", caption)
 

@@ -4,7 +4,9 @@ import json
 import math
 from collections import deque
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import cache
+from typing import Any
 
 import pandas as pd
 from threadpoolctl import ThreadpoolController
@@ -21,7 +23,7 @@ BLOCK_TRIALS = 10
 _blas = cache(ThreadpoolController)
 KEPT_RUNS = 50
 # These say which trials a study runs, and change the outcome of none.
-EXTENT = {"methods", "options", "sizes", "size_ratio", "effects", "etas", "trials"}
+EXTENT = {"methods", "options", "sizes", "size_ratio", "effects", "etas", "trials", "target_power"}
 
 
 def count_block(study: Study, block: tuple[Cell, range]) -> Count:
@@ -136,19 +138,25 @@ class StudyMemory:
 
     def __init__(self) -> None:
         self._run: StudyRun | None = None
+        self._asked: tuple[str, dict[str, Any]] | None = None
         self._earlier: deque[tuple[str, dict[Cell, Count]]] = deque(maxlen=KEPT_RUNS)
 
     def run_of(self, study: Study) -> StudyRun:
-        held = self._run
+        """Its curves also go through every point in their range that already has trials."""
+        held, asked = self._run, (study.sampler.name, study.settings)
         if held is not None:
-            same_name = held.study.sampler.name == study.sampler.name
-            if same_name and held.study.settings == study.settings:
+            if asked == self._asked:
                 return held
             if held.pace.units:
                 self._earlier.append((_family(held.study), held.counts))
-        run = self._run = StudyRun(study)
         family = _family(study)
-        for counts in (counts for name, counts in self._earlier if name == family):
+        earlier = [counts for name, counts in self._earlier if name == family]
+        if study.target_power is None:
+            tried = {cell.point for counts in earlier for cell in counts if counts[cell].trials}
+            study = replace(study, sampler=study.sampler.through(tried))
+        run = self._run = StudyRun(study)
+        self._asked = asked
+        for counts in earlier:
             for cell in counts.keys() & run.counts.keys():
                 if run.counts[cell].trials < counts[cell].trials <= study.trials:
                     run.counts[cell] = counts[cell]

@@ -2,8 +2,8 @@
 
 import hashlib
 import math
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import partial
 from typing import Any, Self
@@ -82,6 +82,16 @@ class ScenarioSampler:
             "size_ratio": float(self.size_ratio),
         }
 
+    def through(self, points: Collection[Point]) -> Self:
+        """With those of the points that lie on its curves."""
+        sizes, effects = self.settings["sizes"], self.settings["effects"]
+        fitting = [point for point in points if point.n == round(point.m * self.size_ratio)]
+        return replace(
+            self,
+            sizes=_filled(sizes, [point.m for point in fitting if point.effect in effects]),
+            effects=_filled(effects, [point.effect for point in fitting if point.m in sizes]),
+        )
+
     def draw(self, point: Point, seed: int) -> Samples:
         scenario = SCENARIOS[self.scenario]
         return as_samples(*scenario.draw(point.m, point.n, self.dimension, point.effect, seed))
@@ -146,6 +156,9 @@ class TableSampler:
             **self.about,
         }
 
+    def through(self, points: Collection[Point]) -> Self:
+        return replace(self, etas=_filled(self.etas, [point.eta for point in points]))
+
     def draw(self, point: Point, seed: int) -> Samples:
         """Rows are drawn without replacement, so the two samples never share one."""
         share = partial(share_of, eta=point.eta or 1.0)
@@ -171,6 +184,10 @@ class TableSampler:
 
 
 Sampler = ScenarioSampler | TableSampler
+
+
+def _filled(values: Collection[Any], more: Collection[Any]) -> tuple[Any, ...]:
+    return tuple(sorted({*values, *(one for one in more if min(values) < one < max(values))}))
 
 
 def share_of(rows: int, eta: float) -> int:

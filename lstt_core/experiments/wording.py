@@ -8,10 +8,10 @@ from lstt_core.experiments.study import CONTENDERS, PVALUE_LEVELS
 
 
 def how_made(settings: dict[str, Any]) -> str:
-    trials = f"{settings['trials']:,} trials a point"
+    trials = f"{settings['trials']:,} trials at each point"
     parts = [
         trials if settings["target_power"] is None else f"Up to {trials}",
-        f"{settings['n_resamples']:,} shuffles a trial",
+        f"{settings['n_resamples']:,} shuffles in each trial",
         *([f"level {settings['levels'][0]:g}"] if len(settings["levels"]) == 1 else []),
         f"seed {settings['seed']}",
     ]
@@ -38,7 +38,7 @@ def status(run: StudyRun, running: bool) -> str:
         return "Not started." if searching else f"Not started: {run.total:,} trials to run."
     count = f"{run.done:,} trials" if searching else f"{run.done:,} of {run.total:,} trials"
     if not running:
-        return f"Stopped at {count}. The results are provisional."
+        return f"Stopped at {count}. The results may still change."
     if searching:
         trying = min((cell.point.m for cell in run.pending()), default=0)
         return f"{count} so far. Trying {trying:,} {rows_unit(run.study.settings)}."

@@ -10,6 +10,7 @@ from lstt_core.plots.style import CONFIG
 from lstt_core.stats.methods import METHODS
 from lstt_core.workbench.sources import MAX_SEED
 from lstt_core.workbench.view import MAX_LEVEL, MAX_SHUFFLES, MIN_LEVEL, Settings
+from pages.ui.common.component import mount
 from pages.ui.common.state import kept
 
 TICK_SECONDS = 0.35
@@ -72,7 +73,13 @@ def download(label: str, data: Any, name: str, icon: str = "download", **options
 @st.dialog("The Python code", width="medium")
 def show_code(code: str) -> None:
     st.caption("These lines give the same result, wherever LSTT is installed.")
-    st.code(code, language="python", wrap_lines=True)
+    copyable(code, "Copy the code", "python")
+
+
+def copyable(text: str, label: str, language: str | None, **options: Any) -> None:
+    """Streamlit's own button to copy shows only under a mouse."""
+    st.code(text, language, wrap_lines=True, **options)
+    mount("common/copy", key=f"copy-{language}", data={"text": text, "label": label})
 
 
 def next_seed(key: str) -> None:

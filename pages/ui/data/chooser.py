@@ -137,8 +137,8 @@ def _uploaded(door: Callable[[], None] | None) -> Data | None:
     st.session_state["data-source"] = Uploaded()
     if st.session_state.get(LOST_KEY):
         st.warning(
-            "The uploaded tables are gone: a link or a reloaded page never holds them. Upload them "
-            "again to see the same result.",
+            "The uploaded tables are gone, because a link or a reloaded page does not keep them. "
+            "Upload them again to see the same result.",
             icon=":material/upload_file:",
         )
     if door and not any_loaded():

@@ -15,8 +15,8 @@ from pages.ui.data.plan_editor import current_plan
 
 QUESTION = "How were the rows collected?"
 HELP = (
-    "The test shuffles the rows to see what chance alone can do. Rows that belong together must "
-    "be shuffled together, or p is wrong."
+    "The test shuffles the rows to see what chance alone can do. Some rows belong together, such "
+    "as two measurements of one person. The shuffles must respect that, or p will be wrong."
 )
 
 

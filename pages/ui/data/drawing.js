@@ -4,6 +4,8 @@ const SPRAY_RADIUS = 0.07;
 const SPRAY_MS = 35;
 const KEY_STEP = 0.03;
 const pads = new WeakMap();
+// A pad goes when another source or talk mode is chosen, and this script with it.
+const histories = (window.lsttPadHistories ??= new Map());
 
 class Pad {
   constructor(root, data) {
@@ -146,6 +148,8 @@ export default function ({ parentElement, data, setTriggerValue }) {
   const pad = pads.get(root);
   pad.send = setTriggerValue;
   if (pad.revision !== data.revision) {
-    pad.set({ revision: data.revision, points: structuredClone(data.points), history: [] });
+    if (!histories.has(data.revision)) histories.set(data.revision, []);
+    const history = histories.get(data.revision);
+    pad.set({ revision: data.revision, points: structuredClone(data.points), history });
   }
 }

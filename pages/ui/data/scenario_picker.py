@@ -69,7 +69,7 @@ def pick_dimension(scenario: Scenario) -> int:
     if st.session_state["dimension"] < scenario.min_dimension:
         st.session_state["dimension"] = scenario.min_dimension
     # The limits stay fixed, because Streamlit resets a slider whose limits change.
-    return st.slider("Dimension (d)", 1, MAX_DIMENSION, **state)
+    return st.slider("Number of columns (d)", 1, MAX_DIMENSION, **state)
 
 
 def restore(spec: Generated) -> None:

@@ -14,6 +14,7 @@ from lstt_core.experiments.samplers import Sampler
 from lstt_core.experiments.study import CONTENDERS, PVALUE_LEVELS, Study
 from lstt_core.experiments.study_file import study_csv
 from lstt_core.experiments.wording import how_made, rows_unit, status
+from lstt_core.stats.methods import COMPARE_METHOD
 from lstt_core.workbench.sources import MAX_SEED
 from pages.ui.common.state import kept
 from pages.ui.common.text import plain, show_error
@@ -29,7 +30,7 @@ RUNNING = "experiment-running"
 FAILURE = "experiment-failure"
 PANELS_IN_A_ROW = 3
 PROMPT = {
-    "text": "Press Start to fill this in",
+    "text": "Press Start to run the trials",
     "showarrow": False,
     "font": {"size": 15},
     "xref": "paper",
@@ -47,7 +48,9 @@ def pick_tests() -> tuple[str, ...]:
         format_func=CONTENDERS.__getitem__,
         selection_mode="multi",
         wrap=True,
-        **kept("experiment-tests", ["classic", "aggregated", "mmd"]),
+        help=f"The Workbench opens with {CONTENDERS['classic']}, and Compare tables with "
+        f"{CONTENDERS[COMPARE_METHOD]}.",
+        **kept("experiment-tests", ["classic", COMPARE_METHOD, "mmd"]),
     )
     return tuple(chosen)
 
@@ -107,8 +110,10 @@ def _ask_study(
     key, usual = ("experiment-null-trials", 500) if pvalues else ("experiment-trials", 100)
     with st.popover("Settings", icon=":material/tune:"):
         trials = ladder("Trials at each point", TRIALS, key, usual)
-        shuffles = ladder("Shuffles a trial", SHUFFLES, "experiment-shuffles", 99)
-        levels = PVALUE_LEVELS if pvalues else (ladder("Level", LEVELS, "experiment-level", 0.05),)
+        shuffles = ladder("Shuffles in each trial", SHUFFLES, "experiment-shuffles", 99)
+        levels = PVALUE_LEVELS
+        if not pvalues:
+            levels = (ladder("Significance level", LEVELS, "experiment-level", 0.05),)
         seed = st.number_input("Seed", 0, MAX_SEED, **kept("experiment-seed", 0))
     return Study(sampler, tests, trials, shuffles, levels, seed, target)
 

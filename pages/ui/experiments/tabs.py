@@ -33,11 +33,15 @@ def paper() -> None:
     st.subheader("The paper's experiment on its six data sets", anchor=False)
     settings = next(iter(stored_results().values())).settings
     st.markdown(
-        f":gray-badge[:material/inventory_2: Stored results] "
-        f"How often a test fails to reject H₀ as the samples grow. {how_made(settings)}"
+        ":gray-badge[:material/inventory_2: Stored results] "
+        "The curves show how often a test does not reject the null hypothesis H₀, which says "
+        f"that P and Q are the same distribution. {how_made(settings)}"
     )
     show_sheet(paper_sheet(), "paper")
-    st.caption(f"{CREDIT} The data are not part of the app; **Your table** runs it on any other.")
+    st.caption(
+        f"{CREDIT} These data are not part of the app. Choose **Your table** to run the same "
+        "experiment on other data."
+    )
     download("CSV", stored_csv, "paper.csv", mime="text/csv")
 
 
@@ -62,8 +66,8 @@ def table() -> None:
     )
     design = whole.table.design
     about.markdown(
-        f"Each trial tests a share η of the {design.noun}s of {p} against the same share of {q}, "
-        "and then two such samples from both mixed."
+        f"Each trial draws a share η of the {design.noun}s of {p} and of {q}, and tests these two "
+        "samples. As a check, other trials mix the two groups first, so that nothing differs."
     )
     show_notes((*plan.notes, *design.account.notes))
     with right:
@@ -82,7 +86,7 @@ def power() -> None:
     with st.sidebar:
         scenario = pick_scenario()
         against = st.segmented_control(
-            "Power against",
+            "Plot the power against",
             AGAINST,
             format_func=AGAINST.__getitem__,
             required=True,
@@ -106,7 +110,10 @@ def power() -> None:
             ends = ladder("Rows of P", SIZES, "experiment-sizes", (10, 100))
             sizes = ladders.spread_sizes(*ends)
         sampler = _scenario_sampler(scenario, sizes, effects)
-    st.markdown(f"{scenario.description} Every trial draws fresh samples, and all tests see them.")
+    st.markdown(
+        f"{scenario.description} Each trial draws new samples, and runs every test on them. A "
+        "test's power is the share of the trials in which it finds the difference."
+    )
     live_study(sampler, pick_tests())
 
 
@@ -118,7 +125,10 @@ def rows() -> None:
             "Target power", TARGETS, format_func=percent, **kept("experiment-target", 0.8)
         )
     st.subheader(f"How many rows do I need for {percent(target)} power?", anchor=False)
-    st.markdown(f"{scenario.description} The search tries ever larger samples.")
+    st.markdown(
+        f"{scenario.description} Power is the chance that a test finds this difference. The "
+        "search tries larger and larger samples, until the power reaches your target."
+    )
     live_study(sampler, pick_tests(), target=target)
 
 
@@ -128,7 +138,9 @@ def null() -> None:
         scenario = SCENARIOS["none"]
         size = ladder("Rows of P", SIZES, "experiment-rows", 50)
         sampler = _scenario_sampler(scenario, (size,), ())
-    st.markdown(f"{scenario.description} A valid test gives every p the same chance.")
+    st.markdown(
+        f"{scenario.description} If a test is valid, every p from 0 to 1 is then equally likely."
+    )
     live_study(sampler, pick_tests(), pvalues=True)
 
 

@@ -9,7 +9,7 @@ import streamlit as st
 from lstt_core.workbench.link import read_link, write_link
 from lstt_core.workbench.sources import Uploaded
 from lstt_core.workbench.view import OPENING_SOURCE, View
-from pages.ui.common.widgets import show_code
+from pages.ui.common.widgets import copyable, show_code
 from pages.ui.data.address import follow, link_notes, open_address
 from pages.ui.data.chooser import restore_data
 from pages.ui.data.design_question import set_answer
@@ -40,14 +40,15 @@ def _show_link(view: View) -> None:
     address = urlsplit(st.context.url or "")
     query = write_link(replace(view, display=replace(view.display, talk=talk)))
     link = address._replace(path=address.path or "/", query=query).geturl()
-    st.code(link, language=None, wrap_lines=True, height=190)
+    copyable(link, "Copy the link", None, height=190)
     if isinstance(view.source, Uploaded):
         st.caption("The link holds the settings only. Your tables and their names are not in it.")
     else:
-        st.caption("The link restores the data, the settings and the seed, and so the same p.")
+        st.caption("The link opens the same data, settings and seed, so it gives the same p.")
     if address.hostname in ("localhost", "127.0.0.1"):
         st.caption(
-            "This address is your own computer's. It works for others who run LSTT on theirs."
+            "This link points to your own computer. Other people can open it only if LSTT runs on "
+            "their computer too."
         )
 
 
