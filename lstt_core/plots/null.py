@@ -9,7 +9,7 @@ import plotly.graph_objects as go
 from numpy.typing import ArrayLike
 
 from lstt_core.base.arrays import BoolArray, FloatArray, IntArray
-from lstt_core.permutation.pvalue import ABSOLUTE_TOLERANCE, is_extreme, threshold
+from lstt_core.permutation.pvalue import ABSOLUTE_TOLERANCE, is_extreme, pvalue, threshold
 from lstt_core.plots.marks import (
     ACCENT,
     INK,
@@ -132,6 +132,10 @@ def null_chart(
     return Chart(bars, Axis((axes.low - width, axes.high + width), ticks, title), up, rules)
 
 
-def null_figure(*arguments: Any, **options: Any) -> go.Figure:
-    """`null_chart` in Plotly."""
-    return to_figure(null_chart(*arguments, **options), legend=True)
+def null_figure(null: FloatArray, observed: float, *arguments: Any, **options: Any) -> go.Figure:
+    """`null_chart` in Plotly. It stands alone on a slide, so it also gives p."""
+    figure = to_figure(null_chart(null, observed, *arguments, **options), legend=True)
+    figure.data[1].name += f", so p = {pvalue(null, observed):.3g}"
+    for label in figure.layout.annotations[1:]:  # which the taller, observed line must not cross
+        label.xanchor = "left" if label.x >= figure.layout.annotations[0].x else "right"
+    return figure

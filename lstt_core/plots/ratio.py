@@ -31,7 +31,7 @@ def ratio_figure(field: Field) -> go.Figure:
     dots = [_dots(side, rows, field.names) for side, rows in enumerate(field.sides)]
     traces = [*_contours(field), *dots, _color_bar(field.scale)]
     axes = {"xaxis": _axis(field, 0), "yaxis": _axis(field, 1)}
-    return _figure(field, *traces, images=[_image(field)], dragmode=False, **axes)
+    return new_figure(*traces, images=[_image(field)], dragmode=False, **axes)
 
 
 def surface_figure(field: Field) -> go.Figure:
@@ -52,7 +52,7 @@ def surface_figure(field: Field) -> go.Figure:
         {
             **_dots(side, rows, field.names),
             "type": "scatter3d",
-            "z": np.full(len(rows), bottom),
+            "z": np.full(len(rows), bottom + 0.1),  # above a surface that lies on the floor
             # There is no triangle in 3-D.
             "marker": {**marker(side, 2.5), "symbol": ("circle", "diamond")[side], "line": None},
         }
@@ -64,16 +64,24 @@ def surface_figure(field: Field) -> go.Figure:
         f"{letter}axis": {
             "title": {"text": printable(title, NAME_LENGTH).translate(_NO_TAGS)},
             "range": limits,
-            "gridcolor": translucent(NEUTRAL, 0.5),
-            "showbackground": False,
+            # WebGL leaves translucent lines out of a saved picture.
+            "showbackground": True,
+            "showline": True,
+            "backgroundcolor": "#f3f5f7",
+            "gridcolor": "#c9d0d8",
+            "linecolor": NEUTRAL,
+            "zeroline": False,
             "nticks": 5,
+            "tickangle": 0,
+            "tickfont": {"size": 14},
         }
         for letter, title, limits in zip("xyz", titles, ranges, strict=True)
     }
     scene["zaxis"] |= _ticks(field.scale, bottom, top)
     scene["aspectratio"] = {"x": 1, "y": 1, "z": 0.6}
-    scene["camera"] = {"eye": {"x": -0.9, "y": -1.6, "z": 0.8}, "center": {"z": -0.2}}
-    return _figure(field, surface, *floor, scene=scene, legend={"itemsizing": "constant"})
+    scene["camera"] = {"eye": {"x": -0.85, "y": -1.4, "z": 0.55}, "center": {"z": -0.17}}
+    scene["xaxis"]["title"]["text"] += _remark(field)
+    return new_figure(surface, *floor, scene=scene, legend={"itemsizing": "constant"})
 
 
 def _curve(field: Field) -> go.Figure:
@@ -110,8 +118,9 @@ def _curve(field: Field) -> go.Figure:
     ]
     height = _ticks(field.scale, bottom, top)
     height["range"] = (bottom - 2.3 * band, top + 0.3 * band)
+    height["ticklabelstandoff"] = 6
     height["title"] = {"text": field.scale.name, "standoff": 6}
-    return _figure(field, *traces, xaxis=_axis(field, 0), yaxis=height, dragmode=False)
+    return new_figure(*traces, xaxis=_axis(field, 0), yaxis=height, dragmode=False)
 
 
 def _ticks(scale: Scale, bottom: float, top: float) -> dict[str, Any]:
@@ -196,8 +205,9 @@ def _color_bar(scale: Scale) -> dict[str, Any]:
 
 
 def _axis(field: Field, number: int) -> dict[str, Any]:
+    title = _short(field.labels[number]) + ("" if number else _remark(field))
     return {
-        "title": {"text": _short(field.labels[number]), "standoff": 6},
+        "title": {"text": title, "standoff": 6},
         "range": field.extent[number],
         "showgrid": False,
         "showline": True,
@@ -206,10 +216,9 @@ def _axis(field: Field, number: int) -> dict[str, Any]:
     }
 
 
-def _figure(field: Field, *traces: dict[str, Any], **layout: Any) -> go.Figure:
-    corner = {"xref": "paper", "yref": "paper", "x": 1, "y": 0, "showarrow": False}
-    remarks = [{**corner, "text": field.remark, "font": {"size": 11}}] if field.remark else []
-    return new_figure(*traces, annotations=remarks, **layout)
+def _remark(field: Field) -> str:
+    """It follows the title of the first axis, where it can cover no row."""
+    return f" ({field.remark})" if field.remark else ""
 
 
 def _short(text: str) -> str:

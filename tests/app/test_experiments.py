@@ -5,6 +5,8 @@ from urllib.parse import parse_qs
 import pytest
 
 from lstt_core.scenarios import SCENARIOS
+from lstt_core.stats.methods import COMPARE_METHOD
+from lstt_core.workbench.view import Settings
 from pages.ui.data.upload_slot import Slot
 from pages.ui.experiments import live as experiments_live
 
@@ -130,3 +132,25 @@ def test_an_upload_is_studied_under_the_design_that_is_read_or_given(open_screen
     assert any("share η of the clusters" in text.value for text in screen.markdown)
     screen.selectbox(key="design-parts").set_value(()).run()
     assert any("share η of the rows" in text.value for text in screen.markdown)
+
+
+@pytest.mark.parametrize(
+    ("state", "key", "wider"),
+    [
+        ({"experiment": "table"}, "experiment-eta", (0.02, 1.0)),
+        ({"experiment": "power"}, "experiment-sizes", (5, 150)),
+        ({"experiment": "power", "experiment-against": "effect"}, "experiment-effect-shift", 0.95),
+        ({"experiment": "rows"}, "experiment-target", 0.9),
+    ],
+)
+def test_a_wider_range_or_another_target_keeps_the_trials(open_screen, state, key, wider):
+    screen = to_the_end(open_screen("experiments", state=QUICK | state))
+    before = screen.session_state["experiment-memory"]._run
+    screen.session_state[key] = wider
+    after = screen.run().session_state["experiment-memory"]._run
+    assert after.study.settings != before.study.settings and after.done == before.done > 0
+
+
+def test_it_opens_on_the_tests_that_the_other_screens_run(open_screen):
+    screen = open_screen("experiments", state={"experiment": "power"})
+    assert {Settings.method, COMPARE_METHOD} <= set(screen.session_state["experiment-tests"])

@@ -153,14 +153,25 @@ def test_a_drawing_travels_in_a_link_to_a_fresh_browser(visit):
     pvalue, surface = bench.finish(), bench.painting(bench.observed)
 
     bench.press("Share")
-    link = page.get_by_role("dialog").locator("code").inner_text()
+    page.context.grant_permissions(["clipboard-read"])
+    bench.press("Copy the link")
+    link = page.evaluate("navigator.clipboard.readText()")
     other = Workbench(visit(link[link.index("/?") :]))
     assert other.finish() == pvalue
     assert other.painting(other.observed) == surface
     other.press("Clear")
     expect(other.player).to_have_count(0)
+    # The pad's history outlasts another source and talk mode.
+    other.page.get_by_role("radio", name="Generate").click()
+    other.restarts(lambda: other.press("Talk"))
+    other.page.keyboard.press("Escape")
+    other.page.get_by_role("radio", name="Draw").click()
+    expect(other.page.locator(".pad p")).to_have_text("Click or drag to add points.")
     other.press("Undo")
     assert other.finish() == pvalue
+    other.restarts(lambda: other.press("Talk"))
+    other.page.keyboard.press("Escape")
+    expect(other.page.locator(".pad p")).to_have_text(f"3 of P and {sprayed} of Q.")
 
 
 def test_talk_mode_by_keyboard(visit):

@@ -41,3 +41,10 @@ def test_a_log_axis_is_the_default_for_a_skewed_null_and_needs_positive_values()
     assert not null_axes(NULL + 5, 9.0, 999, "auto").log
     assert null_axes(NULL + 5, 9.0, 999, "log").log
     assert not null_axes(skewed - 1, 9.0, 999, "log").log
+
+
+@pytest.mark.parametrize(("observed", "side"), [(6.0, "left"), (9.0, "right")])
+def test_the_still_gives_p_and_its_observed_line_crosses_no_label(observed, side):
+    figure = null_figure(NULL, observed, 0.05)
+    assert figure.data[1].name.endswith(f"p = {((observed <= NULL).sum() + 1) / 1000:.3g}")
+    assert figure.layout.annotations[1].xanchor == side

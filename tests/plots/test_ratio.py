@@ -135,3 +135,12 @@ def test_the_map_marks_the_least_loss():
     table = loss_table(ratio)
     assert table["sigmas"] == pytest.approx([0.5, 1, 2])
     assert np.unravel_index(np.argmax(table["shades"]), (3, 2)) == ratio.cell == table["chosen"]
+
+
+def test_a_still_has_its_axes_and_no_text_over_the_rows():
+    rows = np.random.default_rng(0).normal(size=(2, 1000, 2))
+    curve = ratio_figure(ratio_field(first_column, as_samples(*rows[..., 0]))).layout
+    assert not curve.annotations and "1,500 of 2,000 rows" in curve.xaxis.title.text
+    scene = surface_figure(ratio_field(first_column, as_samples(*rows))).layout.scene
+    for axis in (scene.xaxis, scene.yaxis, scene.zaxis):
+        assert axis.showline and axis.title.text and "rgba" not in axis.gridcolor
