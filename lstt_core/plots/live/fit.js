@@ -80,11 +80,10 @@ function liveFit() {
 
   /** The part of a fit that sees no labels: the scaling, the σ grid and the kernel. @param {Problem} problem */
   function pool({ rows, scale, sigmas: grid, ofMedian }) {
-    const columns = scale.map((_, j) => rows.map((row) => row[j] - rows[0][j]));
-    const units = columns.map((column, j) => scale[j] ?? (deviation(column) || 1));
+    const units = unitsOf({ rows, scale });
     const squares = vectors(rows.length, rows.length);
-    columns.forEach((column, j) => {
-      const points = Float64Array.from(column, (value) => value / units[j]);
+    units.forEach((unit, j) => {
+      const points = Float64Array.from(rows, (row) => (row[j] - rows[0][j]) / unit);
       squares.forEach((to, i) => {
         for (let k = 0; k < to.length; k++) to[k] += (points[i] - points[k]) * (points[i] - points[k]);
       });
@@ -105,6 +104,10 @@ function liveFit() {
     for (let i = 0; i < values.length; i++) values[i] = Math.exp(Math.max(factor * values[i], MIN_EXPONENT));
     return values;
   }
+
+  /** What each column is divided by. @param {Pick<Problem, "rows" | "scale">} problem */
+  const unitsOf = ({ rows, scale }) =>
+    scale.map((unit, j) => unit ?? (deviation(rows.map((row) => row[j] - rows[0][j])) || 1));
 
   /** @param {number[]} values */
   function deviation(values) {
@@ -351,7 +354,7 @@ function liveFit() {
   /** r̂ at one point. @param {Fit} fit @param {number[]} point */
   const at = (fit, point) => surface(fit, point.map((value) => [value]))[0];
 
-  return { pool, fit, statistic, surface, at };
+  return { unitsOf, pool, fit, statistic, surface, at };
 }
 
 const Live = liveFit();

@@ -10,7 +10,7 @@ from lstt_core.numerics.scaling import MEDIAN_ROWS, scaling_of
 from lstt_core.permutation.statistic import Statistic
 from lstt_core.stats.classic import ClassicStatistic
 
-SCRIPTS = ("fit.js", "shuffles.js", "worker.js")
+SCRIPTS = ("fit.js", "shuffles.js", "worker.js", "familiar.js")
 # Beyond these, a fit is too slow to follow the hand. The browser takes the median distance over
 # all rows, so it can have no more than Python does.
 MOST_ROWS, MOST_CENTERS = MEDIAN_ROWS, 300
@@ -19,7 +19,7 @@ MOST_COLUMNS = 4
 
 
 def live_script() -> str:
-    """It defines `Live`, `LiveShuffles` and `LiveNull` for the script that is joined after it."""
+    """It defines `Live`, `LiveShuffles`, `LiveNull` and `LiveFamiliar`, for a script after it."""
     folder = resources.files("lstt_core.plots.live")
     return "".join(folder.joinpath(name).read_text(encoding="utf-8") for name in SCRIPTS)
 
