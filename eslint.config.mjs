@@ -1,3 +1,5 @@
+import { existsSync } from "node:fs";
+
 import js from "@eslint/js";
 
 // Neither eslint nor tsc checks these. tsc reads them, so that other files can use their names.
@@ -32,7 +34,11 @@ export default [
       "no-undef": "off",
       "no-unused-vars": ["error", { vars: "local", argsIgnorePattern: "^_" }],
     },
-    // A file with an `export` needs the module syntax, and its top level is still shared.
-    languageOptions: { sourceType: "script", parserOptions: { sourceType: "module" } },
+    languageOptions: { sourceType: "script" },
+  },
+  // A component, which has its markup beside it, is the one script of its join with an `export`.
+  {
+    files: [(path) => path.includes("pages") && existsSync(path.replace(/js$/, "html"))],
+    languageOptions: { sourceType: "module" },
   },
 ];
