@@ -13,7 +13,7 @@ P_COLOR = "#e0700d"
 Q_COLOR = "#2f7fdb"
 ACCENT = "#14958a"
 NEUTRAL = "#8793a1"
-INK = "#55616e"
+REACHING = "#9a5fd0"  # stands out from NEUTRAL on a light page and on a dark one
 MOST_TICKS = 5
 
 

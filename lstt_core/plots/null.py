@@ -12,8 +12,8 @@ from lstt_core.base.arrays import BoolArray, FloatArray, IntArray
 from lstt_core.permutation.pvalue import ABSOLUTE_TOLERANCE, is_extreme, pvalue, threshold
 from lstt_core.plots.marks import (
     ACCENT,
-    INK,
     NEUTRAL,
+    REACHING,
     Axis,
     Chart,
     Mark,
@@ -105,7 +105,7 @@ def null_chart(
     centres, counts, bars = axes.low + width * (np.arange(axes.bins) + 0.5), np.zeros(axes.bins), []
     for chosen, label, color in (
         (~extreme, "shuffles below the observed value", NEUTRAL),
-        (extreme, "at or above it", INK),
+        (extreme, "at or above it", REACHING),
     ):
         own, label = (
             np.bincount(axes.bin_of(null[chosen]), None, axes.bins),
@@ -121,7 +121,7 @@ def null_chart(
         x = min(max(place, axes.low), axes.high)
         return Rule(x, f"{text} {value:.3g}" + ", off the scale" * (x != place), *style)
 
-    rules, top = [rule(observed, "observed", INK, 0.95)], 1.2 * np.max(counts)
+    rules, top = [rule(observed, "observed", REACHING, 0.95)], 1.2 * np.max(counts)
     if math.isfinite(limit := threshold(null, level)):
         rules.append(rule(limit, f"{100 * level:g}% threshold", ACCENT, 0.86, True, True))
     title = f"{name} after shuffling the labels{' (log scale)' * axes.log}"
