@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import NDArray
 
-from lstt_core.base.arrays import FloatArray, IntArray
+from lstt_core.base.arrays import BoolArray, FloatArray, IntArray
 from lstt_core.numerics.seeds import split_keys
 
 _TOP_BIT = np.uint64(1 << 63)
@@ -46,12 +46,16 @@ class Splits:
 
     def _keys(self) -> Iterator[NDArray[np.uint64]]:
         for index in self.indices:
-            keys = split_keys(self.seed, index, self.m + self.n)
-            if index == 0:
+            if index:
+                yield split_keys(self.seed, index, self.m + self.n)
+            else:
                 # Each row keeps its sample, but a sorted file loses its order.
-                keys[: self.m] &= ~_TOP_BIT
-                keys[self.m :] |= _TOP_BIT
-            yield keys
+                yield self._sided(0, np.arange(self.m + self.n) < self.m)
+
+    def _sided(self, index: int, in_x: BoolArray) -> NDArray[np.uint64]:
+        """That split's keys, changed so that these rows come first."""
+        keys = split_keys(self.seed, index, self.m + self.n)
+        return np.where(in_x, keys & ~_TOP_BIT, keys | _TOP_BIT)
 
 
 def _cards(rows: IntArray, n_folds: int, padding: int) -> IntArray:
@@ -84,6 +88,7 @@ class Labels:
     # Orthonormal columns that are held fixed, (rows, terms), and each split's part along them.
     axes: FloatArray | None = None
     along: FloatArray | None = None
+    unit: IntArray | None = None  # (rows,): the bit of each row, if rows share their bits
 
     def without(self, axes: FloatArray) -> "Labels":
         """`axes` must have the mean 0 in each stratum."""
@@ -112,8 +117,15 @@ class Labels:
             labels -= self.along @ self.axes[rows].T
         return labels
 
+    def at(self, rows: IntArray | slice) -> NDArray[np.uint8]:
+        """As `of`, for any rows."""
+        places = np.asarray(rows if self.unit is None else self.unit[rows])
+        return (self.bits[:, places >> 3] >> (7 - places % 8).astype(np.uint8)) & 1
+
     def of(self, rows: slice = slice(None)) -> FloatArray:
         """(splits, rows): 1 where the row goes to X, and 0 where it goes to Y."""
+        if self.unit is not None:
+            return self.at(rows).astype(np.float64)
         start, stop, _ = rows.indices(
             int(self.stratum_rows[0]) if self.stratum is None else len(self.stratum)
         )

@@ -15,6 +15,7 @@ from scipy import special
 from lstt_core.base.arrays import FloatArray, IntArray
 from lstt_core.base.work import checkpoint
 from lstt_core.base.workers import pieces
+from lstt_core.design.bundles import Bundles, BundleSums, bundled
 from lstt_core.design.free import Rows
 from lstt_core.design.splits import Labels, Splits
 from lstt_core.numerics.scaling import midranks
@@ -38,7 +39,7 @@ LEAST_GAP = 0.05
 # A pair that misfits is told by its correlations if they are this many standard errors apart.
 CLEAR_GAP = 3.0
 BLOCK_ROWS, BLOCK_PAIRS = 2048, 512
-PILOT_NUMBERS = 2**23
+PILOT_NUMBERS, BUNDLED_NUMBERS = 2**23, 2**24
 _TINY = 1e-9
 
 
@@ -87,7 +88,7 @@ class PairEvidence:
         """
         if not self.count:
             return np.empty((len(indices), 0)), None
-        if labels is None or labels.stratum_rows.sum() != self._m + self._n:
+        if labels is None or labels.stratum_rows.sum() != self._m + self._n or self._bundled:
             labels = self._design.splits(self.seed, indices).labels()
         gaps = self._gaps(labels)
         listed = _evidence(gaps[:, self._chosen])
@@ -134,12 +135,16 @@ class PairEvidence:
     def _prepare(self, terms: list[Term], rows: Rows) -> None:
         self._design, self._m, self._n = rows.design, len(rows.a), len(rows.b)
         both, pairs = rows.both, (self._first, self._second)
-        values = np.column_stack([term.variable.values[both] for term in terms])
+        values = np.stack([term.variable.values[both] for term in terms]).T
         self._scores = np.asfortranarray(self._design.residualise(_rank_scores(values)))
         self._total = (self._scores.T @ self._scores)[pairs]
         self._squares = (self._scores**2).sum(axis=0)
         variance = _variance(self._scores, np.ones(values.shape))[pairs]
         self._error = np.sqrt(variance * (1 / self._m + 1 / self._n))
+        self._bundled: BundleSums | None = None
+        bundles = bundled(self._design, self.seed)
+        if bundles and self.count * len(bundles.sizes) <= BUNDLED_NUMBERS:
+            self._design, self._bundled = bundles, self._bundle_sums(bundles)
         self._moments: tuple[FloatArray, FloatArray] | None = None
         if pilots := self._design.pilots(self.seed):
             self._calibrate(pilots)
@@ -171,9 +176,24 @@ class PairEvidence:
     def _gaps(self, labels: Labels) -> FloatArray:
         return self._standard(self._signed_gaps(labels))
 
-    def _signed_gaps(self, labels: Labels) -> FloatArray:
-        """(splits, pairs): r in A − r in B, over its standard error under free shuffles."""
+    def _bundle_sums(self, bundles: Bundles) -> BundleSums:
+        """Of the scores, their squares, and the pairs' products."""
+        terms, cut, sums = self._scores.shape[1], bundles.whole * bundles.size, []
+        for units in (bundles.order[:cut].reshape(bundles.whole, -1), bundles.order[cut:, None]):
+            for some in pieces(range(len(units)), max(PILOT_NUMBERS // (8 * terms**2), 1)):
+                checkpoint()
+                scores = self._scores[units[some]]  # (units, rows, terms)
+                both = scores.mT @ scores
+                products = both[:, self._first, self._second]
+                sums.append(np.hstack([scores.sum(axis=1), both.diagonal(0, 1, 2), products]))
+        return BundleSums(bundles, np.vstack(sums).T)
+
+    def _in_a(self, labels: Labels) -> list[FloatArray]:
+        """Over A's rows in each split: the sums of the scores, their squares and their products."""
         splits, terms = len(labels.bits), self._scores.shape[1]
+        if self._bundled:
+            in_a = self._bundled(labels) + labels.shares * self._bundled.totals
+            return np.split(in_a, [terms, 2 * terms], axis=1)
         sums, squares = np.zeros((2, splits, terms))
         products = np.zeros((splits, self.count))
         for start in range(0, len(self._scores), BLOCK_ROWS):
@@ -192,6 +212,11 @@ class PairEvidence:
                 both = scores.T[self._first[pairs]]
                 both *= scores.T[self._second[pairs]]
                 products[:, pairs] += in_a @ both.T
+        return [sums, squares, products]
+
+    def _signed_gaps(self, labels: Labels) -> FloatArray:
+        """(splits, pairs): r in A − r in B, over its standard error under free shuffles."""
+        sums, squares, products = self._in_a(labels)
         # The scores are centred, so B's sums are minus A's.
         m, n = labels.m, len(self._scores) - labels.m
         a, b = _Side(sums, squares, m), _Side(-sums, self._squares - squares, n)

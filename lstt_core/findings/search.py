@@ -8,6 +8,7 @@ import numpy as np
 from lstt_core.base.arrays import FloatArray
 from lstt_core.base.work import Progress, Work, checkpoint
 from lstt_core.base.workers import Workers, pieces
+from lstt_core.design.bundles import BUNDLES, bundle_size
 from lstt_core.findings.adjustment import StepDown
 from lstt_core.findings.by_design import Detail, as_seen, balanced
 from lstt_core.findings.changes import Change, distance, with_cause
@@ -105,9 +106,8 @@ class Search(Work):
         self._test, self._clues = StepDown(np.empty(0)), list[tuple[Clue, ...]]()
         # The columns whose misfit is a pair's, which is tested by that column's evidence.
         self._shared: dict[int, Pair] = {}
-        fitting = min(
-            BATCH_NUMBERS // (self._pairs.count + scorer.size + 1), BATCH_BITS // self._rows
-        )
+        bits = len(scorer.pool.bundles.sizes) if scorer.pool.bundles else self._rows
+        fitting = min(BATCH_NUMBERS // (self._pairs.count + scorer.size + 1), BATCH_BITS // bits)
         # Features that are computed anew for each batch call for large batches.
         self.batch_size = int(np.clip(fitting, 16, BATCH if scorer.keeps_features else 2 * BATCH))
         self.notes = [*self._pairs.notes, *self._cells.rules.notes]
@@ -133,8 +133,11 @@ class Search(Work):
         list(results)  # which lets the workers go
 
     def growth(self, factor: float) -> float:
-        """Only the cells use all the rows."""
+        """Only the cells use all the rows, unless those are in bundles."""
         most = np.array([np.inf, affordable_rows(self._pairs.count), 2 * SMALLER_ROWS])
+        design = self._samples.design
+        if design.is_free and bundle_size(round(design.m * factor), round(design.n * factor)):
+            most[:2] = BUNDLES
         growths = np.minimum(self._rows * factor, most) / np.minimum(self._rows, most)
         return float(growths @ self._seconds / self._seconds.sum())
 

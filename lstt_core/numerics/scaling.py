@@ -9,7 +9,7 @@ from lstt_core.base.arrays import FloatArray, IntArray
 from lstt_core.base.work import checkpoint
 from lstt_core.numerics.seeds import random_rows
 
-MEDIAN_ROWS = 1000
+MEDIAN_ROWS = COUNTED_ROWS = 1000
 MEDIAN_NOTE = f"The median distance is that of {MEDIAN_ROWS:,} random rows, drawn from the seed."
 
 
@@ -56,9 +56,19 @@ def midranks(rows: FloatArray) -> FloatArray:
     shares = np.empty(rows.shape)
     for j, column in enumerate(rows.T):
         checkpoint()
-        _, position, counts = np.unique(column, return_inverse=True, return_counts=True)
+        position, counts = _tallied(column)
         shares[:, j] = ((np.cumsum(counts) - counts / 2) / len(rows))[position]
     return shares
+
+
+def _tallied(values: FloatArray) -> tuple[IntArray, IntArray]:
+    """Each value's position in a rising list of values, and how often those occur."""
+    if len(values) > COUNTED_ROWS and np.ptp(values) < len(values):
+        whole = np.floor(values)
+        if (whole == values).all():  # which can be counted without sorting them
+            position = (whole - whole.min()).astype(np.intp)
+            return position, np.bincount(position)
+    return np.unique(values, return_inverse=True, return_counts=True)[1:]
 
 
 def group_means(

@@ -18,6 +18,8 @@ from lstt_core.samples.variables import Feature, TypedColumn, Variable
 
 # Squares of larger values overflow.
 MAX_MAGNITUDE = 1e150
+# Columns are stacked so many rows at a time, which then stay in the processor's cache.
+STACKED_ROWS = 2048
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,7 +53,10 @@ class Samples:
                     "With a column for each level of a category, the tables have more than the "
                     f"limit of {most_cells:,} cells. Leave out some columns."
                 )
-        pooled, names = np.stack(arrays, 1, dtype=np.float64), tuple(one.name for one in features)
+        pooled, names = np.empty((len(arrays[0]), len(arrays))), tuple(f.name for f in features)
+        for start in range(0, len(pooled), STACKED_ROWS):
+            rows = slice(start, start + STACKED_ROWS)
+            pooled[rows] = np.array([values[rows] for values in arrays]).T
         return cls(pooled, typed[0].parts[0].m, names, tuple(typed), tuple(features))
 
     def under(self, collection: Collection) -> "Samples":
@@ -161,10 +166,9 @@ def _check_size(name: str, rows: FloatArray) -> None:
 
 def _check_rows(name: str, rows: FloatArray, columns: tuple[str, ...]) -> None:
     _check_size(name, rows)
-    usable = np.abs(rows) < MAX_MAGNITUDE
-    if usable.all():
+    if max(rows.max(), -rows.min()) < MAX_MAGNITUDE:
         return
-    row, column = np.argwhere(~usable)[0]
+    row, column = np.argwhere(~(np.abs(rows) < MAX_MAGNITUDE))[0]
     value = rows[row, column]
     if np.isnan(value):
         kind, remedy = (

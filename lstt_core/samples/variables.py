@@ -166,9 +166,9 @@ class Extras:
     matrix: Any = field(repr=False)  # (m + n, labels), sparse for marks
     mark: Mark = ""
 
-    def dense(self, rows: IntArray | slice) -> FloatArray:
+    def dense(self, rows: IntArray | slice, dtype: type = float) -> FloatArray:
         chosen = self.matrix[rows]
-        return np.asarray(chosen.toarray() if sparse.issparse(chosen) else chosen, np.float64)
+        return np.asarray(chosen.toarray() if sparse.issparse(chosen) else chosen, dtype)
 
     def variable(self, j: int, name: str, m: int) -> Variable:
         own = np.zeros(len(self.labels))

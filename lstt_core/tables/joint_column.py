@@ -263,7 +263,12 @@ class JointColumn:
 
     def tally(self, rows: BoolArray) -> Counter[str]:
         """What is written on these rows, blanks aside."""
-        cells = (
-            side[part].dropna() for side, part in zip(self.sides, self.split(rows), strict=True)
-        )
-        return Counter(text for part in cells for text in map(label, part.tolist()) if text)
+        found = Counter[str]()
+        for side, part in zip(self.sides, self.split(rows), strict=True):
+            codes, distinct = pd.factorize(side[part].dropna())
+            for text, times in zip(
+                map(label, distinct.tolist()), np.bincount(codes).tolist(), strict=True
+            ):
+                found[text] += times
+        del found[""]
+        return found

@@ -86,6 +86,10 @@ class Cells(ABC):
         """(size, rows)."""
 
     @abstractmethod
+    def bundled(self) -> FloatArray:
+        """(size, units): what stands for the features where rows are shuffled in bundles."""
+
+    @abstractmethod
     def evidence(self, sums: FloatArray, totals: FloatArray) -> FloatArray:
         """From Σ f·s, (splits, size), and Σ f, (size,), to log(1/p): (splits, groups, cells)."""
 
@@ -101,8 +105,10 @@ class LinearCells(Cells):
         self._map = feature_map
         origin = feature_map(pool.sample[:1])
         powers = np.zeros((3, *origin.shape[:2]))
+        self._sums = pool.no_sums(origin)
         for rows in pool.chunks(origin.size):
             values = feature_map(rows) - origin
+            pool.add(self._sums, values, rows)
             squares = values * values
             powers += [values.sum(2), squares.sum(2), np.einsum("gfr,gfr->gf", squares, values)]
         mean, second, third = powers / pool.rows
@@ -117,6 +123,9 @@ class LinearCells(Cells):
 
     def features(self, rows: Rows) -> FloatArray:
         return (self._map(rows) - self._origin).reshape(self.size, -1)
+
+    def bundled(self) -> FloatArray:
+        return self._sums.reshape(self.size, -1)
 
     def evidence(self, sums: FloatArray, totals: FloatArray) -> FloatArray:
         return -np.log(2) - special.log_ndtr(-self._magnitude(sums))
@@ -160,6 +169,7 @@ class SpectralCells(Cells):
     """One cell for each λ, given as a multiple of the largest eigenvalue.
 
     The map's inner products are the kernel, or become it through `whiten`, (groups, r, features).
+    `sums` are its bundles' sums, if they are at hand.
     """
 
     def __init__(
@@ -168,10 +178,11 @@ class SpectralCells(Cells):
         feature_map: FeatureMap,
         lams: Sequence[float],
         whiten: FloatArray | None = None,
+        sums: FloatArray | None = None,
     ) -> None:
-        self._map, self._pool = feature_map, pool
+        self._map, self._pool, self._sums = feature_map, pool, sums
         self._expected: FloatArray | None = None
-        raw = feature_map(pool.sample)
+        raw = feature_map(pool.sample).astype(np.float64, copy=False)
         self._mean = raw.mean(axis=2, keepdims=True)
         centred = raw - self._mean if whiten is None else whiten @ (raw - self._mean)
         eigenvalues, vectors = principal_axes(centred)
@@ -210,7 +221,16 @@ class SpectralCells(Cells):
         self._skew = np.clip(np.sqrt(8) * t3 / t2**1.5, 0.03, 10.0)
 
     def features(self, rows: Rows) -> FloatArray:
-        u = self._rotation @ (self._map(rows) - self._mean)
+        return self._of_centred(self._map(rows) - self._mean)
+
+    def bundled(self) -> FloatArray:
+        """The bundles take the place of the rows, in the form's diagonal too."""
+        if self._sums is None:
+            return self._of_centred(self._pool.summed(self._map, self._mean.size))
+        return self._of_centred(self._sums)
+
+    def _of_centred(self, centred: FloatArray) -> FloatArray:
+        u = self._rotation @ centred
         return np.concatenate([u, self._filter @ (u * u)], axis=1).reshape(self.size, -1)
 
     def evidence(self, sums: FloatArray, totals: FloatArray) -> FloatArray:
@@ -266,6 +286,9 @@ class CombinedCells(Cells):
     def features(self, rows: Rows) -> FloatArray:
         return np.concatenate([self._spectral.features(rows), self._linear.features(rows)])
 
+    def bundled(self) -> FloatArray:
+        return np.concatenate([self._spectral.bundled(), self._linear.bundled()])
+
     def evidence(self, sums: FloatArray, totals: FloatArray) -> FloatArray:
         cut = self._spectral.size
         spectral = self._spectral.evidence(sums[:, :cut], totals[:cut])
@@ -276,9 +299,9 @@ class CombinedCells(Cells):
 
 def bumps(exponent: FloatArray) -> FloatArray:
     """exp(), in single precision: it is several times faster, and a basis need not be exact."""
-    values = exponent.astype(np.float32)
+    values = exponent.astype(np.float32, copy=False)
     np.maximum(values, -40.0, out=values)
-    return np.exp(values, out=values).astype(np.float64)
+    return np.exp(values, out=values).astype(exponent.dtype, copy=False)
 
 
 def principal_axes(centred: FloatArray) -> tuple[FloatArray, FloatArray]:

@@ -11,9 +11,10 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import special
 
-from lstt_core.base.arrays import FloatArray, IntArray
+from lstt_core.base.arrays import BoolArray, FloatArray, IntArray
 from lstt_core.base.work import checkpoint
 from lstt_core.base.workers import pieces
+from lstt_core.design.bundles import Bundles
 from lstt_core.design.splits import Labels
 from lstt_core.samples.samples import Samples
 from lstt_core.stats.aggregated.conditions import conditions_of
@@ -51,6 +52,9 @@ class RuleSearch:
             self.rows = _searched_rows(samples, seed, max(MAX_CELLS // len(met), FEWEST_ROWS))
             self.conditions, met = conditions_of(samples, self.rows)
         self.count = len(met)
+        # The rows come in layers, in each of which every bundle has one.
+        bundles = samples.design if isinstance(samples.design, Bundles) else None
+        self._units = bundles.whole if bundles else len(self.rows)
         self.notes: list[str] = []
         if self.count and len(self.rows) < len(samples.pooled):
             self.notes.append(
@@ -112,8 +116,7 @@ class RuleSearch:
         return np.log([self.count, pairs, max(pairs * self.count / 10, pairs)])
 
     def _centred(self, labels: Labels) -> "_Centred":
-        in_x = (labels.bits[:, self.rows >> 3] >> (7 - self.rows % 8).astype(np.uint8)) & 1
-        values = np.ascontiguousarray(in_x, dtype=np.float32) * GRID
+        values = np.ascontiguousarray(labels.at(self.rows), dtype=np.float32) * GRID
         shares = np.rint(labels.shares * GRID).astype(np.float32)
         values -= shares if labels.stratum is None else shares[:, labels.stratum[self.rows]]
         mean = values.mean(axis=1, keepdims=True, dtype=np.float64)
@@ -134,17 +137,21 @@ class RuleSearch:
         """Piece by piece, the standardised labels' sum over each rule's rows, and their count."""
         for some in pieces(range(len(rules)), max(CHUNK_NUMBERS // len(self.rows), 128)):
             own = slice(some.start, some.stop)
-            inside = self.inside(rules[own])
+            inside = self._inside(rules[own]).view(np.uint8).reshape(len(some), -1, self._units)
+            inside = inside.sum(axis=1, dtype=np.uint8).astype(np.float32)
             counts = inside.sum(axis=1, dtype=np.float64)
-            sums = _products(centred.values, inside)
+            sums = _products(centred.values[:, : self._units], inside)
             yield own, (sums - centred.mean * counts) / centred.spread, counts
 
     def inside(self, rules: IntArray) -> Single:
         """(…, rows), for rules of shape (…, length)."""
+        return self._inside(rules).astype(np.float32)
+
+    def _inside(self, rules: IntArray) -> BoolArray:
         inside = self._bits[rules[..., 0]]
         for position in range(1, rules.shape[-1]):
             inside &= self._bits[rules[..., position]]
-        return inside.astype(np.float32)
+        return inside
 
     def _extended(self, centred: "_Centred", shorter: Best, kept: int) -> Best:
         stems, usable = shorter.rules[:, :BEAM], shorter.strength[:, :BEAM] > 0
@@ -243,4 +250,6 @@ def _evidence(strength: FloatArray) -> FloatArray:
 
 def _searched_rows(samples: Samples, seed: int, most: int) -> IntArray:
     wanted = SMALLER_ROWS * len(samples.pooled) // min(samples.m, samples.n)
+    if isinstance(samples.design, Bundles):
+        return samples.design.layers(min(wanted, most)).ravel()
     return samples.design.some_rows(seed, min(wanted, most))

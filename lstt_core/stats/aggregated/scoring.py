@@ -6,6 +6,7 @@ import numpy as np
 
 from lstt_core.base.arrays import FloatArray
 from lstt_core.base.work import Pace
+from lstt_core.design.bundles import BundleSums
 from lstt_core.design.splits import Labels
 from lstt_core.stats.aggregated.cells import Cells
 from lstt_core.stats.aggregated.pool import Pool
@@ -19,8 +20,11 @@ class Scorer:
         self.pool, self.cells = pool, list(cells)
         self._bounds = np.cumsum([0] + [block.size for block in cells])
         self.size = int(self._bounds[-1])
-        self.keeps_features = self.size * pool.rows <= KEPT_NUMBERS
+        self.keeps_features = self.size * pool.rows <= KEPT_NUMBERS or bool(pool.bundles)
         self._kept: dict[int, FloatArray] = {}
+        self._bundled: BundleSums | None = None
+        if self.cells and pool.bundles:
+            self._bundled = BundleSums(pool.bundles, np.vstack([one.bundled() for one in cells]))
         if self.cells and (pilots := pool.design.pilots(pool.seed)):
             self._calibrate(pilots.labels())
 
@@ -36,11 +40,14 @@ class Scorer:
 
     def _sums(self, labels: Labels) -> tuple[FloatArray, FloatArray]:
         """Σ f·s for each split, with labels s of mean 0 and variance 1; and Σ f."""
-        sums, totals = np.zeros((len(labels.bits), self.size)), np.zeros(self.size)
-        for rows in self.pool.chunks(self.size):
-            features = self._features(rows)
-            sums += labels.centred(rows) @ features.T
-            totals += features.sum(axis=1)
+        if self._bundled:
+            sums, totals = self._bundled(labels), self._bundled.totals
+        else:
+            sums, totals = np.zeros((len(labels.bits), self.size)), np.zeros(self.size)
+            for rows in self.pool.chunks(self.size):
+                features = self._features(rows)
+                sums += labels.centred(rows) @ features.T
+                totals += features.sum(axis=1)
         return sums / np.sqrt(labels.squares / self.pool.rows), totals
 
     def _calibrate(self, pilots: Labels) -> None:

@@ -1,6 +1,7 @@
 """The log of a weighted mean of 1/p over every cell of every view, and over short rules."""
 
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 from typing import ClassVar
 
 import numpy as np
@@ -8,6 +9,7 @@ import numpy as np
 from lstt_core.base.arrays import FloatArray
 from lstt_core.base.lazy import cached_property
 from lstt_core.base.work import Pace
+from lstt_core.design.bundles import bundled
 from lstt_core.design.splits import Splits
 from lstt_core.permutation.statistic import Statistic
 from lstt_core.samples.samples import Samples
@@ -50,6 +52,8 @@ class AggregatedStatistic(Statistic):
     added: ClassVar[tuple[View, ...]] = ()
 
     def __init__(self, samples: Samples, seed: int) -> None:
+        if bundles := bundled(samples.design, seed):
+            samples = replace(samples, units=bundles)
         super().__init__(samples, seed)
         pool = Pool(samples, seed)
         cells = [block for view in self.views for block in view(pool)]
@@ -65,12 +69,16 @@ class AggregatedStatistic(Statistic):
         self._shares = shares / (shares.sum() or 1.0)
         # Features that are computed anew for each batch call for large batches.
         wanted = 250 if self.scorer.keeps_features else 500
-        room = min(BATCH_BITS // pool.rows, BATCH_SUMS // max(self.scorer.size, 1))
+        room = min(
+            BATCH_BITS // (len(bundles.sizes) if bundles else pool.rows),
+            BATCH_SUMS // max(self.scorer.size, 1),
+        )
         self.batch_size = max(min(wanted, room), 1)
         if pool.rows > FIT_ROWS:
+            moved = f", and shuffled in random bundles of {bundles.size:,}" if bundles else ""
             self.notes.append(
-                f"Every row is used in the test. Its kernel bases were fitted on {FIT_ROWS:,} "
-                "random rows, drawn from the seed."
+                f"Every row is used in the test{moved}. Its kernel bases were fitted on "
+                f"{FIT_ROWS:,} random rows, drawn from the seed."
             )
         self.notes += self.rules.notes if self.added else []
 

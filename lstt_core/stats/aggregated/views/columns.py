@@ -128,6 +128,7 @@ class _Bumps:
         self._columns, self._sigma, self._centres = columns, sigma, centres[:, None] / sigma
 
     def __call__(self, rows: Rows) -> FloatArray:
-        offsets = self._columns.scores(rows) / self._sigma - self._centres
+        scores = self._columns.scores(rows)
+        offsets = scores / self._sigma - self._centres.astype(scores.dtype)
         offsets *= offsets
         return bumps(np.negative(offsets, out=offsets))

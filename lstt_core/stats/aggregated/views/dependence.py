@@ -47,7 +47,7 @@ def mean_cells(pool: Pool, lams: Sequence[float]) -> Cells:
 
 def _axis_spread(pool: Pool, columns: IntArray) -> LinearCells:
     """The spread along the pooled rows' longest and shortest axes."""
-    scores = pool.scores[:, pool.sample][columns]
+    scores = pool.scores[:, pool.sample][columns].astype(float)
     (variances,), (axes,) = principal_axes(scores[None] / np.sqrt(len(pool.sample)))
     # A column that repeats others gives an axis with nothing on it.
     chosen = axes[[np.count_nonzero(variances > 1e-6) - 1, 0]]

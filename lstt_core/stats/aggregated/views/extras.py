@@ -25,12 +25,12 @@ def extra_cells(pool: Pool) -> Iterator[Cells]:
         if (extras := column.extras) is None:
             continue
         size, sources = len(extras.labels), np.array([source])
-        alone = LinearCells(pool, partial(_features, extras, size)).finding("location")
+        alone = LinearCells(pool, partial(_features, pool, extras, size)).finding("location")
         yield alone.weighted(each / size).of_columns(sources)
-        some = partial(_features, extras, MARKS_TOGETHER if extras.mark else size)
+        some = partial(_features, pool, extras, MARKS_TOGETHER if extras.mark else size)
         means = SpectralCells(pool, some, LAMS).finding("location")
         yield means.weighted(together / len(LAMS)).of_columns(sources)
 
 
-def _features(extras: Extras, most: int, rows: Rows) -> FloatArray:
-    return extras.dense(rows)[:, :most].T[None]
+def _features(pool: Pool, extras: Extras, most: int, rows: Rows) -> FloatArray:
+    return extras.dense(pool.order[rows], pool.dtype if extras.mark else float)[:, :most].T[None]

@@ -41,7 +41,7 @@ def joint_cells(pool: Pool) -> Iterator[Cells]:
         return
     narrow = pool.d <= NARROW_COLUMNS
     median = median_distance(pool.points, pool.seed, MEDIAN_ROWS)
-    centres = pool.points[pool.sample[: NARROW_CENTRES if narrow else WIDE_CENTRES]]
+    centres = pool.points[pool.sample[: NARROW_CENTRES if narrow else WIDE_CENTRES]].astype(float)
     backgrounds: list[FloatArray] = []
     ladder = WEIGHTS["kernel, few columns" if narrow else "kernel, many columns"]
     for width in ("background", *ladder):
@@ -49,7 +49,7 @@ def joint_cells(pool: Pool) -> Iterator[Cells]:
         # The square root gives a count the same noise at every density.
         root = np.sqrt(basis.neighbours() + 0.5)
         if width in ladder:
-            spectral = SpectralCells(pool, basis, LAMS, basis.whiten[None])
+            spectral = SpectralCells(pool, basis, LAMS, basis.whiten[None], basis.sums)
             cells = CombinedCells(spectral, _density_cells(pool, root, backgrounds))
             yield cells.finding("shape" if width == "broad" else "local").weighted(
                 factor(pool, "kernel") * ladder[width] * np.array(weights("kernel cell"))
@@ -81,15 +81,31 @@ class _Nystrom:
         self._centres = centres[needed]
         root, _ = lapack.dpotrf(kernel[np.ix_(needed, needed)], lower=True)
         self.whiten: FloatArray = lapack.dtrtri(root, lower=True)[0]
+        self.sums: FloatArray | None = None  # over each bundle, from the pass for `neighbours`
 
     def __call__(self, rows: Rows) -> FloatArray:
-        return bumps(self._exponent(self._pool.points[rows]))[None]
+        points = self._pool.points[rows]
+        if not self._pool.bundles:
+            return bumps(self._exponent(points))[None]
+        # In the pool's own precision, which is enough for a basis.
+        centres, points = (self._centres / self._sigma).astype(points.dtype), points / self._sigma
+        exponent = centres @ points.T
+        exponent -= np.einsum("ij,ij->i", centres, centres)[:, None] / 2
+        exponent -= np.einsum("ij,ij->i", points, points) / 2
+        return bumps(np.minimum(exponent, 0, out=exponent))[None]
 
     def neighbours(self) -> FloatArray:
         """For each row, the sum of its kernel with the rows of the fitting sample."""
         coef = self.whiten.T @ (self.whiten @ self(self._pool.sample)[0].sum(axis=1))
-        counts = [coef @ self(rows)[0] for rows in self._pool.chunks(len(coef))]
-        return np.maximum(np.concatenate(counts), 0.0)
+        coef, counts = coef.astype(self._pool.dtype), np.empty(self._pool.rows)
+
+        def counted(rows: slice) -> FloatArray:
+            kernel = self(rows)
+            counts[rows] = coef @ kernel[0]
+            return kernel
+
+        self.sums = self._pool.summed(counted, len(coef))
+        return np.maximum(counts, 0.0)
 
     def _exponent(self, points: FloatArray) -> FloatArray:
         squared = squared_distances(self._centres, points, self._sigma)

@@ -60,7 +60,7 @@ class _Features:
         self.targets = np.sort(chosen[rarer[chosen] >= MIN_LEVEL_ROWS])
         self._numbers = self.targets[~pool.two_valued[self.targets]]
         hinges = (room - len(self.targets)) // max(len(self._numbers), 1)
-        self._hinges = np.array(HINGES[:hinges])[:, None, None]
+        self._hinges = np.array(HINGES[:hinges], pool.dtype)[:, None, None]
         self.owners = pool.sources[np.r_[self.targets, np.tile(self._numbers, len(self._hinges))]]
         self.sources = np.unique(self.owners)
         # A rare level's error counts as that of its 0/1 indicator, not of a standardised one.
@@ -80,7 +80,7 @@ def _errors(pool: Pool, features: _Features) -> tuple[FloatArray, FloatArray]:
 
     A row that took part in the fit gets its leave-one-out error. Only a lone target has a sign.
     """
-    fitted = features(pool.sample)
+    fitted = features(pool.sample).astype(float, copy=False)
     mean = fitted.mean(axis=1, keepdims=True)
     fitted -= mean
     precision = np.linalg.inv(fitted @ fitted.T + RIDGE * np.eye(len(fitted)))
@@ -92,7 +92,10 @@ def _errors(pool: Pool, features: _Features) -> tuple[FloatArray, FloatArray]:
     main = importance > 0.5
     in_fit = np.zeros(pool.rows, dtype=bool)
     in_fit[pool.sample] = True
-    squared, signed = np.empty((2, len(features.sources), pool.rows))
+    squared, signed = np.empty((2, len(features.sources), pool.rows), pool.dtype)
+    mean, precision, own, member, importance, main = (
+        one.astype(pool.dtype) for one in (mean, precision, own, member, importance, main)
+    )
     for rows in pool.chunks(len(fitted)):
         z = features(rows) - mean
         whitened = precision @ z
@@ -107,7 +110,9 @@ def _errors(pool: Pool, features: _Features) -> tuple[FloatArray, FloatArray]:
 class _Errors:
     def __init__(self, squared: FloatArray, signed: FloatArray | None = None) -> None:
         # Rounding first keeps equal rows tied.
-        self._scores = np.stack([normal_scores(row.astype(np.float32)) for row in squared])
+        self._scores = np.stack(
+            [normal_scores(row.astype(np.float32)) for row in squared], dtype=squared.dtype
+        )
         self._signed = signed
 
     def __call__(self, rows: Rows) -> FloatArray:

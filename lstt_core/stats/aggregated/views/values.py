@@ -30,7 +30,7 @@ def value_cells(pool: Pool) -> Iterator[Cells]:
     found: dict[str, list[tuple[int, Clue, float]]] = {"repeats": [], "ends": []}
     numbers: dict[int, FloatArray] = {}
     for j in np.flatnonzero(~pool.two_valued).tolist():
-        values, known = pool.samples.known(pool.kept[j])
+        values, known = pool.known(j)
         distinct, counts = np.unique(values[known], return_counts=True)
         # Of a few values, all repeat and none is far out.
         if len(distinct) > FEW_VALUES:
@@ -42,7 +42,7 @@ def value_cells(pool: Pool) -> Iterator[Cells]:
         for start in range(0, len(candidates), BLOCK_CELLS):
             own = slice(start, start + BLOCK_CELLS)
             columns, clues, _ = zip(*candidates[own], strict=True)
-            cells = LinearCells(pool, _Indicators([numbers[j] for j in columns], clues))
+            cells = LinearCells(pool, _Indicators([numbers[j] for j in columns], clues, pool.dtype))
             weighted = cells.finding(view).weighted(WEIGHTS["values"][view], share[own])
             yield weighted.of_columns(pool.sources[list(columns)], clues)
 
@@ -78,7 +78,8 @@ def _ends(ordered: FloatArray) -> Iterator[Candidate]:
 
 
 class _Indicators:
-    def __init__(self, columns: list[FloatArray], clues: tuple[Clue, ...]) -> None:
+    def __init__(self, columns: list[FloatArray], clues: tuple[Clue, ...], dtype: type) -> None:
+        self._dtype = dtype
         tests = {"repeated": np.equal, "high": np.greater_equal, "low": np.less_equal}
         self._met = np.stack(
             [
@@ -88,4 +89,4 @@ class _Indicators:
         )
 
     def __call__(self, rows: Rows) -> FloatArray:
-        return self._met[:, None, rows].astype(np.float64)
+        return self._met[:, None, rows].astype(self._dtype)
