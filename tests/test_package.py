@@ -41,3 +41,20 @@ def test_the_examples_in_the_docstrings(module):
     outcome = doctest.testmod(importlib.import_module(module))
     assert outcome.attempted > 0
     assert outcome.failed == 0
+
+
+@pytest.mark.parametrize(
+    ("arguments", "unused"),
+    [
+        (["--help"], {"numpy", "tqdm"}),
+        (
+            ["compare", str(ROOT / "tests/api/orders.csv"), str(ROOT / "tests/api/orders.csv")],
+            {"plotly", "sklearn", "scipy.stats", "scipy.ndimage", "jinja2", "joblib", "tqdm"},
+        ),
+    ],
+)
+def test_a_command_imports_only_what_it_uses(arguments, unused):
+    command = [sys.executable, "-X", "importtime", "-m", "lstt_core.cli", *arguments]
+    lines = subprocess.run(command, capture_output=True, text=True, check=True).stderr.splitlines()
+    imported = {line.rpartition("|")[2].strip() for line in lines}
+    assert "click" in imported and not imported & unused

@@ -1,7 +1,10 @@
 """The `lstt` script, and `python -m lstt_core.cli` for when that is not on the PATH."""
 
+import gc
 import signal
 import sys
+
+COLLECTED_OBJECTS = 200_000
 
 
 def run() -> None:
@@ -14,6 +17,8 @@ def run() -> None:
 
     if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
         signal.signal(signal.SIGINT, interrupt)
+    # The imports make many objects and no garbage, and the collector would go through them often.
+    gc.set_threshold(COLLECTED_OBJECTS)
     try:
         from lstt_core.cli.main import main
 
@@ -23,6 +28,8 @@ def run() -> None:
             raise
         print("\nInterrupted.", file=sys.stderr)
         sys.exit(128 + signal.SIGINT)
+    finally:
+        gc.freeze()  # or it would go through them all again as Python ends
 
 
 if __name__ == "__main__":

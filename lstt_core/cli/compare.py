@@ -99,7 +99,7 @@ def command(level: float, **flags: Any) -> None:
     result = Comparison.of(job.result(level, margin))
 
     if weights:
-        write_file(weights, weights_csv(result.weights, plan))
+        write_file(weights, weights_csv(result.weights, result.plan))
         for doubt in size.warnings(result.balance, short_names(plan.tables)):
             say(doubt, err=True)
     if summary:

@@ -144,7 +144,10 @@ def _sampler(flags: dict[str, Any], out: Path) -> Sampler:
             flags["scenario"], sizes, flags["effects"], flags["dimension"], flags["size_ratio"]
         )
     tables = load_tables(flags["paths"], flags["reading"], flags["group"], flags["values"])
-    plan, name = plan_columns(tables, **flags["planning"]), Path(flags["paths"][0]).stem
+    plan, name = (
+        plan_columns(tables, **flags["planning"], in_full=True),
+        Path(flags["paths"][0]).stem,
+    )
     if earlier := as_planned_earlier(out, plan, flags["planning"], partial(say, err=True)):
         plan, about = earlier
         sampler = TableSampler(name, plan.samples(), flags["eta"], about)

@@ -1,11 +1,11 @@
 """What a command shows: lines of text, and a progress bar."""
 
 import re
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 import click
-from tqdm import tqdm
 
 from lstt_core.base.work import Progress
 
@@ -23,7 +23,12 @@ def say(text: object, err: bool = False) -> None:
 @contextmanager
 def progress_bar(label: str, unit: str = "it") -> Iterator[Progress]:
     """On stderr, if that is a terminal. Yields the library's `progress(done, total)` callback."""
-    with tqdm(desc=label, unit=unit, disable=None, leave=False, delay=DELAY_SECONDS) as bar:
+    if not sys.stderr.isatty():
+        yield lambda *_: None
+        return
+    from tqdm import tqdm  # which takes as long to load as all the rest of `lstt --help`
+
+    with tqdm(desc=label, unit=unit, leave=False, delay=DELAY_SECONDS) as bar:
 
         def advance(done: int, total: int) -> None:
             bar.total = total

@@ -12,12 +12,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lstt_core.base.arrays import BoolArray, FloatArray, IntArray
-from lstt_core.design.free import Design
+from lstt_core.design.free import MANY_ROWS, Design
 from lstt_core.design.splits import Labels, Splits
 from lstt_core.numerics.seeds import split_keys
 
-# With more rows than this, they are joined into about so many bundles.
-MOST_SINGLE_ROWS, BUNDLES = 10_000, 2048
+# Many rows are joined into about so many bundles.
+BUNDLES = 2048
 # The smaller sample keeps at least so many. If that makes too many in all, none are made.
 FEWEST_BUNDLES, MOST_BUNDLES = 128, 8192
 # Chance gives a squared sum this many times its squares once in e^(2·CERTAIN) (Hoeffding).
@@ -33,7 +33,7 @@ def bundled(design: Design, seed: int) -> "Bundles | None":
 def bundle_size(m: int, n: int) -> int:
     """0 where the rows are shuffled one by one."""
     size = min((m + n) // BUNDLES, min(m, n) // FEWEST_BUNDLES)
-    return size if MOST_SINGLE_ROWS < m + n <= size * MOST_BUNDLES else 0
+    return size if MANY_ROWS < m + n <= size * MOST_BUNDLES else 0
 
 
 class Bundles(Design):
@@ -45,11 +45,11 @@ class Bundles(Design):
         a, b = (np.split(side, [len(side) // size * size]) for side in (observed.a, observed.b))
         self.order = np.concatenate([a[0], b[0], a[1], b[1]])
         self.size, self.whole = size, m // size + n // size
-        self.sizes = np.repeat([size, 1], [self.whole, m % size + n % size])
-        self._in_order = np.arange(len(self.sizes)).repeat(self.sizes)
+        self.rows_of = np.repeat([size, 1], [self.whole, m % size + n % size])
+        self._in_order = np.arange(len(self.rows_of)).repeat(self.rows_of)
         self.unit = np.empty(m + n, np.intp)  # of each pooled row
         self.unit[self.order] = self._in_order
-        self.observed = self.order[np.cumsum(self.sizes) - 1] < m
+        self.observed = self.order[np.cumsum(self.rows_of) - 1] < m
 
     def splits(self, seed: int, indices: Sequence[int]) -> Splits:
         return _BundledSplits(seed, self.m, self.n, indices, self)
@@ -67,13 +67,13 @@ class Bundles(Design):
 
     def centred(self, sums: FloatArray) -> FloatArray:
         """The sums (…, units) of features whose mean over the rows has been taken off."""
-        return sums - sums.sum(axis=-1, keepdims=True) * (self.sizes / len(self.order))
+        return sums - sums.sum(axis=-1, keepdims=True) * (self.rows_of / len(self.order))
 
     def in_x(self, seed: int, index: int) -> BoolArray:
         """For each unit, in this split."""
         if index == 0:
             return self.observed
-        keys = split_keys(seed, index, len(self.sizes))
+        keys = split_keys(seed, index, len(self.rows_of))
         strata = slice(self.whole), slice(self.whole, None)
         return np.concatenate([self.observed[own][np.argsort(keys[own])] for own in strata])
 
@@ -92,7 +92,7 @@ class BundleSums:
         gaps = self._sums @ bundles.observed
         self._certain = gaps * (gaps**2 > CERTAIN * np.einsum("fu,fu->f", self._sums, self._sums))
         contrast = bundles.observed - bundles.m / len(bundles.order)
-        self._contrast = bundles.sizes * contrast / (bundles.sizes @ contrast**2)
+        self._contrast = bundles.rows_of * contrast / (bundles.rows_of @ contrast**2)
 
     def __call__(self, labels: Labels) -> FloatArray:
         """(splits, features), less what X's share of the rows would have."""

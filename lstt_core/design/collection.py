@@ -55,6 +55,7 @@ class Collection:
     subgroups: tuple[str, ...] = ()  # the name of each code of "within"
     held: tuple[Held, ...] = ()  # the columns of "adjust", whose codes are their combinations
     objection: str = ""  # why the design of these codes can give no verdict
+    cases: IntArray | None = None  # that each row stands for, unless that is one
 
     @property
     def in_x(self) -> BoolArray:

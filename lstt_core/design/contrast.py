@@ -37,6 +37,26 @@ class Contrast:
         return self.difference - reach, self.difference + reach
 
 
+def welch(values: FloatArray, m: int, cases: IntArray | None = None) -> Contrast:
+    """What `contrast` gives for free rows, of which the first m are A's. Each may count often."""
+    cases = ~np.isnan(values) * (1.0 if cases is None else cases)
+    # Values far from 0, such as dates, would lose their last digits in the sums.
+    origin = values[np.argmax(cases > 0)]
+    sides = np.split(np.where(cases, values - origin, 0), [m]), np.split(cases, [m])
+    sizes = np.array([own.sum() for own in sides[1]])
+    if not sizes.all():
+        return Contrast((np.nan, np.nan), np.nan, 0.0)
+    means = np.array([own @ side for side, own in zip(*sides, strict=True)]) / sizes
+    a, b = (origin + means).tolist()
+    if sizes.min() < 2:
+        return Contrast((a, b), np.nan, 0.0)
+    squares = [own @ (side - mean) ** 2 for side, own, mean in zip(*sides, means, strict=True)]
+    variances = squares / sizes / (sizes - 1)
+    total = variances.sum()
+    freedom = 1 / ((variances / total) ** 2 / (sizes - 1)).sum() if total else sizes.max() - 1
+    return Contrast((a, b), float(np.sqrt(total)), float(freedom))
+
+
 def centred(values: FloatArray, stratum: IntArray) -> FloatArray:
     """(rows, …) less the mean of each row's stratum. A missing value stays so."""
     if not values.size:

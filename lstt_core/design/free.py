@@ -13,11 +13,13 @@ import numpy as np
 from scipy import special
 
 from lstt_core.base.arrays import BoolArray, FloatArray, IntArray
-from lstt_core.design.contrast import Contrast, contrast
+from lstt_core.design.contrast import Contrast, contrast, welch
 from lstt_core.design.splits import Splits
 from lstt_core.numerics.seeds import random_rows
 
 MIN_ROWS = 2
+# Beyond so many, free rows take the quicker ways.
+MANY_ROWS = 10_000
 
 
 @dataclass(frozen=True)
@@ -63,6 +65,7 @@ class Subgroups:
 
 class Design:
     account = Account()
+    cases: IntArray | None = None  # that each row stands for, unless that is one
     is_free: ClassVar[bool] = True
     noun: ClassVar[str] = "row"  # for what moves as one
     assumes: ClassVar[str] = (
@@ -72,6 +75,7 @@ class Design:
 
     def __init__(self, m: int, n: int) -> None:
         self.m, self.n = m, n
+        self.sizes = m, n  # in cases, where a row stands for many
 
     def splits(self, seed: int, indices: Sequence[int]) -> Splits:
         return Splits(seed, self.m, self.n, indices)
@@ -136,6 +140,8 @@ class Design:
 
     def contrast(self, values: FloatArray) -> Contrast:
         rows = np.arange(self.m + self.n)
+        if len(rows) > MANY_ROWS:
+            return welch(values, self.m)
         return contrast(values, rows >= self.m, np.zeros_like(rows), rows, rows < 0)
 
     def steps(self, values: FloatArray) -> FloatArray | None:

@@ -11,6 +11,7 @@ from lstt_core.base.errors import InputError
 from lstt_core.base.wording import listing, printable, shell_word
 from lstt_core.design.adjusted import Adjusted, AdjustedClusters
 from lstt_core.design.collection import Collection
+from lstt_core.design.counted import Counted
 from lstt_core.design.free import Design
 from lstt_core.design.kinds import Clusters, ClustersWithin, Pairs, Within
 from lstt_core.design.series import Series
@@ -76,6 +77,8 @@ def check_combination(roles: Iterable[str]) -> None:
 
 def design_of(given: Collection, values: FloatArray, names: Sequence[str]) -> Design | None:
     """None for free rows. `values` are the pooled rows, and `names` their columns."""
+    if given.cases is not None:
+        return Counted(given.m, given.cases, values)
     roles = tuple(given.codes)
     kind = COMBINATIONS[roles][0] if len(roles) > 1 else ROLES[roles[0]].design if roles else None
     return kind.build(given, values, names) if kind else None

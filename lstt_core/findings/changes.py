@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from lstt_core.base.arrays import FloatArray
+from lstt_core.base.arrays import FloatArray, IntArray
 from lstt_core.numerics.scaling import midranks
 from lstt_core.samples.variables import Variable
 from lstt_core.stats.aggregated.cells import Clue
@@ -79,7 +79,7 @@ def with_cause(
     plain: tuple[Change, ...], variable: Variable, clues: Sequence[Clue]
 ) -> tuple[Change, ...]:
     """`plain` itself, unless one of the tabular test's own cells tells more."""
-    if any(change.measure == "beyond" for change in plain):
+    if variable.cases is not None or any(change.measure == "beyond" for change in plain):
         return plain
     usual = max((clue.evidence for clue in clues if clue.kind == "distribution"), default=0.0)
     leading = [c for c in clues if c.evidence - usual >= max(LEAD, LEAD_SHARE * c.evidence)]
@@ -92,23 +92,27 @@ def with_cause(
 def distance(variable: Variable) -> float:
     """The largest gap between the tables in the share of rows that meet one simple condition:
     being missing, being below some value, or having one of some levels."""
-    sizes = np.array([variable.m, len(variable.values) - variable.m])
+    sizes = variable.sizes()
     blank = abs(np.subtract(*variable.missing()))
     if variable.levels is not None:
         shares = variable.counts() / sizes[:, None]
         return float((np.abs(shares[0] - shares[1]).sum() + blank) / 2)
-    a, b = map(np.sort, variable.known())
-    cuts = np.concatenate([a, b])
-    below = (
-        np.searchsorted(a, cuts, "right") / sizes[0] - np.searchsorted(b, cuts, "right") / sizes[1]
-    )
-    return float(max(np.abs(below).max(initial=0.0), blank))
+    a, b = variable.spectrum()[1].cumsum(axis=1) / sizes[:, None]
+    return float(max(np.abs(a - b).max(initial=0.0), blank))
 
 
 def _z(a: FloatArray, b: FloatArray) -> float:
     """B's mean less A's, in standard errors under no difference."""
     variance = np.concatenate([a, b]).var() * (1 / len(a) + 1 / len(b))
     return float((b.mean() - a.mean()) / np.sqrt(variance)) if variance > 0 else 0.0
+
+
+def _tallied_z(values: FloatArray, counts: IntArray) -> float:
+    """As `_z`, for values of shape (…) or (2, …) that each table has so many times."""
+    sizes, sums = counts.sum(axis=1), (counts * values).sum(axis=1)
+    squares = (counts * (values - sums.sum() / sizes.sum()) ** 2).sum()
+    variance = squares / sizes.sum() * (1 / sizes).sum()
+    return float(np.diff(sums / sizes)[0] / np.sqrt(variance)) if variance > 0 else 0.0
 
 
 def _share_z(counts: FloatArray, sizes: FloatArray) -> FloatArray:
@@ -119,9 +123,10 @@ def _share_z(counts: FloatArray, sizes: FloatArray) -> FloatArray:
 
 
 def _missingness(variable: Variable) -> Iterator[Change]:
-    shares, blank = variable.missing(), np.isnan(variable.values) * 1.0
+    shares, sizes = variable.missing(), 1.0 * variable.sizes()
     if shares[0] != shares[1]:
-        yield Change("missingness", "missing", shares, (), abs(_z(*np.split(blank, [variable.m]))))
+        z = _share_z(sizes - variable.sizes(known=True), sizes)
+        yield Change("missingness", "missing", shares, (), abs(float(z)))
 
 
 def _levels(variable: Variable) -> Iterator[Change]:
@@ -153,17 +158,20 @@ def _levels(variable: Variable) -> Iterator[Change]:
 
 def _lean(variable: Variable) -> Change | None:
     """The answers from some step to the end of the scale that gained most."""
-    a, b = variable.ranks().known()
-    if not (len(a) and len(b) and (z := _z(a, b))):
+    counts, steps = variable.counts()[:, : variable.ranked], 1.0 * np.arange(variable.ranked)
+    if not (counts.any(axis=1).all() and (z := _tallied_z(steps, counts))):
         return None
-    sign, steps = 1 if z > 0 else -1, np.arange(variable.ranked)
-    shares = np.array([[(sign * side >= sign * step).mean() for step in steps] for side in (a, b)])
+    sign = 1 if z > 0 else -1
+    shares = counts @ (sign * steps[:, None] >= sign * steps) / counts.sum(axis=1, keepdims=True)
     best = int(np.argmax(shares[1] - shares[0]))
     return Change("location", "leans", shares[:, best], [best, sign], abs(z))
 
 
 def _measured(variable: Variable) -> Iterator[Change]:
     """Cells beyond a measuring range have no value to average, so they are told by their share."""
+    if variable.cases is not None:
+        yield from _counted(*variable.spectrum())
+        return
     sides = variable.known()
     found: dict[int, Change] = {}
     sizes = np.array([len(side) for side in sides], dtype=float)
@@ -185,6 +193,20 @@ def _measured(variable: Variable) -> Iterator[Change]:
             yield replace(best, is_inside=True)
     else:
         yield from _numbers(variable)
+
+
+def _counted(values: FloatArray, counts: IntArray) -> Iterator[Change]:
+    """Of a number whose rows stand for many cases each: its mean, its SD, or one value's share."""
+    sizes = 1.0 * counts.sum(axis=1)
+    means = counts @ values / sizes
+    squares = (values - means[:, None]) ** 2
+    shift, spread = abs(_tallied_z(values, counts)), abs(_tallied_z(squares, counts))
+    z = np.abs(_share_z(1.0 * counts, sizes)) - SHAPE_HANDICAP
+    yield Change("location", "mean", means, (), shift)
+    if spread > z.max():
+        yield Change("spread", "SD", np.sqrt((counts * squares).sum(axis=1) / sizes), (), spread)
+    elif z.max() > shift:
+        yield Change("shape", "pile", counts[:, z.argmax()] / sizes, [values[z.argmax()]], z.max())
 
 
 def _numbers(variable: Variable) -> Iterator[Change]:

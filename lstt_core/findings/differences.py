@@ -61,7 +61,12 @@ class Difference:
     @cached_property
     def sd(self) -> float:
         """That inside the tables, or of all rows where each table has one value."""
-        sides = [side for side in replace(self.variable, values=self.values).known() if len(side)]
+        own = replace(self.variable, values=self.values)
+        if own.cases is not None:
+            values, counts = own.spectrum()
+            variances = [np.cov(values, fweights=side) for side in counts if side.sum() > 1]
+            return float(np.sqrt(np.mean(variances or 0))) or float(np.nanstd(self.values)) or 1.0
+        sides = [side for side in own.known() if len(side)]
         inside = np.mean([side.var(ddof=len(side) > 1) for side in sides] or 0)
         return float(np.sqrt(inside)) or float(np.nanstd(self.values)) or 1.0
 
@@ -93,7 +98,10 @@ def difference(variable: Variable, code: int | None, design: Design) -> Differen
         return Difference(variable, code, design.contrast(variable.values))
     contrast = design.contrast(variable.indicator(code).values)
     # Up to one more row of either kind in each table (Agresti and Caffo, 2000).
-    case, variance = sum((len(side) + 2) ** -2 for side in variable.known()), contrast.error**2
+    case, variance = (
+        sum((n + 2) ** -2 for n in variable.sizes(known=True).tolist()),
+        contrast.error**2,
+    )
     variance += min(max(FEW_CASES * case - variance, 0), case)
     return Difference(variable, code, replace(contrast, error=float(np.sqrt(variance))))
 

@@ -33,7 +33,7 @@ from lstt_core.permutation.run import PermutationRun, check_resamples
 from lstt_core.samples.samples import Samples
 from lstt_core.stats.aggregated.by_column import without_echoes
 from lstt_core.stats.aggregated.statistic import with_cells
-from lstt_core.stats.methods import start_run
+from lstt_core.stats.methods import start_run, takes_counts
 from lstt_core.tables.many_groups import GroupsPlan
 from lstt_core.tables.margins import Margin
 
@@ -107,7 +107,7 @@ class GroupsRun:
             plan = self.plan.of_pair(*names, design)
             if not plan.used:
                 return replace(pair, test=Tested(1.0, 0, 0.0))  # every row is the same
-            samples = plan.samples()
+            samples = plan.samples(takes_counts(self.method))
         except InputError as error:
             return replace(pair, error=str(error))
         account = samples.design.account
@@ -181,7 +181,7 @@ class GroupsOutcome(GroupsRun):
 
         def is_close(pair: GroupPair, effect: Effect | None, design: DesignColumns | None) -> bool:
             try:
-                samples = self.plan.of_pair(pair.first, pair.second, design).samples()
+                samples = self.plan.of_pair(pair.first, pair.second, design).samples(counted=True)
             except InputError:
                 return False
             table, size = samples.table, effect.low if effect else 0.0

@@ -143,7 +143,7 @@ class PairEvidence:
         self._error = np.sqrt(variance * (1 / self._m + 1 / self._n))
         self._bundled: BundleSums | None = None
         bundles = bundled(self._design, self.seed)
-        if bundles and self.count * len(bundles.sizes) <= BUNDLED_NUMBERS:
+        if bundles and self.count * len(bundles.rows_of) <= BUNDLED_NUMBERS:
             self._design, self._bundled = bundles, self._bundle_sums(bundles)
         self._moments: tuple[FloatArray, FloatArray] | None = None
         if pilots := self._design.pilots(self.seed):

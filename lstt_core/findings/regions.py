@@ -139,9 +139,10 @@ class Regions:
         samples, conditions = self._samples, [self._search.conditions[place] for place in rule]
         rows = np.all([condition.met(samples) for condition in conditions], axis=0)
         shares = crude = float(rows[: samples.m].mean()), float(rows[samples.m :].mean())
-        if samples.design.subgroups:
+        if samples.design.subgroups or samples.design.cases is not None:
             weighted = np.split(2 * samples.design.weights * rows, [samples.m])
             shares = min(float(weighted[0].sum()), 1.0), min(float(weighted[1].sum()), 1.0)
+            crude = crude if samples.design.subgroups else shares
         conditions.sort(key=lambda one: (one.column, one.relation == "<="))
         clauses = tuple(_clause(condition, samples) for condition in conditions)
         flattered = differs and p > 1 / (len(self._null) + 1)

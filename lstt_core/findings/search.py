@@ -106,7 +106,7 @@ class Search(Work):
         self._test, self._clues = StepDown(np.empty(0)), list[tuple[Clue, ...]]()
         # The columns whose misfit is a pair's, which is tested by that column's evidence.
         self._shared: dict[int, Pair] = {}
-        bits = len(scorer.pool.bundles.sizes) if scorer.pool.bundles else self._rows
+        bits = len(scorer.pool.bundles.rows_of) if scorer.pool.bundles else self._rows
         fitting = min(BATCH_NUMBERS // (self._pairs.count + scorer.size + 1), BATCH_BITS // bits)
         # Features that are computed anew for each batch call for large batches.
         self.batch_size = int(np.clip(fitting, 16, BATCH if scorer.keeps_features else 2 * BATCH))

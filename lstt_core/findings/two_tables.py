@@ -25,7 +25,7 @@ from lstt_core.findings.size.surface import Surface, fit_surface
 from lstt_core.numerics.seeds import RandomSource, resolve_seed
 from lstt_core.permutation.result import RunResult
 from lstt_core.permutation.run import check_resamples
-from lstt_core.stats.methods import COMPARE_METHOD, start_run
+from lstt_core.stats.methods import COMPARE_METHOD, start_run, takes_counts
 from lstt_core.tables.margins import Margin
 from lstt_core.tables.plan import ColumnPlan
 
@@ -145,8 +145,13 @@ class Job(Stages):
         **options: Any,
     ) -> None:
         super().__init__()
+        plan = plan if takes_counts(method) else plan.in_full()
         self.plan, self.method, self.n_resamples = plan, method, check_resamples(n_resamples)
-        self.samples, self._seed, self._options = plan.samples(), resolve_seed(rng), options
+        self.samples, self._seed, self._options = (
+            plan.samples(counted=True),
+            resolve_seed(rng),
+            options,
+        )
         self._rival: Job | None = None
         if plan.rival:
             self._rival = Job(plan.rival, method, n_resamples, self._seed, **options)

@@ -135,7 +135,7 @@ class PermutationRun(Work):
             seed=self.seed,
             settings=dict(statistic.settings),
             notes=(*statistic.notes, *resolution_notes(len(null), least)),
-            sizes=(samples.m, samples.n),
+            sizes=samples.design.sizes,
             columns=samples.columns,
             least_pvalue=least,
             design=samples.design.account,

@@ -63,6 +63,9 @@ class Samples:
         """The rows that tell something, under the design that their collection calls for."""
         kept, left = collection.informative()
         samples = self if left is collection else self.at(kept, left.m)
+        if left.cases is not None:
+            typed = tuple(column.take(slice(None), self.m, left.cases) for column in self.typed)
+            samples = replace(samples, typed=typed)
         return replace(samples, units=design_of(left, samples.pooled, self.columns))
 
     def at(self, rows: IntArray | slice, m: int, units: Design | None = None) -> "Samples":

@@ -52,6 +52,7 @@ class Variable:
     ranked: int = 0  # how many of the levels, from the first, make a scale
     # For cells such as "<0.5": the value that stands for them, and their bound.
     bounds: tuple[tuple[float, float], ...] = ()
+    cases: IntArray | None = field(default=None, repr=False)  # for each row, unless it is one
 
     @property
     def title(self) -> str:
@@ -63,15 +64,31 @@ class Variable:
         return a[~np.isnan(a)], b[~np.isnan(b)]
 
     def missing(self) -> tuple[float, float]:
-        blank = np.isnan(self.values)
-        return float(blank[: self.m].mean()), float(blank[self.m :].mean())
+        blank, known = self.tally(np.isnan(self.values) * 1, 2).T[::-1]
+        a, b = (blank / (blank + known)).tolist()
+        return a, b
+
+    def sizes(self, known: bool = False) -> IntArray:
+        """The cases of each table: all, or those whose value is `known`."""
+        return self.tally(np.isnan(self.values) * int(known), 2)[:, 0]
+
+    def tally(self, codes: IntArray, size: int) -> IntArray:
+        """(2, size): each table's cases with each of the rows' codes, but for the code `size`."""
+        sides = slice(self.m), slice(self.m, None)
+        cases = [None if self.cases is None else self.cases[side] for side in sides]
+        found = map(np.bincount, (codes[side] for side in sides), cases, [size + 1] * 2)
+        return np.array(list(found), np.intp)[:, :size]
+
+    def spectrum(self) -> tuple[FloatArray, IntArray]:
+        """The distinct known values, and (2, values) how often each table has them."""
+        values, codes = np.unique(self.values, return_inverse=True)
+        values = values[~np.isnan(values)]
+        return values, self.tally(codes, len(values))
 
     def counts(self) -> IntArray:
         """(2, levels): how often each level occurs in each table."""
         size = len(self.levels or ())
-        return np.stack(
-            [np.bincount(side.astype(np.intp), minlength=size) for side in self.known()]
-        )
+        return self.tally(np.where(np.isnan(self.values), size, self.values).astype(np.intp), size)
 
     def indicator(self, level: int) -> "Variable":
         """1 in the rows that hold this level, and 0 in those that hold another."""
@@ -90,10 +107,11 @@ class Variable:
     def ranks(self) -> "Variable":
         """Each row's step on the scale. An answer that is off it is missing."""
         values = np.where(self.values < self.ranked, self.values, np.nan)
-        return Variable(self.name, values, self.m, part="rank")
+        return Variable(self.name, values, self.m, part="rank", cases=self.cases)
 
     def presence(self) -> "Variable":
-        return Variable(self.name, np.isnan(self.values) * 1.0, self.m, ("(present)", MISSING))
+        blank = np.isnan(self.values) * 1.0
+        return Variable(self.name, blank, self.m, ("(present)", MISSING), cases=self.cases)
 
     def condensed(self, most: int) -> "Variable":
         """At most `most` levels, and one for missing cells. Those that changed least are merged."""
@@ -187,8 +205,8 @@ class TypedColumn:
     parts: tuple[Variable, ...]
     extras: Extras | None = None
 
-    def take(self, rows: IntArray | slice, m: int) -> "TypedColumn":
-        parts = (replace(part, values=part.values[rows], m=m) for part in self.parts)
+    def take(self, rows: IntArray | slice, m: int, cases: IntArray | None = None) -> "TypedColumn":
+        parts = (replace(part, values=part.values[rows], m=m, cases=cases) for part in self.parts)
         extras = self.extras and replace(self.extras, matrix=self.extras.matrix[rows])
         return replace(self, parts=tuple(parts), extras=extras)
 

@@ -29,6 +29,11 @@ METHODS: dict[str, type[Statistic]] = {statistic.method: statistic for statistic
 COMPARE_METHOD = TabularStatistic.method
 
 
+def takes_counts(method: str) -> bool:
+    """Whether it can shuffle counted cases without a row for each."""
+    return issubclass(METHODS[one_of("method", method, METHODS)], AggregatedStatistic)
+
+
 def start_run(
     method: str, samples: Samples, rng: RandomSource = None, **options: Any
 ) -> PermutationRun:

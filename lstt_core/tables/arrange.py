@@ -12,6 +12,7 @@ from lstt_core.base.errors import InputError
 from lstt_core.base.matching import find_name
 from lstt_core.base.wording import count, listing, printable, quoted
 from lstt_core.design.collection import Collection, Held, matches
+from lstt_core.design.counted import standing_in
 from lstt_core.design.of_arrays import codes_by_order
 from lstt_core.design.roles import ROLES, DesignColumns
 from lstt_core.numerics.scaling import renumbered
@@ -23,15 +24,28 @@ from lstt_core.tables.two_tables import TwoTables
 
 # The memory from day to day cannot be judged from fewer in a table.
 FEWEST_DAYS = 20
+STANDING_IN = (
+    " The test and the differences use them all. The size, the pairs of columns and the pictures "
+    "use {:,} rows in the same proportions."
+)
 
 
 @dataclass(frozen=True, eq=False)
 class Arranged:
-    """`tables` has each row as often as it is counted, and none that the design cannot use."""
+    """`tables` has each row as often as it is counted, and none that the design cannot use.
+
+    Large counts get fewer rows, in proportion. The collection then has each row's `cases`.
+    """
 
     tables: TwoTables
     collection: Collection
     input_rows: IntArray | None = None  # each pooled row's place in the input, unless the same
+
+    @property
+    def sizes(self) -> tuple[int, int]:
+        """The cases in each table."""
+        m, cases = len(self.tables.a), self.collection.cases
+        return (m, len(self.tables.b)) if cases is None else (cases[:m].sum(), cases[m:].sum())
 
 
 def resolved(design: DesignColumns, tables: TwoTables) -> DesignColumns:
@@ -58,15 +72,18 @@ def resolved(design: DesignColumns, tables: TwoTables) -> DesignColumns:
     )
 
 
-def arrange(tables: TwoTables, design: DesignColumns, categories: Container[str] = ()) -> Arranged:
+def arrange(
+    tables: TwoTables, design: DesignColumns, categories: Container[str] = (), in_full: bool = False
+) -> Arranged:
     """The tables' columns must have their common names, and `design` must be resolved.
 
-    The columns in `categories` are held fixed as such, even if they hold numbers.
+    The columns in `categories` are held fixed as such, even if they hold numbers. With
+    `in_full`, every counted case gets a row.
     """
     m, total = len(tables.a), len(tables.a) + len(tables.b)
     rows, notes, days, subgroups = np.arange(total), list(tables.notes), None, tuple[str, ...]()
     codes, names = dict[str, IntArray](), dict[str, str]()
-    held = tuple[Held, ...]()
+    held, cases = tuple[Held, ...](), None
     for key in design.roles:
         role, own = ROLES[key], design.columns[key]
         if own[0] is True:
@@ -77,10 +94,13 @@ def arrange(tables: TwoTables, design: DesignColumns, categories: Container[str]
         if role.cells == "times":
             codes[key], days = _time_codes(own[0], cells[0]), _days(cells[0])
         elif role.cells == "counts":
-            rows = np.repeat(rows, _counts(own[0], cells[0], tables))
+            counts = _counts(own[0], cells[0], tables)
+            rows, cases = (
+                (rows.repeat(counts), None) if in_full or codes else standing_in(counts, m)
+            )
             notes.append(
                 f"Each row counts as often as {names[key]} says, so {count(total, 'row')} stand "
-                f"for {len(rows):,}."
+                f"for {counts.sum():,}.{STANDING_IN.format(len(rows)) * (cases is not None)}"
             )
         elif role.cells == "values":
             # By name, so that the order in which they are given changes nothing.
@@ -92,7 +112,7 @@ def arrange(tables: TwoTables, design: DesignColumns, categories: Container[str]
             codes[key] = cells[0].levels.codes.astype(np.intp)
     codes = {key: values[rows] for key, values in codes.items()}
     given = Collection(
-        int((rows < m).sum()), codes, names, design.settings, (), days, subgroups, held
+        int((rows < m).sum()), codes, names, design.settings, (), days, subgroups, held, cases=cases
     )
     kept, collection = given.informative()
     rows, tables = rows[kept], replace(tables, notes=tuple(notes))

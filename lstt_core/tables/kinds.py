@@ -216,7 +216,7 @@ def constant(values: pd.Series) -> Judgement | None:
     blank = pd.isna(values.array)
     if blank.all():
         return Judgement("constant", "blank in every row")
-    if not blank.any() and len(values.unique()) == 1:
+    if not blank.any() and values.iloc[0] == values.iloc[-1] and len(values.unique()) == 1:
         return Judgement("constant", "the same in every row")
     return None
 

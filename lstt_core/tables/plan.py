@@ -20,6 +20,7 @@ from lstt_core.design.roles import DesignColumns
 from lstt_core.reading import limits
 from lstt_core.reading.frames import distinct_names
 from lstt_core.samples.samples import Samples
+from lstt_core.samples.variables import Variable
 from lstt_core.tables.arrange import Arranged, arrange, resolved
 from lstt_core.tables.column import NOT_CHOSEN, Column, plan_column
 from lstt_core.tables.identifiers import separates
@@ -133,8 +134,17 @@ class ColumnPlan:
                 found[column.name] = like[0]
         return found
 
-    def samples(self) -> Samples:
-        """The used columns as one array, under the design."""
+    def in_full(self) -> "ColumnPlan":
+        """With a row for each counted case."""
+        if self.arranged.collection.cases is None:
+            return self
+        full = plan_columns(self.given, **self.asked, **self.design.keywords, in_full=True)
+        return replace(full, sign=self.sign)
+
+    def samples(self, counted: bool = False) -> Samples:
+        """The used columns as one array, under the design. `counted` rows may stand for many."""
+        if not counted and (full := self.in_full()) is not self:
+            return full.samples()
         if not self.used:
             reasons = listing(f"{quoted(one.name)} is {one.reason}" for one in self.columns)
             raise InputError(f"No column is left to compare: {reasons}. Include one that varies.")
@@ -163,6 +173,7 @@ def plan_columns(
     exclude: Sequence[str] = (),
     kinds: Mapping[str, str] | None = None,
     rename: Mapping[str, str] | None = None,
+    in_full: bool = False,
     **design_keywords: Any,
 ) -> ColumnPlan:
     """Match the columns by name, decide each one's kind and use, and choose the design.
@@ -190,7 +201,7 @@ def plan_columns(
     def under(design: DesignColumns, aside: Iterable[str] = ()) -> ColumnPlan:
         own = replace(named, aside=named.aside | dict.fromkeys(aside, CALENDAR))
         return replace(
-            _plan(own, resolved(design, own), known, **choices), given=tables, asked=asked
+            _plan(own, resolved(design, own), known, in_full, **choices), given=tables, asked=asked
         )
 
     plan = under(design)
@@ -201,7 +212,7 @@ def plan_columns(
     for sign in find_signs(named, plan.columns, [*chosen, *held]):
         try:
             designed = replace(under(sign.design, sign.aside), sign=sign)
-            designed.samples()
+            designed.samples(counted=True)
         except InputError:
             continue
         if (
@@ -243,6 +254,7 @@ def _plan(
     given: TwoTables,
     design: DesignColumns,
     planned_before: dict[tuple[Any, ...], Column],
+    in_full: bool,
     columns: Any,
     include: Any,
     exclude: Any,
@@ -256,7 +268,7 @@ def _plan(
             strict=True,
         )
     )
-    arranged = arrange(given, design, [name for name in told if told[name] == "category"])
+    arranged = arrange(given, design, [name for name in told if told[name] == "category"], in_full)
     tables, roles = arranged.tables, design.reasons
     a, b = tables.a, tables.b
     shared = [name for name in a.columns if name in b.columns]
@@ -301,6 +313,10 @@ def _plan(
                 elif column.values.dtype.kind == "f":
                     column = column_of(name, None, "number")
         planned.append(column)
+    if (cases := arranged.collection.cases) is not None:
+        if any(column.encoded for column in planned):  # whose features count the rows
+            return _plan(given, design, planned_before, True, columns, include, exclude, kinds)
+        planned = [_of_cases(column, given, cases, len(a)) for column in planned]
 
     _check_within(
         given, arranged, [c for c in planned if c.name in design.columns.get("within", ())]
@@ -313,10 +329,20 @@ def _plan(
         for n in tables.notes
         if not (isinstance(n, Note) and n.kind == "unread" and n.of in ranked)
     )
-    notes = *read, *_notes(tables, others, separating)
+    notes = *read, *_notes(arranged, others, separating)
     design = replace(design, is_unsaid=False)
     plan = ColumnPlan(given, design, arranged, tuple(planned), (), separating, excluded=excluded)
     return replace(plan, notes=tuple(discreet(notes, plan.withheld)))
+
+
+def _of_cases(column: Column, given: TwoTables, cases: IntArray, m: int) -> Column:
+    """Its missing shares are those of the cases, and its notes count the cells that were given."""
+    blank = Variable("", np.where(pd.isna(column.values.array), np.nan, 0), m, cases=cases)
+    if column.used:
+        cells = JointColumn([given.a[column.name], given.b[column.name]])
+        notes = plan_column(column.name, cells, given.names, True, column.kind).notes
+        column = replace(column, notes=notes)
+    return replace(column, missing=blank.missing())
 
 
 def _check_within(given: TwoTables, arranged: Arranged, columns: Sequence[Column]) -> None:
@@ -380,7 +406,7 @@ def _separating(columns: list[Column], m: int, clustered: bool) -> tuple[str, ..
     return found if len(found) < len(used) else ()
 
 
-def _notes(tables: TwoTables, columns: list[Column], separating: tuple[str, ...]) -> Iterator[str]:
+def _notes(arranged: Arranged, columns: list[Column], separating: tuple[str, ...]) -> Iterator[str]:
     if separating:
         tell, it = ("alone tells", "it") if len(separating) == 1 else ("each tell", "them")
         yield Note(
@@ -396,8 +422,8 @@ def _notes(tables: TwoTables, columns: list[Column], separating: tuple[str, ...]
         groups = (f"{names(group, 6)} ({reason})" for reason, group in left_out.items())
         yield Note(f"Left out: {'; '.join(groups)}.", "omission")
     if gapped := [column for column in columns if column.used and any(column.missing)]:
-        totals = np.sum([c.missing for c in gapped], axis=0) * (len(tables.a), len(tables.b))
-        sides = zip(totals, map(printable, tables.names), strict=True)
+        totals = np.sum([c.missing for c in gapped], axis=0) * arranged.sizes
+        sides = zip(totals, map(printable, arranged.tables.names), strict=True)
         yield (
             f"Missing values: {count(round(totals.sum()), 'cell')} "
             f"({listing(f'{cells:,.0f} in {side}' for cells, side in sides)}), "

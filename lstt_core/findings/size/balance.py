@@ -128,17 +128,21 @@ def measure_balance(samples: Samples, log_ratio: FloatArray | None) -> Balance:
     if log_ratio is None:
         return Balance(_told(table[:shown]), None, (), within)
     weights, sides = np.empty(m + n), []
-    even, scale = (np.full(m, 1 / m), np.full(n, 1 / n)), np.fmax(spread, LEAST_SPREAD)
+    cases = np.split(np.ones(m + n) if samples.design.cases is None else samples.design.cases, [m])
+    even, scale = [own / own.sum() for own in cases], np.fmax(spread, LEAST_SPREAD)
     log_ratio = log_ratio + strata.log_mix
     for side, (part, sign) in enumerate(zip(parts, (-1, 1), strict=True)):
         other, target = cells[1 - side], even[1 - side] @ cells[1 - side]
         weights[part] = own = tilted(sign * log_ratio[part], even[side], cells[side], target, scale)
-        gaps = lines.moments(cells[side], own)[0] - lines.moments(other, even[1 - side])[0]
+        counted = own * cases[side]
+        gaps = lines.moments(cells[side], counted)[0] - lines.moments(other, even[1 - side])[0]
         table[WEIGHTED[side]] = left = _standardised(sign * gaps, spread)
         worst = int(np.fmax(np.abs(left[:shown]), 0).argmax())
-        effective = float(own.sum() ** 2 / (own @ own))
+        effective, clipped = float(counted.sum() ** 2 / (counted @ own)), own >= MAX_RATIO
         largest = float(np.fmax(abs(left[worst]), 0)), lines.all[worst].column
-        sides.append(Weighting(len(own), effective, int((own >= MAX_RATIO).sum()), *largest))
+        sides.append(
+            Weighting(samples.design.sizes[side], effective, int(cases[side] @ clipped), *largest)
+        )
     return Balance(_told(table[:shown]), weights, tuple(sides), within)
 
 

@@ -69,7 +69,7 @@ class Pool:
         return self.bundles.centred(sums) if self.bundles else sums
 
     def no_sums(self, like: FloatArray) -> FloatArray:
-        return np.zeros((*like.shape[:-1], len(self.bundles.sizes) if self.bundles else 0))
+        return np.zeros((*like.shape[:-1], len(self.bundles.rows_of) if self.bundles else 0))
 
     def add(self, sums: FloatArray, values: FloatArray, rows: slice) -> None:
         if self.bundles:

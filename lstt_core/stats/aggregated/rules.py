@@ -15,6 +15,7 @@ from lstt_core.base.arrays import BoolArray, FloatArray, IntArray
 from lstt_core.base.work import checkpoint
 from lstt_core.base.workers import pieces
 from lstt_core.design.bundles import Bundles
+from lstt_core.design.counted import CountedLabels
 from lstt_core.design.splits import Labels
 from lstt_core.samples.samples import Samples
 from lstt_core.stats.aggregated.conditions import conditions_of
@@ -116,6 +117,10 @@ class RuleSearch:
         return np.log([self.count, pairs, max(pairs * self.count / 10, pairs)])
 
     def _centred(self, labels: Labels) -> "_Centred":
+        if isinstance(labels, CountedLabels):
+            excess = labels.excess.astype(np.float32)[:, labels.kind[self.rows]]
+            spread = np.full((len(excess), 1), np.sqrt(labels.squares / len(self.rows)))
+            return _Centred(np.ascontiguousarray(excess), 0 * spread, spread)
         values = np.ascontiguousarray(labels.at(self.rows), dtype=np.float32) * GRID
         shares = np.rint(labels.shares * GRID).astype(np.float32)
         values -= shares if labels.stratum is None else shares[:, labels.stratum[self.rows]]

@@ -70,7 +70,7 @@ class AggregatedStatistic(Statistic):
         # Features that are computed anew for each batch call for large batches.
         wanted = 250 if self.scorer.keeps_features else 500
         room = min(
-            BATCH_BITS // (len(bundles.sizes) if bundles else pool.rows),
+            BATCH_BITS // (len(bundles.rows_of) if bundles else pool.rows),
             BATCH_SUMS // max(self.scorer.size, 1),
         )
         self.batch_size = max(min(wanted, room), 1)

@@ -1,3 +1,4 @@
+// @ts-check
 // A button that copies a text. It copies a selection, because navigator.clipboard is missing
 // where a class reaches the app over plain HTTP.
 

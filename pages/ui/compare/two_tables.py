@@ -118,18 +118,13 @@ def _rows(result: Comparison, report: Report, number: int) -> None:
     ids = [column.name for column in result.plan.columns if column.kind == "id"][:1]
     inside = np.split(result.in_region(number), [len(given.a)])
     # In a table of counts, a row stands for many cases.
-    cases, noun = (
-        np.split(region.rows, [result.plan.m]),
-        "cases" if "count" in result.design else "rows",
-    )
-    sides = sorted(
-        zip(report.names, (given.a, given.b), inside, cases, strict=True),
-        key=lambda side: -side[3].mean(),
-    )
+    noun = "cases" if "count" in result.design else "rows"
+    each = report.names, (given.a, given.b), inside, region.crude_shares, result.test.sizes
+    sides = sorted(zip(*each, strict=True), key=lambda side: -side[3])
     tabs = st.tabs(
-        [plain(f"{name}: {own.sum():,} of {len(own):,} {noun}") for name, *_, own in sides]
+        [plain(f"{name}: {share * n:,.0f} of {n:,} {noun}") for name, *_, share, n in sides]
     )
-    for place, (tab, (name, table, met, _)) in enumerate(zip(tabs, sides, strict=True)):
+    for place, (tab, (name, table, met, *_)) in enumerate(zip(tabs, sides, strict=True)):
         leading = [column for column in (*ids, *region.columns) if column in table]
         order = list(dict.fromkeys([*leading, *table.columns]))[:SHOWN_COLUMNS]
         shown = table.iloc[np.flatnonzero(met)[:SHOWN_ROWS]][order]

@@ -71,7 +71,7 @@ def table() -> None:
     )
     show_notes((*plan.notes, *design.account.notes))
     with right:
-        etas = ladders.spread(*_pick_shares(plan.m, plan.n, design.most_folds))
+        etas = ladders.spread(*_pick_shares(design.m, design.n, design.most_folds))
     sampler = remember(
         "experiment-sampler",
         (plan.fingerprint, data.spec.title, etas),

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 import numpy as np
-from scipy import ndimage
+from numpy.lib.stride_tricks import sliding_window_view
 
 from lstt_core.base.arrays import FloatArray, IntArray
 from lstt_core.stats.aggregated.cells import Cells, Clue, LinearCells, Rows
@@ -51,7 +51,8 @@ def _repeated(distinct: FloatArray, counts: IntArray) -> Iterator[Candidate]:
     """The commonest values, the one that stands out most among its neighbours, and the median."""
     if counts.max() < MIN_COUNT:
         return
-    usual = ndimage.median_filter(counts, NEIGHBOURS, mode="mirror")
+    around = sliding_window_view(np.pad(counts, NEIGHBOURS // 2, "reflect"), NEIGHBOURS)
+    usual = np.sort(around)[:, NEIGHBOURS // 2]
     # In standard errors of a count.
     excess = 2 * (np.sqrt(counts) - np.sqrt(usual))
     commonest = np.argsort(-counts, kind="stable")[:COMMONEST]
