@@ -3,18 +3,20 @@
 import json
 from collections.abc import Callable, Iterable
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
-from lstt_core.api.comparisons import Comparison
-from lstt_core.api.groups import GroupComparison
 from lstt_core.base.files import check_output, write_file
 from lstt_core.cli.flags import Command, together
 from lstt_core.cli.terminal import say
 from lstt_core.permutation.run import MAX_RESAMPLES
 from lstt_core.render.terminal import to_text
 from lstt_core.stats.methods import COMPARE_METHOD, METHODS
+
+if TYPE_CHECKING:  # so that `compare` does not load what only `groups` needs
+    from lstt_core.api.comparisons import Comparison
+    from lstt_core.api.groups import GroupComparison
 
 EXIT_DIFFERENCE = 3
 OUTPUTS = ("report", "weights", "summary")
@@ -44,7 +46,7 @@ def check_report(report: Path, inputs: Iterable[str]) -> None:
     check_output(report, inputs, b'<meta name="generator" content="LSTT ')
 
 
-def emit(result: Comparison | GroupComparison, flags: dict[str, Any]) -> None:
+def emit(result: "Comparison | GroupComparison", flags: dict[str, Any]) -> None:
     """Write the report, if one was asked for, and print the result."""
     if path := flags["report"]:
         write_file(path, result.to_html().encode(errors="replace"))
