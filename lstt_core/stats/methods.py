@@ -14,6 +14,7 @@ from lstt_core.permutation.statistic import Statistic
 from lstt_core.samples.samples import Samples
 from lstt_core.stats.aggregated.statistic import AggregatedStatistic, TabularStatistic
 from lstt_core.stats.classic import ClassicStatistic
+from lstt_core.stats.familiar import KolmogorovSmirnov, MeanDifference
 from lstt_core.stats.pairwise import EnergyStatistic, MmdStatistic
 from lstt_core.stats.serial import serial_notes
 
@@ -25,6 +26,8 @@ STATISTICS = (
     EnergyStatistic,
 )
 METHODS: dict[str, type[Statistic]] = {statistic.method: statistic for statistic in STATISTICS}
+# What the stage can run beside a test.
+BESIDES = {test.method: test for test in (MeanDifference, KolmogorovSmirnov)} | METHODS
 # The default for tables: of `compare`, its command and its screen.
 COMPARE_METHOD = TabularStatistic.method
 
