@@ -5,6 +5,7 @@ from pathlib import Path
 import streamlit as st
 
 from lstt_core.base.errors import InputError
+from lstt_core.stats.methods import BESIDES
 from lstt_core.workbench.sources import Drawn
 from lstt_core.workbench.view import View
 from pages.ui.common.text import show_error
@@ -13,7 +14,7 @@ from pages.ui.data.design_question import ask_first, given_answer
 from pages.ui.data.example_picker import credit
 from pages.ui.player.player import player
 from pages.ui.workbench.bench import choose_columns, set_up, show_basis
-from pages.ui.workbench.display import choose_display, scene_of, talk_bar, talking
+from pages.ui.workbench.display import choose_display, scene_of, take_view, talk_bar, talking
 from pages.ui.workbench.share import follow_view, open_link, toolbar
 from pages.ui.workbench.tuning import choose_settings
 
@@ -70,9 +71,14 @@ with stage:
         level=settings.level,
         notes=bench.notes,
         talk=talk,
+        question="Do these two samples come from the same distribution?",
+        besides=tuple(BESIDES),
+        view={"tab": display.tab, "beside": display.beside},
+        on_view=take_view,
+        on_moves=bench.take_moves,
     )
 
-view = View(data.spec, settings, display, given_answer(data.spec))
+view = View(data.spec, settings, display, given_answer(data.spec), bench.rows.made)
 follow_view(view)
 if not talk:
     summary.markdown(f"**{data.spec.title}** · {bench.summary}")

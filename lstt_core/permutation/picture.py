@@ -70,8 +70,8 @@ class RatioSketch:
             return (1 + contrast) / (1 - contrast)
 
         explanation = (
-            "The colours are a quick kernel fit of the ratio, made for this picture alone. The "
-            f"test does not use it, and may see what it misses.{rows_remark(self.samples)}"
+            "The colours show a quick estimate of the ratio, made only for this picture. The test "
+            f"does not use it, and can find more than it shows.{rows_remark(self.samples)}"
         )
         return Picture(ratio, "Sketch of the ratio p/q", explanation, f"σ = {width:g} × median")
 

@@ -1,13 +1,14 @@
 """A ratio on a grid over a plane: its values, and where there are data."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from plotly.utils import image_array_to_data_uri
 from scipy import ndimage
+from scipy.spatial.distance import cdist
 
-from lstt_core.base.arrays import FloatArray
+from lstt_core.base.arrays import BoolArray, FloatArray
 from lstt_core.design.free import Rows
 from lstt_core.plots.plane import FITTED_ROWS, Plane, column_plane, some_rows
 from lstt_core.plots.scale import RATIO_SCALE, Scale
@@ -23,6 +24,10 @@ SHOWN_ROWS = 750
 REACH = 0.055
 # Lines stop where the support falls below this.
 SUPPORTED = 0.3
+# A fit cannot be read where it does not lean this far to a sample, although so many of the nearest
+# rows are of that sample that, by the fit's own odds, this would happen with less than this chance.
+ALONE_CHANCE = 0.001
+LEAST_LEAN = 0.3
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,11 +44,42 @@ class Field:
     labels: tuple[str, ...]  # of the axes
     names: tuple[str, str]  # of the samples
     scale: Scale
+    levels: tuple[tuple[str, ...], ...]  # for each axis, its category's, or none
 
     @property
     def seen(self) -> FloatArray:
         """The values, with NaN where there are no data."""
         return np.where(self.support > SUPPORTED, np.clip(self.values, -1e9, 1e9), np.nan)
+
+    @property
+    def unreadable(self) -> BoolArray:
+        """Where only one sample has rows, and the values do not show it."""
+        low, high = np.array(self.extent).T
+        grid = np.stack(np.meshgrid(*self.axes), axis=-1).reshape(-1, len(self.axes))
+        # All of a category's slot counts as its middle.
+        slotted = [bool(names) for names in self.levels]
+        at, *sides = (np.where(slotted, np.rint(z), z) / (high - low) for z in (grid, *self.sides))
+        away = [cdist(at, rows) for rows in sides]
+        lean = self.scale.height(self.values).ravel() * (-1 if self.scale.reverse else 1)
+        found, total = np.zeros(len(grid), dtype=bool), sum(map(len, self.sides))
+        for side, rows in enumerate(map(len, self.sides)):
+            if 0 < rows < total:
+                nearer = (away[side] < away[1 - side].min(axis=1, keepdims=True)).sum(axis=1)
+                toward = -lean if side else lean
+                odds = rows / (total - rows) * 2 ** np.minimum(toward, 0)
+                alone = (nearer == rows) | ((odds / (1 + odds)) ** nearer < ALONE_CHANCE)
+                found |= alone & (toward < LEAST_LEAN)
+        return found.reshape(self.values.shape)
+
+    def readable(self) -> "Field":
+        """For a still of an estimate: with no colour where it cannot be read, and words on that."""
+        unreadable, remarks = self.unreadable, [self.remark]
+        if (self.support[unreadable] > SUPPORTED).any():
+            remarks.append("blank: the fit cannot be read")
+        support = np.where(unreadable, 0.0, self.support)
+        if not self.scale.limit and (self.values[support > SUPPORTED] < 0).any():
+            remarks.append("darkest: below 0")
+        return replace(self, support=support, remark="; ".join(filter(None, remarks)))
 
 
 def ratio_field(
@@ -61,17 +97,28 @@ def ratio_field(
     """
     plane = plane or column_plane(samples)
     total = len(samples.pooled)
-    pooled = plane.places(samples.pooled[some_rows(total, FITTED_ROWS)])
-    extent = extent or tuple(_limits(column) for column in pooled.T)
+    pooled = plane.places(samples.pooled, some_rows(total, FITTED_ROWS))
+    extent = extent or extent_of(samples, plane)
     axes = tuple(np.linspace(low, high, GRID_POINTS[len(extent)]) for low, high in extent)
     mesh = np.meshgrid(*axes)
     grid = plane.lift(np.stack(mesh, axis=-1).reshape(-1, len(axes)))
     values = ratio(grid).reshape(mesh[0].shape)
     sides = np.split(np.arange(total), [samples.m]) if order is None else (order.a, order.b)
-    drawn = [plane.places(samples.pooled[side[some_rows(len(side), SHOWN_ROWS)]]) for side in sides]
+    drawn = [plane.places(samples.pooled, side[some_rows(len(side), SHOWN_ROWS)]) for side in sides]
     remark = rows_in_view(np.concatenate(drawn), extent, total)
     support = _support(axes, pooled)
-    return Field(extent, axes, grid, values, support, drawn, remark, plane.labels, names, scale)
+    levels = tuple(slots.names if slots else () for slots in plane.slots)
+    return Field(
+        extent, axes, grid, values, support, drawn, remark, plane.labels, names, scale, levels
+    )
+
+
+def extent_of(samples: Samples, plane: Plane) -> Extent:
+    pooled = plane.places(samples.pooled, some_rows(len(samples.pooled), FITTED_ROWS))
+    return tuple(
+        (-0.5, len(slots.names) - 0.5) if slots else _limits(column)
+        for column, slots in zip(pooled.T, plane.slots, strict=True)
+    )
 
 
 def rows_in_view(points: FloatArray, extent: Extent, total: int) -> str:

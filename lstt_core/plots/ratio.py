@@ -206,6 +206,7 @@ def _color_bar(scale: Scale) -> dict[str, Any]:
 
 def _axis(field: Field, number: int) -> dict[str, Any]:
     title = _short(field.labels[number]) + ("" if number else _remark(field))
+    levels = list(map(_short, field.levels[number]))
     return {
         "title": {"text": title, "standoff": 6},
         "range": field.extent[number],
@@ -213,6 +214,7 @@ def _axis(field: Field, number: int) -> dict[str, Any]:
         "showline": True,
         "mirror": True,
         "linecolor": GRID_COLOR,
+        **({"tickvals": list(range(len(levels))), "ticktext": levels} if levels else {}),
     }
 
 

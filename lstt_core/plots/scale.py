@@ -11,9 +11,10 @@ from lstt_core.plots.marks import NEUTRAL, P_COLOR, Q_COLOR
 
 # Colours run over the heights from −COLORED to COLORED in every picture, so any two compare.
 COLORED = 2.0
-# An estimated ratio can be 0 or negative. It is then drawn at this height, that of ⅛.
-FLOOR = -3.0
-_FRACTIONS = {-3: "≤⅛", -2: "¼", -1: "½"}
+# A ratio near 0 is drawn at the height of ⅛. An estimate below 0 lies a step lower, and is darker.
+FLOOR, BELOW_ZERO = -3.0, -4
+_DARKER = (0.45, 0.45, 0.6, 0.95)
+_FRACTIONS = {BELOW_ZERO: "<0", -3: "≤⅛", -2: "¼", -1: "½"}
 _STOPS = ((0.0, Q_COLOR, 0.55), (0.5, NEUTRAL, 0.1), (1.0, P_COLOR, 0.55))
 
 
@@ -34,7 +35,7 @@ class Scale:
     def height(self, values: FloatArray) -> FloatArray:
         if self.limit:
             return COLORED * values / self.limit
-        return np.log2(np.maximum(values, 2**FLOOR))
+        return np.where(values < 0, BELOW_ZERO, np.log2(np.maximum(values, 2**FLOOR)))
 
     def label(self, height: int) -> str:
         if self.limit:
@@ -54,7 +55,9 @@ class Scale:
 
     def ticks(self, low: float, high: float) -> dict[int, str]:
         step = math.ceil((high - low) / 6)
-        heights = range(math.ceil(low / step) * step, math.floor(high) + 1, step)
+        heights = list(range(math.ceil(low / step) * step, math.floor(high) + 1, step))
+        if low == BELOW_ZERO and not self.limit:
+            heights = sorted({BELOW_ZERO, *(h for h in heights if h - BELOW_ZERO >= step / 2)})
         return {height: self.label(height) for height in heights}
 
     def colors(self, heights: FloatArray) -> FloatArray:
@@ -66,7 +69,10 @@ class Scale:
             [[*(alpha * np.array(hex_to_rgb(color))), alpha] for _, color, alpha in _STOPS]
         )
         *color, alpha = (np.interp(place, stops, channel) for channel in weighted.T)
-        return np.stack([*(channel / alpha for channel in color), 255 * alpha], axis=-1)
+        colors = np.stack([*(channel / alpha for channel in color), 255 * alpha], axis=-1)
+        if not self.limit:
+            colors[heights < FLOOR] *= _DARKER
+        return colors
 
     def ramp(self, count: int) -> FloatArray:
         """The colours from the lowest height to the highest."""

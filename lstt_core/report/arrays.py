@@ -57,7 +57,8 @@ def ratio_report(ratio: FittedRatio) -> Report:
 
 
 def field_of(ratio: FittedRatio) -> Field:
-    return ratio_field(ratio, ratio._shown, _plane(ratio), scale=Scale(reverse=ratio._reverse))
+    scale = Scale(reverse=ratio._reverse)
+    return ratio_field(ratio, ratio._shown, _plane(ratio), scale=scale).readable()
 
 
 def _plane(ratio: FittedRatio) -> Plane:

@@ -35,7 +35,7 @@ class ClassicStatistic(Statistic):
     title = "Classic LSTT"
     statistic_name = "PE"
     function = "lstt"
-    meaning = "PE measures how far the fitted ratio is from flat."
+    meaning = "PE is the Pearson divergence. It grows as the estimated ratio moves away from 1."
 
     def __init__(self, samples: Samples, seed: int, **options: Any) -> None:
         super().__init__(samples, seed)
@@ -49,8 +49,8 @@ class ClassicStatistic(Statistic):
         self._choices: dict[int, tuple[int, int]] = {}
         if len(self.model.sigmas) == 1 or len(settings.lam) == 1:
             self.notes.append(
-                "A grid has a single value. p holds if you fixed it without looking at these "
-                "samples; a value taken from a fit to them makes p too small."
+                "A grid has a single value. That is fine if you chose the value before you saw "
+                "these samples. A value taken from a fit to them makes p too small."
             )
 
     def __call__(self, splits: Splits) -> FloatArray:
@@ -90,9 +90,12 @@ class ClassicStatistic(Statistic):
         width = f"{ratio.sigma / ratio.median_distance:.3g} × median"
         if self.settings["sigma"]:
             width = f"{ratio.sigma:.3g}"
-        explanation = "The penalty pulls the fit down, so 1 often shows as a bit less."
+        explanation = (
+            "The colours show this ratio of the two densities: orange where P is more common, and "
+            "blue where Q is. The penalty λ makes it a little too low."
+        )
         if direction == "both":
-            explanation += " PE is the larger of those of p/q, which is shown, and q/p."
+            explanation += " The test estimates both p/q and q/p, and takes the larger PE."
         detail = f"σ = {width}, λ = {ratio.lam:.3g}"
         return Picture(
             ratio,

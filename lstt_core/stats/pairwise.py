@@ -71,7 +71,8 @@ class PairwiseStatistic(Statistic):
             blocks = np.split(self.scaling(at), range(BLOCK_ROWS, len(at), BLOCK_ROWS))
             return np.concatenate([self.between(block, points) @ contrast for block in blocks])
 
-        explanation = f"The witness function is {self.witness}.{rows_remark(self.samples)}"
+        explanation = f"The colours show the witness function, which is {self.witness}."
+        explanation += rows_remark(self.samples)
         return Picture(witness, "Witness function", explanation, is_witness=True)
 
     def seconds_per_batch(self) -> float | None:
@@ -99,9 +100,9 @@ class MmdStatistic(PairwiseStatistic):
     title = "MMD"
     statistic_name = "MMD²"
     function = "mmd_test"
-    meaning = "MMD² is about the witness's mean over P less its mean over Q."
+    meaning = "MMD is the maximum mean discrepancy: a distance between the smoothed samples."
     likeness = 1
-    witness = "P's smoothed density less Q's"
+    witness = "the smoothed density of P minus that of Q"
 
     def __init__(self, samples: Samples, seed: int) -> None:
         super().__init__(samples, seed)
@@ -147,9 +148,9 @@ class EnergyStatistic(PairwiseStatistic):
     title = "Energy"
     statistic_name = "Energy distance"
     function = "energy_test"
-    meaning = "The energy distance is the witness's mean over P less its mean over Q."
+    meaning = "The energy distance compares distances between the samples with those inside them."
     likeness = -1
-    witness = "a place's mean distance to Q less that to P"
+    witness = "the mean distance to the rows of Q minus that to the rows of P"
 
     def between(self, a: FloatArray, b: FloatArray) -> FloatArray:
         # The square root would magnify the rounding of the faster ‖a‖² + ‖b‖² − 2a·b.

@@ -14,10 +14,11 @@ from lstt_core.ratio.settings import DIRECTIONS, ESTIMATORS, GRID_RANGE, MIN_LAM
 from lstt_core.scenarios.dependent import ALL_SCENARIOS
 from lstt_core.scenarios.examples import EXAMPLES
 from lstt_core.stats.classic import ClassicStatistic
-from lstt_core.stats.methods import COMPARE_METHOD, METHODS
+from lstt_core.stats.methods import BESIDES, COMPARE_METHOD, METHODS
 from lstt_core.tables.kinds import KINDS
 from lstt_core.workbench import view as views
 from lstt_core.workbench.choices import Choices
+from lstt_core.workbench.moves import MAX_MOVES, Move, Moves
 from lstt_core.workbench.sources import (
     MAX_DIMENSION,
     MAX_ROWS,
@@ -122,6 +123,13 @@ def write_link(view: View) -> str:
         ("histogram", display.histogram),
         ("talk", display.talk),
     ]
+    if display.tab != "shuffle":
+        pairs.append(("tab", views.TABS[display.tab]))
+    if display.tab == "beside":
+        pairs.append(("beside", display.beside))
+    for move in () if isinstance(view.source, Uploaded) else view.moves:
+        rows = "pq"[move.side] + ("" if move.row is None else str(move.row + 1))
+        pairs.append(("move", [rows, *move.by]))
     return _write(view, pairs)
 
 
@@ -188,7 +196,19 @@ def _read(values: Values, read_view: Callable[[Query, Source], V]) -> tuple[V | 
 
 def _read_view(query: Query, source: Source) -> View:
     settings, display = _read_settings(query, source), _read_display(query)
-    return View(source, settings, display, _read_answer(query, source))
+    moves = () if isinstance(source, Uploaded) else query.get("move", _moves, ())
+    return View(source, settings, display, _read_answer(query, source), moves)
+
+
+def _moves(*texts: str) -> Moves:
+    if len(texts) > MAX_MOVES:
+        raise ValueError(len(texts))
+    return tuple(
+        Move(
+            ("p", "q").index(rows[:1]), int(rows[1:]) - 1 if rows[1:] else None, (*map(float, by),)
+        )
+        for rows, *by in (text.split(",") for text in texts)
+    )
 
 
 def _read_compare_view(query: Query, source: Source) -> CompareView:
@@ -334,7 +354,9 @@ def _read_display(query: Query) -> Display:
 
     three_d = query.get("surface", among(("contour", "3d")), "contour") == "3d"
     histogram = query.get("histogram", among(("auto", "linear", "log")), "auto")
-    return Display(query.get("axes", axes, ()), three_d, query.get("talk", _flag, False), histogram)
+    tab = query.get("tab", {word: tab for tab, word in views.TABS.items()}.__getitem__, "shuffle")
+    beside, talk = query.get("beside", among(BESIDES), "means"), query.get("talk", _flag, False)
+    return Display(query.get("axes", axes, ()), three_d, talk, histogram, tab, beside)
 
 
 def _pack(points: Points) -> str:

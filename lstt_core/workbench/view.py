@@ -17,6 +17,7 @@ from lstt_core.stats.classic import ClassicStatistic
 from lstt_core.stats.methods import METHODS, start_run
 from lstt_core.tables.plan import ColumnPlan
 from lstt_core.workbench.choices import Choices
+from lstt_core.workbench.moves import Moves, move_lines
 from lstt_core.workbench.sources import Generated, Source
 
 # The app is shared, so it takes less than the library does.
@@ -30,6 +31,14 @@ MAX_RELATIVE = 0.95
 
 OPENING_SOURCE = Generated("shift", 100, 100, 2, SCENARIOS["shift"].effect.default, seed=1)
 DEFAULT_MODEL = ClassicSettings()
+# The stage's name for each tab, and a link's.
+TABS = {
+    "shuffle": "shuffle",
+    "truth": "truth",
+    "map": "tuning",
+    "bumps": "bumps",
+    "beside": "beside",
+}
 
 
 @dataclass(frozen=True)
@@ -68,6 +77,8 @@ class Display:
     three_d: bool = False
     talk: bool = False
     histogram: str = "auto"  # the scale of its axis: "auto", "linear" or "log"
+    tab: str = "shuffle"  # what lies beside the observed samples: a key of `TABS`
+    beside: str = "means"  # the second test, for that tab
 
 
 @dataclass(frozen=True)
@@ -76,6 +87,7 @@ class View:
     settings: Settings = Settings()
     display: Display = Display()
     answer: DesignColumns | None = None  # None stands for the source's own
+    moves: Moves = ()
 
     def code(self, plan: ColumnPlan | None = None) -> str:
         """The Python lines that give this view's p. Tables need their `plan`."""
@@ -87,6 +99,7 @@ class View:
             keywords = {"method": settings.method, **planning, **keywords, "level": settings.level}
             function = "compare"
         reading = origin.code() if origin else self.source.code()
+        reading += move_lines(self.moves, [column.name for column in plan.used] if plan else None)
         level = "" if function == "compare" else repr(settings.level)
         shown = f"result.pvalue, result.verdict({level})"
         return script(reading, function, origin.arguments if origin else "a, b", keywords, shown)

@@ -35,7 +35,7 @@ def test_axe_finds_no_serious_fault_in_light_or_dark(visit, screen):
         page.emulate_media(color_scheme=scheme)
         expect(page.get_by_test_id("stApp")).to_have_css("color-scheme", scheme)
         page.wait_for_function("!document.getAnimations().some((a) => a instanceof CSSTransition)")
-        for tab in ("shuffle", "map") if screen == "Workbench" else (None,):
+        for tab in ("shuffle", "map", "bumps", "beside") if screen == "Workbench" else (None,):
             if tab:
                 page.locator(f'button[data-tab="{tab}"]').click()
             faults += serious_faults(page)

@@ -87,7 +87,7 @@ def test_the_labels_and_surfaces_on_screen_are_the_librarys_fits(visit):
 
             for row in range(0, 50, 17):
                 panel.hover(position={"x": x[row], "y": y[row]})
-                said = re.search(r"here is (\S+):", panel.locator(".reading").inner_text())[1]
+                said = re.search(r"here is (\S+)\. ", panel.locator(".reading").inner_text())[1]
                 assert float(said.replace("−", "-")) == pytest.approx(fitted[row], 0.06, 0.03)
     assert page.evaluate("seen.animated.size") == 0
 
@@ -174,7 +174,7 @@ def test_the_aggregated_test_explains_itself(visit):
     expect(page.locator(".key")).to_contain_text("Sketch of the ratio")
     before = bench.painting(bench.shuffled)
     bench.press("Truth")
-    expect(page.locator(".about")).to_contain_text("known only because")
+    expect(page.locator(".about")).to_contain_text("only because")
     expect(bench.shuffled).to_have_attribute("data-sides", "0" * 200 + "1" * 200)
     assert bench.painting(bench.shuffled) != before
 

@@ -108,7 +108,7 @@ def test_cells_and_bars_change_the_picture_but_not_p(visit):
 
     bench.restarts(lambda: bench.choose("Test", "MMD"))
     assert bench.finish() == mmd_test(*small_samples(), n_resamples=199, rng=1).pvalue
-    expect(bench.player).to_contain_text("MMD² after shuffling")
+    expect(bench.player).to_contain_text("(MMD²) after shuffling")
     expect(page.get_by_role("button", name="Tuning")).to_be_hidden()
     expect(page.locator(".key")).to_contain_text("Witness function")
 

@@ -6,6 +6,19 @@ from playwright.sync_api import expect
 
 from tests.browser.driver import settle
 
+# The words of the stage that lie under an icon, or reach beyond it.
+COVERED = """(player) => {
+  const box = (node) => node.getBoundingClientRect();
+  const words = player.querySelectorAll("text, .heading > *, .facts > *, .key span, .readout > *");
+  const [whole, icons] = [box(player), [...player.querySelectorAll(".enlarge")].map(box)];
+  return [...words].filter((node) => {
+    const { left, right, top, bottom, width } = box(node);
+    const under = (it) => left < it.right && right > it.left && top < it.bottom && bottom > it.top;
+    const beyond = left < whole.left - 1 || right > whole.right + 1;
+    return width && node.checkVisibility() && (icons.some(under) || beyond);
+  }).map((node) => node.textContent);
+}"""
+
 
 class Workbench:
     def __init__(self, page):
@@ -17,6 +30,28 @@ class Workbench:
     def painting(self, panel):
         """The surface's pixels, as a PNG in a data address."""
         return panel.locator(".surface .front").evaluate("canvas => canvas.toDataURL()")
+
+    @property
+    def corner(self):
+        box = self.observed.bounding_box()
+        return box["x"], box["y"]
+
+    def grip(self, target, across, down, at=None):
+        """Press the mouse on a target, or `at` a spot of it, and move it by so many pixels."""
+        box = target.bounding_box()
+        x, y = at or (box["width"] / 2, box["height"] / 2)
+        self.pointer = box["x"] + x, box["y"] + y
+        self.page.mouse.move(*self.pointer)
+        self.page.mouse.down()
+        self.carry(across, down)
+        self.wait_for("held")
+
+    def carry(self, across, down):
+        self.pointer = self.pointer[0] + across, self.pointer[1] + down
+        self.page.mouse.move(*self.pointer, steps=3)
+
+    def covered(self):
+        return self.player.evaluate(COVERED)
 
     def shows(self, shuffle):
         expect(self.player).to_have_attribute("data-shuffle", str(shuffle))

@@ -50,7 +50,9 @@ def test_the_field_has_the_first_shown_column_across():
 
 def test_the_picture_is_upright_and_fades_where_there_are_no_data():
     corners = np.array([[0.0, 10.0]] * 5), np.array([[0.0, 0.0]] * 5 + [[10.0, 0.0]] * 5)
-    figure = ratio_figure(ratio_field(lambda points: points[:, 1], as_samples(*corners)))
+    figure = ratio_figure(
+        ratio_field(lambda points: abs(points[:, 1]) / 2 * (points[:, 1] > 5), as_samples(*corners))
+    )
     pixels = decode(figure.layout.images[0].source)
     top_left, bottom_left, top_right = pixels[5, 5], pixels[-5, 5], pixels[5, -5]
     assert tuple(top_left[:3]) == hex_to_rgb(P_COLOR)
@@ -66,7 +68,8 @@ def test_the_scale_is_centred_on_one_and_reverses_for_q_over_p():
 
     assert color(2.0)[3] == color(0.5)[3] > color(1.0)[3]
     assert np.array_equal(color(2.0), color(0.5, reverse=True))
-    assert np.array_equal(color(-3.0), color(0.25))
+    assert np.array_equal(color(0.01), color(0.25))
+    assert (color(-3.0)[:3] < 0.7 * color(0.25)[:3]).all()
 
 
 def test_a_shuffle_relabels_the_rows():

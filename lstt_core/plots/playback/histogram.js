@@ -8,9 +8,9 @@ function show(node, visible) {
 }
 
 class Histogram {
-  // onPick is called with the number of a clicked bin.
-  constructor(host, { name, observed, level, verdict: showThreshold }, onPick) {
-    Object.assign(this, { host, name, observed, level, showThreshold, onPick });
+  // onPick, if given, is called with the number of a clicked bin.
+  constructor(host, { name, spelt = name, observed, level, verdict: showThreshold }, onPick) {
+    Object.assign(this, { host, name, spelt, observed, level, showThreshold, onPick });
     this.svg = svgNode("svg", {
       role: "group",
       "aria-label": `Histogram of ${name} after shuffling the labels`,
@@ -93,7 +93,9 @@ class Histogram {
     const gap = side > 0 ? right + 0.8 * em : left - 1.3 * em;
     if (side) path += `M${gap} ${bottom + 6}l4 -12m1 12l4 -12`;
     this.add("path", { class: "axis", d: path });
-    const title = `${this.name} after shuffling the labels${axes.log ? " (log scale)" : ""}`;
+    const titles = [`${this.spelt} after shuffling the labels`, `${this.name} after shuffling the labels`, `${this.name} after shuffling`];
+    const scale = axes.log ? " (log scale)" : "";
+    const title = (titles.find((words) => 0.44 * em * (words + scale).length < right - left) ?? this.name) + scale;
     this.add("text", { x: (left + right) / 2, y: height - 0.3 * em, "text-anchor": "middle" }, title);
   }
 
@@ -104,10 +106,10 @@ class Histogram {
     this.piles = ["below", "reaching"].map((name) => this.add("path", { class: name }));
     this.threshold = this.add("line", { class: "threshold", y1: y, y2: bottom });
     this.add("line", { class: "observed", x1: observedX, x2: observedX, y1: 1.3 * em, y2: bottom });
-    const text = `observed ${this.name} = ${formatNumber(this.observed)}`;
+    const text = `observed ${this.name.replace(/^[A-Z](?=[a-z])/, (first) => first.toLowerCase())} = ${formatNumber(this.observed)}`;
     const label = this.add("text", { class: "label observed-label", y: 0.9 * em }, text);
     const length = label.getComputedTextLength();
-    label.setAttribute("x", Math.max(0, Math.min(observedX - length / 2, this.end - length)));
+    label.setAttribute("x", Math.max(1.7 * em, Math.min(observedX - length / 2, this.end - length)));
     this.thresholdLabel = this.add("text", { class: "label threshold-label", y: 2.35 * em });
     // The outer bars also count whatever falls off the axis.
     this.spills = [
@@ -115,7 +117,7 @@ class Histogram {
       [this.axes.bins - 1, this.add("text", { class: "label spill end", x: this.right }, "and more →")],
     ];
     this.drop = this.add("circle", { class: "drop", r: this.radius });
-    this.hits = Array.from({ length: this.axes.bins }, (_, i) => this.addHit(i));
+    this.hits = Array.from({ length: this.onPick ? this.axes.bins : 0 }, (_, i) => this.addHit(i));
   }
 
   addHit(bin) {

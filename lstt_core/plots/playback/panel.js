@@ -37,11 +37,13 @@ class Panel {
   constructor(host, ground, camera) {
     Object.assign(this, { host, ground, camera, dots: new Dots(ground) });
     this.svg = svgNode("svg", { "aria-hidden": true });
-    [this.surface, this.rows] = [new Layer("surface"), new Layer("rows")];
+    // The paintings outlast a panel, so that the next one can fade in over them.
+    [this.surface, this.rows] = host.layers ??= [new Layer("surface"), new Layer("rows")];
     this.probe = element("i", { className: "probe", hidden: true });
     this.reading = element("output", { className: "reading", hidden: true });
     const layers = camera ? [this.rows, this.surface] : [this.surface, this.rows];
     host.replaceChildren(this.svg, ...layers.map(({ node }) => node), this.probe, this.reading);
+    host.classList.toggle("flat", ground.flat);
     host.classList.toggle("turnable", Boolean(camera));
     host.onpointerdown = host.onpointermove = (event) => this.onPointer(event);
     host.onpointerleave = (event) => event.pointerType === "mouse" && this.point(null);
@@ -64,7 +66,8 @@ class Panel {
     this.view = new View(this.ground, width, height, em, this.camera?.turn);
     this.svg.replaceChildren(...this.view.axes());
     this.pointer = null;
-    if (this.frame) this.show(this.frame);
+    if (this.frame) this.show(this.frame, this.entrance);
+    this.entrance = null;
   }
 
   // `frame` has the rows' `sides`, and packed `values` unless there is no surface yet.
@@ -76,14 +79,20 @@ class Panel {
     this.host.dataset.sides = frame.sides;
     cancelAnimationFrame(this.turning);
     if (!this.view || !this.host.clientWidth) return;
-    const { view, values } = this;
+    const { view, values, ground } = this;
+    const unreadable = (this.unreadable = values && !frame.exact ? unreadablePlaces(ground, frame.sides, values) : null);
+    view.ground = unreadable ? readableGround(ground, unreadable) : ground;
     const stepping = motion === "step" && !isStill();
     const fade = !motion || isStill() ? null : stepping ? REFIT : CROSS_FADE;
     const clipped = (draw) => (context) => {
       view.clip(context);
       draw(context);
     };
-    this.surface.paint(clipped((context) => values && view.paint(context, values)), fade);
+    const paint = (context) => {
+      if (values) view.paint(context, values);
+      this.hatched = Boolean(unreadable) && hatch(context, view, ground, unreadable);
+    };
+    this.surface.paint(clipped(paint), fade);
     const started = performance.now();
     const turnOver = () => {
       const share = stepping ? Math.min(1, (performance.now() - started) / RELABEL_MS) : 1;
@@ -93,6 +102,7 @@ class Panel {
     };
     turnOver();
     this.point(this.pointer);
+    this.onPaint?.();
   }
 
   onPointer(event) {
@@ -123,6 +133,6 @@ class Panel {
     const [x, y] = pointer;
     Object.assign(this.probe.style, { left: `${x}px`, top: `${y}px` });
     this.reading.classList.toggle("above", y > this.host.clientHeight / 2);
-    this.reading.value = this.ground.sentence(this.values, place[0], this.ground.flat ? 0 : place[1]);
+    this.reading.value = readPlace(this.ground, this.frame, this.values, this.unreadable, place);
   }
 }

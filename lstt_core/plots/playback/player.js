@@ -11,32 +11,39 @@ const LOOKAHEAD = 200;
 // When stepping, up to this many shuffles show as dots, because their bars would be too low to see.
 const DOTTED = 100;
 const RETRY_MS = 2000;
+const ARROW_KEEPERS = ".hit, .cell, .panel, .bumps, .handle, .rival";
 // A step's value leaves its picture once the new surface can be seen, and falls into the histogram.
 const DROP = { delay: 380, duration: 620, easing: "cubic-bezier(0.4, 0, 0.7, 0.8)", fill: "both" };
 
 class Player {
-  // loadChunk(start, stop, signal) resolves to the next values. Call `dress` next.
+  // loadChunk(start, stop, signal) resolves to the next values, or with a test's key as a fourth
+  // argument to those of that test. Call `dress` next.
   constructor(root, config, loadChunk, saved = {}) {
     Object.assign(this, { root, config, loadChunk });
     this.frames = { value: [], cell: [], extreme: [], pvalue: [], threshold: [] };
     this.position = this.credit = this.picked = this.falling = 0;
-    const resumed = config.talk ? { playing: false } : saved;
+    const resumed = config.talk ? { playing: saved.dragged?.played ?? false } : saved;
     this.goal = resumed.position ?? 0;
     this.playing = resumed.playing ?? config.autoplay;
-    this.openingTab = resumed.tab;
+    this.openingTab = saved.tab;
+    this.dragged = saved.dragged;
     this.asked = this.goal > 0;
-    this.concealed = config.talk;
+    this.concealed = saved.dragged?.concealed ?? config.talk;
+    this.beside = new Beside(this, saved.beside);
     this.readout = new Readout(root, config);
     this.histogram = new Histogram(root.querySelector(".plot"), config, (bin) => this.pickFrom(bin));
     this.listen(saved.speed ?? config.speed);
   }
 
   // Sets what the pictures show and how, and leaves the run where it is.
-  dress(setting, { threeD, axis }, loadPicture) {
+  // After onEdit(moves) the player waits to be replaced by one for the moved rows.
+  dress(setting, { threeD, axis }, loadPicture, onEdit) {
     const tab = this.stage?.tab ?? this.openingTab;
     this.stage?.destroy();
-    this.stage = new Stage(this, setting, threeD, (query) => loadPicture(query, this.stopped.signal));
-    this.stage.open(setting[tab] ? tab : "shuffle");
+    this.stage = new Stage(this, setting, threeD, (query) => loadPicture(query, this.stopped.signal), onEdit);
+    if (this.dragged) this.stage.settle(this.dragged.cell);
+    this.dragged = null;
+    this.stage.open(this.stage.offers(tab) ? tab : "shuffle");
     this.axis = axis;
     if (this.axes) this.histogram.setAxes(this.axes[axis]);
     this.land();
@@ -46,13 +53,16 @@ class Player {
     this.stopped = new AbortController();
     const on = (target, type, handler, capture = false) =>
       target.addEventListener(type, handler, { signal: this.stopped.signal, capture });
-    this.speed = this.root.querySelector("select");
+    this.speed = this.root.querySelector(".speed");
     this.speed.value = speed;
     this.dialog = this.root.querySelector("dialog");
     on(this.root, "click", (event) => {
       const button = event.target.closest("[data-action]");
       if (button) this.press(button);
       else if (event.target === this.dialog) this.dialog.close();
+    });
+    on(this.root, "keydown", (event) => {
+      if (event.key === "z" && (event.ctrlKey || event.metaKey)) this.stage.hand?.undo();
     });
     on(document, "visibilitychange", () => this.update());
     on(window, "pointerdown", () => (this.tabbed = false), true);
@@ -62,27 +72,67 @@ class Player {
   destroy() {
     this.stopped.abort();
     cancelAnimationFrame(this.animation);
-    this.dialog.close();
+    if (!this.held) this.dialog.close();
+    this.beside.destroy();
     this.histogram.destroy();
     this.stage.destroy();
   }
 
   snapshot() {
     const position = Math.max(this.position, this.goal);
-    return { position, playing: this.playing, speed: this.speed.value, tab: this.stage.tab };
+    return { position, playing: this.playing, speed: this.speed.value, ...this.view };
+  }
+
+  get view() {
+    return { tab: this.stage.tab, beside: this.beside.select.value };
+  }
+
+  // What the player of the moved rows takes over.
+  carried() {
+    const dragged = { cell: this.stage.setting.live?.cell, concealed: this.concealed, played: this.playing || this.position > 0 };
+    return { speed: this.speed.value, ...this.view, dragged };
+  }
+
+  get gripped() {
+    return Boolean(this.stage.hand?.grip?.begun);
+  }
+
+  // The values so far are not those of the moved rows, so the run stops, and asks for nothing.
+  hold(observed, gripped) {
+    this.held = true;
+    this.falling = 0;
+    this.fall?.cancel();
+    this.readout.write(".falling", "");
+    this.readout.freeze(gripped ? "Let go to test the moved points." : "The test starts again…");
+    this.root.dataset.state = "held";
+    this.root.classList.toggle("blind", observed === null);
+    this.histogram.observed = observed ?? this.config.observed;
+    this.histogram.layOut();
+  }
+
+  resume() {
+    this.held = false;
+    this.readout.thaw();
+    this.histogram.observed = this.config.observed;
+    this.histogram.layOut();
+    this.update();
   }
 
   onKey(event) {
     if (event.ctrlKey || event.metaKey || event.altKey) return;
+    if (this.stage.hand?.grip) {
+      if (event.key === "Escape") this.stage.hand.onKey(event);
+      return;
+    }
     // Esc closes an enlarged picture, and must not leave talk mode as well.
     if (event.key === "Escape" && this.dialog.open) return event.stopImmediatePropagation();
     const target = event.composedPath()[0];
     this.tabbed ||= event.key === "Tab";
     // Only a control that was reached with Tab keeps the keys that it needs.
-    const own = { " ": "button, .hit, .cell", ArrowRight: ".hit, .cell, .panel" }[event.key];
+    const own = { " ": "button, .hit, .cell", ArrowRight: ARROW_KEEPERS, ArrowLeft: ARROW_KEEPERS }[event.key];
     if (target.matches?.("input, textarea") || (this.tabbed && own && target.matches?.(own))) return;
-    const step = ["step", event.shiftKey ? 10 : 1];
-    const actions = { " ": ["toggle"], arrowright: step, pagedown: step, f: ["finish"], r: ["reset"], v: ["reveal"] };
+    const [step, back] = [1, -1].map((way) => ["step", way * (event.shiftKey ? 10 : 1)]);
+    const actions = { " ": ["toggle"], arrowright: step, pagedown: step, arrowleft: back, pageup: back, f: ["finish"], r: ["reset"], v: ["reveal"] };
     const action = actions[event.key.toLowerCase()];
     if (!action) return;
     event.preventDefault();
@@ -95,6 +145,7 @@ class Player {
     const { action, count, tab } = button.dataset;
     if (action === "open") this.open(tab);
     else if (action === "back") this.stage.preview(null);
+    else if (action === "undo" || action === "restore") this.stage.hand.undo(action === "restore");
     else if (action === "enlarge") this.enlarge(button.closest("figure"));
     else if (action === "close") this.dialog.close();
     else if (action === "reload") location.reload();
@@ -102,8 +153,10 @@ class Player {
   }
 
   open(tab) {
+    if (this.held) return;
     this.stage.open(tab);
     this.update();
+    this.onView?.(this.view);
     this.root.querySelector(".pictures").scrollIntoView({ block: "nearest" });
   }
 
@@ -120,6 +173,7 @@ class Player {
   }
 
   act(action, count) {
+    if (this.held) return;
     const { total } = this.config;
     const moving = this.moving;
     this.asked = true;
@@ -135,7 +189,8 @@ class Player {
     } else {
       this.playing = false;
       const from = Math.max(this.goal, this.position);
-      this.goal = action === "finish" ? total : Math.min(total, from + count);
+      this.goal = action === "finish" ? total : clamp((count < 0 ? this.position : from) + count, 0, total);
+      if (count < 0) Object.assign(this, { position: this.goal, falling: 0, rushing: false });
     }
     this.update();
   }
@@ -147,7 +202,7 @@ class Player {
   }
 
   get moving() {
-    return this.position < this.config.total && (this.playing || this.goal > this.position);
+    return !this.held && this.position < this.config.total && (this.playing || this.goal > this.position);
   }
 
   get arrived() {
@@ -168,13 +223,13 @@ class Player {
     const inBin = (value, i) => (this.histogram.binOf(value) === bin && this.stage.has(i + 1) ? [i + 1] : []);
     const shuffles = this.frames.value.slice(0, this.position).flatMap(inBin);
     this.picked = shuffles[(shuffles.indexOf(this.picked) + 1) % shuffles.length] ?? this.picked;
-    if (this.stage.tab !== "shuffle") this.stage.open("shuffle");
+    if (this.stage.tab !== "shuffle") this.open("shuffle");
     this.update();
   }
 
   // `error.explained` is the server's own account of a fault that trying again cannot mend.
   fail(error) {
-    if (this.stopped.signal.aborted) return;
+    if (this.stopped.signal.aborted || this.held) return;
     this.fault = error.explained ?? "The connection to the app is lost. Trying again…";
     this.ended = error.ended;
     this.halted = Boolean(error.explained);
@@ -189,7 +244,7 @@ class Player {
     const slow = this.long && !this.playing;
     const ahead = slow ? 0 : this.playing && this.speed.value !== "slow" ? total : LOOKAHEAD;
     const stop = Math.min(total, Math.max(this.goal, this.position + ahead));
-    if (this.loading || this.halted || document.hidden || (have >= stop && this.axes)) return;
+    if (this.loading || this.held || this.halted || document.hidden || (have >= stop && this.axes)) return;
     if (slow && !this.moving) return;
     this.loading = true;
     try {
@@ -297,6 +352,7 @@ class Player {
   }
 
   draw() {
+    if (this.held) return;
     const { position, frames, moving, hurried, root, stage } = this;
     const done = position === this.config.total;
     if (stage.tab !== "shuffle" || this.picked) this.falling = 0;
@@ -308,8 +364,10 @@ class Player {
     const pvalue = frames.pvalue[position - 1];
     const landed = this.falling ? position - 1 : position;
     const onShow = stage.tab === "shuffle" ? stage.shown : stage.wanted;
+    const dotted = !(this.playing && hurried) && !done && Math.max(position, this.goal) <= DOTTED;
+    if (stage.tab === "beside") this.beside.draw(dotted);
     this.histogram.show(frames, landed, {
-      dotted: !(this.playing && hurried) && !done && Math.max(position, this.goal) <= DOTTED,
+      dotted,
       threshold: frames.threshold[landed - 1] ?? null,
       marked: this.falling || onShow > landed ? undefined : frames.value[onShow - 1],
     });
@@ -327,7 +385,7 @@ class Player {
     });
     this.readout.write(".play", moving ? "Pause" : done ? "Replay" : "Play");
     for (const button of root.querySelectorAll('[data-action="step"], [data-action="finish"]')) {
-      button.setAttribute("aria-disabled", done);
+      button.setAttribute("aria-disabled", button.dataset.count < 0 ? !position : done);
     }
     const state = done ? "finished" : moving ? "playing" : "paused";
     Object.assign(root.dataset, { state, position, landed, pvalue: pvalue ?? "" });

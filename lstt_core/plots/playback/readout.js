@@ -10,6 +10,25 @@ class Readout {
     Object.assign(this, { root, config });
     root.classList.toggle("bare", !config.verdict);
     root.classList.toggle("talk", config.talk);
+    this.write(".question", config.question ?? "");
+    this.write(".test", config.question ? config.test : "");
+    this.thaw();
+  }
+
+  // The words keep their height during a drag, or the picture would move under the hand.
+  freeze(words) {
+    const box = this.root.querySelector(".readout");
+    box.style.height ||= `${box.getBoundingClientRect().height}px`;
+    this.root.classList.remove("final", "rejected");
+    this.root.classList.add("held");
+    this.write(".status", "Preview");
+    this.write(".verdict b", words);
+    this.write(".verdict span", "");
+  }
+
+  thaw() {
+    this.root.querySelector(".readout").style.height = "";
+    this.root.classList.remove("held");
   }
 
   // An empty text hides its element.
@@ -25,13 +44,13 @@ class Readout {
     const open = verdict && !concealed;
     const shuffles = `${formatCount(position)} shuffle${position === 1 ? "" : "s"}`;
     const waiting =
-      moving ? "Shuffling the labels, to see what chance alone gives."
+      moving ? "We shuffle the labels P and Q, to see what chance alone can do."
       : long && !position ? `This run takes about ${formatDuration(secondsLeft)}. Press Play, or ask for fewer shuffles.`
       : `Paused. The verdict comes after all ${formatCount(total)} shuffles.`;
     const question = concealed ? "Could chance alone explain the difference?" : "";
     this.root.classList.toggle("final", Boolean(ending) && open);
     this.root.classList.toggle("rejected", Boolean(ending?.rejected) && open);
-    this.write(".status", open ? (ending ? `Verdict at level ${level}` : "Provisional") : "");
+    this.write(".status", open ? (ending ? `At significance level ${level}` : "Provisional") : "");
     // A run that has reached its verdict keeps it, whatever happens to the server afterwards.
     const decided = open && ending;
     const said = decided ? ending.verdict : fault || (open ? waiting : question);

@@ -62,7 +62,7 @@ class ReliefView {
       const [[x0, y0], [x1, y1], [x, y]] = [place(0, 0), place(1, 0), place(0.5, (3.1 * em) / this.across)];
       const transform = `translate(${x} ${y}) rotate(${(Math.atan((y1 - y0) / (x1 - x0)) * 180) / Math.PI})`;
       const title = text("middle", [0, 0], fitted(ground.labels[axis], this.across, em));
-      const ticks = axisTicks(ground.extent[axis], 4);
+      const ticks = groundTicks(ground, axis, 4, this.across, em);
       return [
         setAttributes(title, { transform }),
         ...ticks.map(([share, words]) => text("middle", place(share, (1.3 * em) / this.across), words)),

@@ -12,6 +12,9 @@ from lstt_core.base.lazy import cached_property
 from lstt_core.permutation.picture import Picture
 from lstt_core.permutation.run import PermutationRun
 from lstt_core.plots.field import (
+    ALONE_CHANCE,
+    LEAST_LEAN,
+    REACH,
     SHOWN_ROWS,
     SUPPORTED,
     Extent,
@@ -20,9 +23,10 @@ from lstt_core.plots.field import (
     ratio_field,
     rows_in_view,
 )
+from lstt_core.plots.live.problem import live_problem
 from lstt_core.plots.marks import P_COLOR, Q_COLOR
-from lstt_core.plots.plane import Plane, column_plane
-from lstt_core.plots.scale import COLORED, FLOOR, Scale
+from lstt_core.plots.plane import Plane, column_plane, measured_columns, missing_flags
+from lstt_core.plots.scale import BELOW_ZERO, COLORED, FLOOR, Scale
 from lstt_core.ratio.density_ratio import FittedRatio
 from lstt_core.stats.classic import ClassicStatistic
 
@@ -31,13 +35,16 @@ FEWEST_DRAWN = 30
 # The colours of a witness function end no lower than this many times a shuffle's peak.
 SHUFFLE_ROOM = 2
 RAMP_COLORS = 129
-TRUTH_WORDS = "The true ratio is known only because the samples are generated."
+TRUTH_WORDS = "We know the true ratio only because the computer generated these samples."
 
 Cell = tuple[int, int]
 
 
 class Scene:
-    """One run, seen on one plane. `truth` is the true ratio, where it is known."""
+    """One run, seen on one plane. `truth` is the true ratio, where it is known.
+
+    `hand` is the `Grasp` of hand.js with `rows` for all pooled rows, or says why there is none.
+    """
 
     def __init__(
         self,
@@ -46,8 +53,9 @@ class Scene:
         extent: Extent | None = None,
         names: tuple[str, str] = ("P", "Q"),
         truth: Ratio | None = None,
+        hand: dict[str, Any] | str = "",
     ) -> None:
-        self.run, self.samples = run, run.statistic.samples
+        self.run, self.samples, self.hand = run, run.statistic.samples, hand
         self.plane = plane or column_plane(self.samples)
         self.observed = run.statistic.picture(0)
         ground = ratio_field(self.observed.function, self.samples, self.plane, None, extent, names)
@@ -61,9 +69,8 @@ class Scene:
     @cached_property
     def setting(self) -> dict[str, Any]:
         """All that stays the same from one shuffle to the next."""
-        ground, observed = self.ground, self.observed
-        points = self.plane.project(self.samples.pooled[self.drawn])
-        low, high = np.array(ground.extent).T
+        ground, observed, hand = self.ground, self.observed, self.hand
+        points = self.plane.places(self.samples.pooled, self.drawn)
         ties, tie_words = self._ties()
         span = self.scale.span(self._values[self._supported])
         about = [self.run.statistic.meaning, observed.explanation, self.plane.description]
@@ -75,16 +82,25 @@ class Scene:
             "colors": [P_COLOR, Q_COLOR],
             "extent": ground.extent,
             "remark": rows_in_view(points, ground.extent, len(self.samples.pooled)),
-            "points": np.round((points - low) / (high - low), 4).tolist(),  # as shares of each axis
+            "levels": ground.levels,
+            "points": self._shares(points),
             "ties": ties,
             "tieWords": tie_words,
             "size": len(ground.axes[0]),
             "support": _packed(ground.support),
             "supported": SUPPORTED,
-            "scale": _scale(self.scale, span) | {"relative": observed.relative},
+            "reach": REACH,
+            "alone": {"chance": ALONE_CHANCE, "lean": LEAST_LEAN},
+            "scale": _scale(self.scale, span)
+            | {"relative": observed.relative, "signed": isinstance(observed.function, FittedRatio)},
             "observed": self._frame(observed, self._values, 0),
             "truth": self.truth and TRUTH_WORDS,
             "map": self.loss_table,
+            **self._live(),
+            "hand": None
+            if isinstance(hand, str)
+            else hand | {"rows": hand["rows"][self.drawn].tolist()},
+            "fixed": hand if isinstance(hand, str) else "",
         }
 
     @cached_property
@@ -110,21 +126,61 @@ class Scene:
     def true_frame(self) -> dict[str, Any]:
         assert self.truth is not None
         frame: dict[str, Any] = self.setting["observed"]
-        return frame | {"values": _packed(self.truth(self._grid)), "detail": ""}
+        return frame | {"values": _packed(self.truth(self._grid)), "detail": "", "exact": True}
 
     def field(self, index: int = 0, function: Ratio | None = None) -> Field:
         """For a still of split `index`, with its own surface unless another is given."""
-        function = function or self.run.statistic.picture(index).function
+        surface = function or self.run.statistic.picture(index).function
         rows, ground = self.run.rows(index), self.ground
-        return ratio_field(
-            function, self.samples, self.plane, rows, ground.extent, ground.names, self.scale
+        field = ratio_field(
+            surface, self.samples, self.plane, rows, ground.extent, ground.names, self.scale
         )
+        return field if function else field.readable()
+
+    def _live(self) -> dict[str, Any]:
+        """The browser's problem, with the axes as its first columns and only flags after them."""
+        test, shown, flags = self.run.statistic, self.plane.columns, missing_flags(self.samples)
+        if sorted(shown) != measured_columns(self.samples) or not (live := live_problem(test)):
+            return {"live": None}
+        order = [*shown, *flags.values()]
+        rows, scale = self.samples.pooled[:, order].tolist(), [live["scale"][j] for j in order]
+        blanks = [
+            {
+                "axis": shown.index(j),
+                "flag": order.index(flag),
+                "scaled": test.settings["standardize"],
+            }
+            for j, flag in flags.items()
+        ]
+        live |= {"rows": rows, "scale": scale}
+        return {"live": live, "drawn": self.drawn.tolist(), "blanks": blanks}
+
+    def _shares(self, points: FloatArray) -> Any:
+        """Places as shares of each axis."""
+        low, high = np.array(self.ground.extent).T
+        return np.round((points - low) / (high - low), 4).tolist()
 
     def _frame(self, picture: Picture, values: FloatArray, index: int) -> dict[str, Any]:
         in_q = np.ones(len(self.samples.pooled), dtype=bool)
         in_q[self.run.rows(index).a] = False
         sides = "".join(np.where(in_q[self.drawn], "1", "0"))
-        return {"sides": sides, "values": _packed(values), "detail": picture.detail}
+        frame = {"sides": sides, "values": _packed(values), "detail": picture.detail}
+        return frame if index else frame | {"bumps": self._bumps(picture.function)}
+
+    def _bumps(self, ratio: Ratio) -> dict[str, Any] | None:
+        """The `Bumps` of bumps.js."""
+        test, columns = self.run.statistic, list(self.plane.columns)
+        if not (isinstance(ratio, FittedRatio) and isinstance(test, ClassicStatistic) and columns):
+            return None
+        placed, spans = self.plane.has_place(ratio.centers), np.ptp(self.ground.extent, axis=1)
+        return {
+            "centres": self._shares(self.plane.project(ratio.centers[placed])),
+            "weights": ratio.coef[1:][placed].tolist(),
+            "radii": (ratio.sigma * test.model.scaling.scale[columns] / spans).tolist(),
+            "constant": float(ratio.coef[0]),
+            "sigma": float(ratio.sigma),
+            "count": len(ratio.centers),
+        }
 
     def _limit(self) -> float | None:
         """A witness has no natural unit, so one is chosen in which chance looks pale."""
@@ -150,9 +206,9 @@ class Scene:
         design = self.samples.design
         ties = design.ties(self.drawn) if len(self.drawn) else {}
         words = {
-            "unit": f"Spokes join the rows of a {design.noun}, which change sides together.",
-            "swap": "A grey line joins partners, which can only swap.",
-            "stratum": "Labels move only inside a dashed outline.",
+            "unit": f"Lines join the rows of a {design.noun}. A shuffle gives them all one label.",
+            "swap": "A grey line joins two partners. A shuffle can only swap their labels.",
+            "stratum": "A shuffle moves labels only inside each dashed outline.",
         }
         key = " ".join(words[name] for name, codes in ties.items() if (codes >= 0).any())
         return {name: codes.tolist() for name, codes in ties.items()} or None, key
@@ -163,6 +219,7 @@ def _scale(scale: Scale, span: tuple[float, float]) -> dict[str, Any]:
         **vars(scale),
         "colored": COLORED,
         "floor": FLOOR,
+        "below": np.rint(scale.colors(np.array([BELOW_ZERO]))[0]).astype(int).tolist(),
         "span": span,
         "ticks": list(scale.ticks(*span).items()),
         "labels": scale.labels,

@@ -16,6 +16,7 @@ from lstt_core.plots.null import AXIS_CHOICES, null_axes
 from lstt_core.plots.offline import render
 from lstt_core.plots.playback.scene import Scene
 from lstt_core.stats.classic import ClassicStatistic
+from lstt_core.stats.methods import BESIDES
 
 SCRIPTS = (
     "svg.js",
@@ -23,14 +24,25 @@ SCRIPTS = (
     "views.js",
     "relief.js",
     "dots.js",
+    "reading.js",
     "panel.js",
+    "preview.js",
+    "hand.js",
+    "bumps.js",
     "cv_map.js",
+    "cells.js",
     "stage.js",
     "histogram.js",
     "readout.js",
+    "beside.js",
     "player.js",
 )
 STYLES = ("player.css", "stage.css", "cv_map.css")
+ABBREVIATIONS = {
+    "PE": "Pearson divergence",
+    "MMD": "Maximum mean discrepancy",
+    "MMD²": "Squared maximum mean discrepancy",
+}
 
 # A slide holds the surfaces of its first shuffles, of some spread over the rest, and of the
 # largest. Each takes 17 kB.
@@ -51,6 +63,8 @@ class PlayerOptions:
     verdict: bool = True
     talk: bool = False
     notes: tuple[str, ...] = ()
+    question: str = ""  # a heading above the verdict
+    besides: tuple[str, ...] = ()  # the tests that can run beside this one
 
 
 def asset(*names: str) -> str:
@@ -61,8 +75,25 @@ def asset(*names: str) -> str:
 def configuration(run: PermutationRun, options: PlayerOptions) -> dict[str, Any]:
     # Only the first note shows until the list is opened, so a doubt about p goes first.
     notes = sorted([*run.statistic.notes, *options.notes], key=lambda n: kind_of(n) not in DOUBTS)
-    name = run.statistic.statistic_name
-    return {**vars(options), "name": name, "observed": run.observed, "notes": notes}
+    test, name = run.statistic, run.statistic.statistic_name
+    return vars(options) | {
+        "name": name,
+        "spelt": _spelt(name),
+        "test": f"{_spelt(test.title)} test".replace(
+            "LSTT test", "least-squares two-sample test (LSTT)"
+        ),
+        "observed": run.observed,
+        "notes": notes,
+        "besides": [
+            {"key": key, "title": BESIDES[key].title, "meaning": BESIDES[key].meaning}
+            for key in options.besides
+            if key != test.method
+        ],
+    }
+
+
+def _spelt(name: str) -> str:
+    return f"{ABBREVIATIONS[name]} ({name})" if name in ABBREVIATIONS else name
 
 
 def all_axes(null: FloatArray, observed: float, total: int) -> dict[str, Any]:
@@ -79,6 +110,8 @@ def chunk(
     limits = (threshold(values, level) for values in so_far)
     test, shuffles = run.statistic, range(start + 1, stop + 1)
     return {
+        "name": test.statistic_name,
+        "observed": observed,
         "axes": axes,
         "value": null[start:stop].tolist(),
         "cell": test.choices(shuffles).tolist() if isinstance(test, ClassicStatistic) else [],
@@ -92,8 +125,8 @@ def chunk(
 def _ending(run: PermutationRun, total: int, level: float) -> dict[str, Any]:
     result = run.result(total)
     low, high = result.pvalue_interval()
-    between = f"from {low:.2g} to {high:.2g}" if low else f"below {high:.2g}"
-    uncertainty = f"Endless shuffling would give a p {between} (95% confidence)."
+    between = f"between {low:.2g} and {high:.2g}" if low else f"below {high:.2g}"
+    uncertainty = f"With many more shuffles, p would be {between} (95% confidence)."
     if low < level < high and result.least_pvalue <= level:
         uncertainty += " More shuffles could change the verdict."
     return {

@@ -1,9 +1,10 @@
-// Values on a grid: unpacking them, colouring them, and saying what one of them means.
+// Values on a grid: unpacking them, and colouring them.
 
 // Colouring a finer grid keeps the edge smooth where the surface is steep.
 const ZOOM = 2;
 
 function unpack(text) {
+  if (typeof text !== "string") return text;
   const bytes = atob(text);
   const buffer = new Uint8Array(bytes.length);
   for (let i = 0; i < bytes.length; i++) buffer[i] = bytes.charCodeAt(i);
@@ -32,12 +33,13 @@ class Ground {
   // As `Scale.height` in Python.
   height(value) {
     const { limit, colored, floor } = this.scale;
-    return limit ? (colored * value) / limit : Math.log2(Math.max(value, 2 ** floor));
+    return limit ? (colored * value) / limit : value < 0 ? floor - 1 : Math.log2(Math.max(value, 2 ** floor));
   }
 
   // Red, green, blue and opacity, from 0 to 255.
   color(height) {
-    const { ramp, colored } = this.scale;
+    const { ramp, colored, limit, floor, below } = this.scale;
+    if (!limit && height < floor) return below;
     return ramp[Math.round(((clamp(height / colored, -1, 1) + 1) / 2) * (ramp.length - 1))];
   }
 
@@ -85,22 +87,5 @@ class Ground {
       });
     }
     return path;
-  }
-
-  sentence(values, u, v) {
-    if (this.at(this.support, u, v) <= this.supported) return "Too few rows lie here to tell.";
-    const { limit, reverse, relative } = this.scale;
-    const value = this.at(values, u, v);
-    const rough = (number) => formatTick(Number(number.toPrecision(2)));
-    const [upper, lower] = reverse ? "QP" : "PQ";
-    const opening = `The ${limit ? "witness" : relative ? "relative ratio" : "ratio"} here is ${rough(value)}:`;
-    if (Math.abs(this.height(value)) < 0.15) return `${opening} P and Q are about equally common.`;
-    if (limit) return `${opening} this place is more typical of ${value > 0 ? "P" : "Q"}.`;
-    // From p / (βp + (1 − β)q) back to p / q.
-    const times = relative * value >= 1 ? Infinity : (value * (1 - relative)) / (1 - relative * value);
-    if (times < 0.05) return `${opening} nearly every row is of ${lower}.`;
-    if (times > 100) return `${opening} nearly every row is of ${upper}.`;
-    const [more, less] = times > 1 ? [upper, lower] : [lower, upper];
-    return `${opening} ${more} is ${rough(Math.max(times, 1 / times))} times as common as ${less}.`;
   }
 }

@@ -19,11 +19,20 @@ function axisTicks([low, high], wanted) {
   return roundTicks(low, high, wanted).map((tick) => [(tick - low) / (high - low), formatTick(tick)]);
 }
 
+// A category has its levels as ticks, or as many of them as there is room for.
+function groundTicks({ extent, levels }, axis, wanted, room, em) {
+  const names = levels[axis];
+  if (!names.length) return axisTicks(extent[axis], wanted);
+  const every = Math.ceil(names.length / (1.5 * wanted));
+  const length = room ? (every * room) / names.length : 5 * em;
+  return names.map((name, k) => [(k + 0.5) / names.length, fitted(name, length, em)]).filter((_, k) => k % every === 0);
+}
+
 // A frame with two axes. `upTicks` is as `axisTicks` gives them.
 class FramedView {
   constructor(ground, width, height, em, upTicks, upTitle) {
     Object.assign(this, { ground, em, upTicks, upTitle });
-    const left = (1.75 + 0.52 * Math.max(...upTicks.map(([, text]) => text.length))) * em;
+    const left = (1.85 + 0.52 * Math.max(...upTicks.map(([, text]) => text.length))) * em;
     this.box = { x: left, y: 1, width: width - left - 1, height: height - 2.55 * em };
   }
 
@@ -49,9 +58,9 @@ class FramedView {
     const bottom = box.y + box.height;
     const longest = Math.max(...axisTicks(ground.extent[0], 6).map(([, text]) => text.length));
     const room = Math.max(3, 0.6 * longest + 1) * em;
-    const across = axisTicks(ground.extent[0], Math.max(longest > 3 ? 2.5 : 4, box.width / room));
+    const across = groundTicks(ground, 0, Math.max(longest > 3 ? 2.5 : 4, box.width / room), box.width, em);
     const text = (kind, x, y, words) => svgNode("text", { class: kind, x, y }, words);
-    const transform = `translate(${0.85 * em} ${box.height / 2}) rotate(-90)`;
+    const transform = `translate(${0.95 * em} ${box.height / 2}) rotate(-90)`;
     return [
       svgNode("rect", { class: "frame", ...box, rx: 3 }),
       ...across.map(([u, words]) => text("middle", this.toScreen(u, 0)[0], bottom + 1.1 * em, words)),
@@ -66,7 +75,7 @@ class FramedView {
 
 class ContourView extends FramedView {
   constructor(ground, width, height, em) {
-    super(ground, width, height, em, axisTicks(ground.extent[1], Math.max(4, height / (3.4 * em))), ground.labels[1]);
+    super(ground, width, height, em, groundTicks(ground, 1, Math.max(4, height / (3.4 * em)), 0, em), ground.labels[1]);
   }
 
   spot(row) {
@@ -80,7 +89,8 @@ class ContourView extends FramedView {
     // On a surface that is nearly flat, the line between P and Q means little and fades.
     const seen = heights.filter((_, k) => ground.support[k] > ground.supported);
     const firm = clamp(Math.min(Math.max(...seen), -Math.min(...seen)), 0.12, 0.85);
-    for (const level of [-1, 0, 1]) {
+    // Between the levels of a category there is nothing for a line to follow.
+    for (const level of ground.levels.flat().length ? [] : [-1, 0, 1]) {
       const path = ground.contour(heights, level, (u, v) => this.toScreen(u, v));
       stroke(context, path, grey(level ? 0.45 : firm), level ? 1 : 0.12 * this.em);
     }

@@ -21,6 +21,7 @@ from lstt_core.permutation.run import PermutationRun
 from lstt_core.plots.null import PILOT
 from lstt_core.plots.playback.scene import Scene
 from lstt_core.plots.playback.script import all_axes, chunk
+from lstt_core.stats.methods import BESIDES
 
 # Visitors take turns of this length on two threads, which leaves room for pages to be drawn.
 TURN_SECONDS = 0.12
@@ -49,6 +50,16 @@ class LiveRun:
     def __init__(self, run: PermutationRun) -> None:
         run.extend_to(0)
         self.run = run
+        self._besides: weakref.WeakValueDictionary[str, LiveRun] = weakref.WeakValueDictionary()
+
+    def beside(self, method: str) -> "LiveRun":
+        """Another test on the same rows. With the same seed, it gets the same shuffles."""
+        test = self.run.statistic
+        live = self._besides.get(method) or LiveRun(
+            PermutationRun(BESIDES[method](test.samples, test.seed))
+        )
+        self._besides[method] = live
+        return live
 
     def work(self, seconds: float, total: int) -> None:
         # On a busy machine the turn is stretched, or its batches would be wastefully small.
@@ -68,11 +79,20 @@ class Feed:
     def __init__(self, live: LiveRun, total: int, level: float) -> None:
         self.live, self.total, self.level = live, total, level
         self._axes: dict[str, Any] | None = None
+        self._beside: Feed | None = None
         self.address = _publish(self)
 
     def task(self, query: Mapping[str, str]) -> Task:
         start, stop = (max(0, int(query[name])) for name in ("start", "stop"))
+        if "beside" in query:
+            return partial(self._beside_chunk, BESIDES[query["beside"]].method, start, stop), _turns
         return partial(self.next_chunk, start, stop), _turns if self.needs_work(start) else None
+
+    def _beside_chunk(self, method: str, start: int, stop: int) -> dict[str, Any]:
+        feed = self._beside
+        if feed is None or feed.live.run.statistic.method != method:
+            feed = self._beside = Feed(self.live.beside(method), self.total, self.level)
+        return feed.next_chunk(start, stop)
 
     def needs_work(self, start: int) -> bool:
         needed = start + 1 if self._axes else PILOT

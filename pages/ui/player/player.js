@@ -14,24 +14,32 @@ async function ask(address, query, signal) {
 }
 
 // A page switch unmounts the player, so its place is kept in the tab's storage.
-function recall({ key, address }) {
+function recall({ key, address, view }) {
   const saved = JSON.parse(sessionStorage.getItem(`lstt-player-${key}`)) ?? {};
-  return saved.address === address ? saved : { speed: saved.speed, tab: saved.tab };
+  return { ...(saved.address === address ? saved : { speed: saved.speed, tab: saved.tab }), ...view };
 }
 
 function remember({ key, address }, player) {
   sessionStorage.setItem(`lstt-player-${key}`, JSON.stringify({ address, ...player.snapshot() }));
 }
 
-export default function ({ parentElement, data }) {
+export default function ({ parentElement, data, setStateValue }) {
   const root = parentElement.querySelector(".player");
-  const signature = JSON.stringify(data.config) + data.address;
+  const signature = JSON.stringify(data.config) + data.address + data.ticket;
   let entry = mounted.get(root);
   clearTimeout(entry?.leaving);
+  // Streamlit may clean up just before it calls again with new data; then the player lives on.
+  const leave = () => {
+    entry.leaving = setTimeout(entry.close);
+  };
+  // The preview stays until the server has answered the last drag.
+  if (entry?.player.gripped || entry?.ticket > data.ticket) return leave;
   if (entry?.signature !== signature) {
+    const carried = entry?.ticket && entry.player.carried();
     entry?.close();
-    const loadChunk = (start, stop, signal) => ask(data.address, { start, stop }, signal);
-    const player = new Player(root, data.config, loadChunk, recall(data));
+    const loadChunk = (start, stop, signal, beside) => ask(data.address, { start, stop, ...(beside && { beside }) }, signal);
+    const player = new Player(root, data.config, loadChunk, carried || recall(data));
+    if (data.view) player.onView = (view) => setStateValue("view", view);
     const close = () => {
       remember(data, player);
       player.destroy();
@@ -42,11 +50,9 @@ export default function ({ parentElement, data }) {
   const dress = JSON.stringify(data.look) + data.pictures;
   if (entry.dress !== dress) {
     entry.dress = dress;
-    entry.player.dress(data.setting, data.look, (query, signal) => ask(data.pictures, query, signal));
+    const send = (moves) => setStateValue("edit", { moves, ticket: (entry.ticket = Math.max(Date.now(), data.ticket + 1)) });
+    entry.player.dress(data.setting, data.look, (query, signal) => ask(data.pictures, query, signal), data.editable && send);
   }
   root.dataset.run = data.address;
-  // Streamlit may clean up just before it calls again with new data; then the player lives on.
-  return () => {
-    entry.leaving = setTimeout(entry.close);
-  };
+  return leave;
 }

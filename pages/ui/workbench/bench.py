@@ -1,14 +1,19 @@
 """What lies on the workbench: the samples, and the test that is running on them."""
 
+import contextlib
+from collections.abc import Hashable
 from dataclasses import dataclass
+from typing import Any
 
 import streamlit as st
 
 from lstt_core.base.wording import count
 from lstt_core.design.roles import DesignColumns
-from lstt_core.samples.samples import Samples, as_samples
+from lstt_core.samples.samples import Samples
 from lstt_core.tables.plan import ColumnPlan, plan_columns
+from lstt_core.workbench.moves import MAX_MOVES, Move, Moves
 from lstt_core.workbench.sources import FromExample, Generated, Uploaded
+from lstt_core.workbench.staging import StageRows
 from lstt_core.workbench.view import Settings
 from pages.ui.common.state import remember
 from pages.ui.common.text import plain, show_notes
@@ -20,6 +25,8 @@ from pages.ui.player.player import live_run
 
 # Larger runs hold too much memory to be kept for other visitors.
 SHARED_ROWS = 600
+# Moves belong to their data, and come back with them. Those of so many data are kept.
+KEPT_EDITS = 20
 
 
 @dataclass(frozen=True)
@@ -28,6 +35,7 @@ class Bench:
     settings: Settings
     plan: ColumnPlan | None
     live: LiveRun
+    rows: StageRows
 
     @property
     def samples(self) -> Samples:
@@ -35,17 +43,31 @@ class Bench:
 
     @property
     def notes(self) -> tuple[str, ...]:
-        return self.plan.notes if self.plan else ()
+        dragged = ["Points were dragged, so these are not the original data."] * bool(
+            self.rows.made
+        )
+        return (*dragged, *(self.plan.notes if self.plan else ()))
 
     @property
     def summary(self) -> str:
         """What is compared, as Markdown."""
         samples, source = self.samples, self.data.spec
+        moved = f"after {count(len(self.rows.made), 'move')} by hand" if self.rows.made else ""
         if isinstance(source, Generated):
-            return source.recipe.description
+            return f"Generated samples, {moved}" if moved else source.recipe.description
         p, q = map(plain, self.data.tables.names)
         sides = f"{p} ({samples.m:,} rows) against {q} ({samples.n:,} rows)"
-        return f"{sides}, on {count(len(self.plan.used), 'column')}" if self.plan else sides
+        columns = f"on {count(len(self.plan.used), 'column')}" if self.plan else ""
+        return ", ".join(filter(None, [sides, columns, moved]))
+
+    def take_moves(self, sent: Any) -> None:
+        """As the stage sends them."""
+        with contextlib.suppress(KeyError, TypeError, ValueError):
+            moves = tuple(
+                Move(int(one["side"]), one["row"] and int(one["row"]), (*map(float, one["by"]),))
+                for one in sent[:MAX_MOVES]
+            )
+            set_moves(_owner(self.data, self.plan), moves)
 
 
 def choose_columns(data: Data) -> ColumnPlan | None:
@@ -66,17 +88,27 @@ def choose_columns(data: Data) -> ColumnPlan | None:
 
 def set_up(data: Data, plan: ColumnPlan | None, settings: Settings) -> Bench:
     """Start the test, unless it is running already. Raises InputError if it cannot be."""
-    source = plan.fingerprint if plan and isinstance(data.spec, Uploaded) else data.spec
+    owner = _owner(data, plan)
+    moves = st.session_state.get("moves", {}).get(owner, ())
+    same_rows = (owner, repr(data.design), moves)
+    rows = remember("stage-rows", same_rows, lambda: StageRows(data.spec, data.tables, plan, moves))
+    if rows.made != moves:
+        st.warning("The dragged points of this link do not fit its data, so they were left out.")
     # The level and the number of shuffles are not in it: changing them keeps the values so far.
-    identity = (source, repr(data.design), settings.method, settings.model, settings.seed)
-    rows = len(data.tables.a) + len(data.tables.b)
-    public = isinstance(data.spec, Generated | FromExample) and rows <= SHARED_ROWS
+    identity = (*same_rows, settings.method, settings.model, settings.seed)
+    size = len(data.tables.a) + len(data.tables.b)
+    public = isinstance(data.spec, Generated | FromExample) and size <= SHARED_ROWS
+    live = live_run("workbench", identity, lambda: settings.start(rows.samples), shared=public)
+    return Bench(data, settings, plan, live, rows)
 
-    def samples() -> Samples:
-        return plan.samples() if plan else as_samples(data.tables.a, data.tables.b)
 
-    live = live_run("workbench", identity, lambda: settings.start(samples()), shared=public)
-    return Bench(data, settings, plan, live)
+def set_moves(owner: Hashable, moves: Moves) -> None:
+    held = [item for item in st.session_state.get("moves", {}).items() if item[0] != owner]
+    st.session_state["moves"] = dict([*held, (owner, moves)][-KEPT_EDITS:])
+
+
+def _owner(data: Data, plan: ColumnPlan | None) -> Hashable:
+    return plan.fingerprint if plan and isinstance(data.spec, Uploaded) else data.spec
 
 
 def show_basis(bench: Bench) -> None:

@@ -2,37 +2,41 @@
 
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 import streamlit as st
 
 from lstt_core.plots.null import AXIS_CHOICES
-from lstt_core.plots.plane import column_plane, measured_columns, principal_plane
+from lstt_core.plots.plane import axis_column, axis_label
 from lstt_core.plots.playback.scene import Scene
-from lstt_core.workbench.sources import PAD_SIZE, Drawn, Generated
-from lstt_core.workbench.view import DEFAULT_MODEL, Display
+from lstt_core.stats.methods import BESIDES
+from lstt_core.workbench.view import TABS, Display
 from pages.ui.common.state import changed, kept, remember
 from pages.ui.common.widgets import segments
 from pages.ui.workbench.bench import Bench
 
 TALK_KEYS = (
-    "**Space** play or pause · **→** step · **F** finish · **R** reset · **V** reveal the verdict"
+    "**Space** play or pause · **←** **→** step · **F** finish · **R** reset · "
+    "**V** reveal the verdict"
 )
 
 
 def choose_display(bench: Bench) -> Display:
-    columns, flat = bench.samples.columns, len(measured_columns(bench.samples)) == 1
+    columns, flat = bench.samples.columns, len(bench.rows.default_axes) == 1
     state = st.session_state
     linked = state.pop("linked-axes", None)
     if not flat and (changed("shown-columns", columns) or linked):
-        fits = linked and max(linked) < len(columns) and linked[0] != linked[1]
-        state["across"], state["up"] = linked if fits else _telling_columns(bench)
+        state["across"], state["up"] = bench.rows.shown_axes(linked or ())
+    if bench.rows.are_pixels != state.get("shown-pixels", False) and not linked:
+        state["principal"] = bench.rows.are_pixels
+    state["shown-pixels"] = bench.rows.are_pixels
     with st.popover("View", type="tertiary"):
-        axes = () if flat or len(columns) == 2 else _choose_axes(columns)
+        axes = () if flat or len(columns) == 2 else _choose_axes(bench)
         three_d = not flat and st.toggle("3-D", **kept("three-d", False))
         scales = {choice: choice.capitalize() for choice in AXIS_CHOICES}
-        about = "Auto takes a log axis for a skewed null. A log axis needs values above 0."
+        about = "Auto takes a log axis if the histogram has a long tail. It needs values above 0."
         histogram = segments("Histogram axis", scales, "histogram", "auto", help=about)
-    return Display(axes, three_d, talking(), histogram)
+    return Display(axes, three_d, talking(), histogram, **state.get("stage-view", {}))
 
 
 def restore_display(display: Display) -> None:
@@ -40,7 +44,14 @@ def restore_display(display: Display) -> None:
     st.session_state["histogram"] = display.histogram
     st.session_state["principal"] = display.axes is None
     st.session_state["linked-axes"] = display.axes
+    take_view(vars(display))
     set_talking(display.talk)
+
+
+def take_view(sent: dict[str, Any]) -> None:
+    """The stage's open tab, and its second test."""
+    if sent.get("tab") in TABS and sent.get("beside") in BESIDES:
+        st.session_state["stage-view"] = {name: sent[name] for name in ("tab", "beside")}
 
 
 def talking() -> bool:
@@ -59,41 +70,20 @@ def talk_bar() -> None:
         st.button("Leave", type="tertiary", shortcut="Esc", on_click=set_talking, args=(False,))
 
 
-def _choose_axes(columns: tuple[str, ...]) -> tuple[int, int] | None:
-    if st.toggle("Leading principal components", **kept("principal", False)):
+def _choose_axes(bench: Bench) -> tuple[int, int] | None:
+    about = "The two directions in which the rows vary most."
+    if st.toggle("Leading principal components", help=about, **kept("principal", False)):
         return None
-    numbers = range(len(columns))
-    across = st.selectbox("Across", numbers, format_func=columns.__getitem__, **kept("across"))
-    others = [j for j in numbers if j != across]
+    samples = bench.samples
+    offered = [j for j in range(samples.d) if axis_column(samples, j) == j]
+    label = partial(axis_label, samples)
+    across = st.selectbox("Across", offered, format_func=label, **kept("across"))
+    others = [j for j in offered if j != across]
     if st.session_state["up"] == across:
         st.session_state["up"] = others[0]
-    return across, st.selectbox("Up", others, format_func=columns.__getitem__, **kept("up"))
-
-
-def _telling_columns(bench: Bench) -> tuple[int, int]:
-    """Measurements make a better picture than categories; an example names its best first."""
-    columns = bench.samples.columns
-    used = bench.plan.used if bench.plan else ()
-    measured = [columns[j] for j in measured_columns(bench.samples)]
-    liked = [*(bench.data.columns or ()), *(c.name for c in used if c.kind == "number"), *measured]
-    first, second, *_ = (columns.index(name) for name in dict.fromkeys(liked) if name in columns)
-    return first, second
+    return across, st.selectbox("Up", others, format_func=label, **kept("up"))
 
 
 def scene_of(bench: Bench, display: Display) -> Scene:
-    return remember("scene", (bench.live, display.axes), lambda: _scene(bench, display.axes))
-
-
-def _scene(bench: Bench, axes: tuple[int, ...] | None) -> Scene:
-    source, samples = bench.data.spec, bench.samples
-    plane = principal_plane(samples) if axes is None else column_plane(samples, *axes)
-    extent = ((0, PAD_SIZE), (0, PAD_SIZE)) if isinstance(source, Drawn) else None
-    p, q = bench.data.tables.names
-    names = (p, q) if (p, q) == ("P", "Q") else (f"P: {p}", f"Q: {q}")
-    truth = None
-    if isinstance(source, Generated):
-        # The other tests show the true ratio as the classic test's defaults would.
-        model = bench.settings.model or DEFAULT_MODEL
-        reverse = model.direction == "q/p"
-        truth = partial(source.true_ratio, relative=model.relative, reverse=reverse)
-    return Scene(bench.live.run, plane, extent, names, truth)
+    make = partial(bench.rows.scene, bench.live.run, display.axes)
+    return remember("scene", (bench.live, display.axes), make)

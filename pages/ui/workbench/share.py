@@ -13,7 +13,7 @@ from pages.ui.common.widgets import copyable, show_code
 from pages.ui.data.address import follow, link_notes, open_address
 from pages.ui.data.chooser import restore_data
 from pages.ui.data.design_question import set_answer
-from pages.ui.workbench.bench import Bench
+from pages.ui.workbench.bench import Bench, set_moves
 from pages.ui.workbench.display import restore_display, set_talking
 from pages.ui.workbench.export import export
 from pages.ui.workbench.tuning import restore_settings
@@ -25,6 +25,7 @@ def open_link() -> list[str]:
         if view.source != OPENING_SOURCE:
             restore_data(view.source)
         set_answer(view.source, view.answer)
+        set_moves(view.source, view.moves)
         restore_settings(view.settings, view.source)
         restore_display(view.display)
     return link_notes()

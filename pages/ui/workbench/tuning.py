@@ -90,7 +90,7 @@ def choose_settings(source: Source) -> Settings:
         st.toggle("Type the grid values", **kept(TYPED_KEY, False))
         absolute = st.toggle(
             "Absolute σ",
-            help="In the units that the kernel sees, not in multiples of the median distance.",
+            help="Give σ as a plain distance. Otherwise it is a multiple of the median distance.",
             **kept("model-absolute", False),
         )
         model = _model_controls()
@@ -100,7 +100,7 @@ def choose_settings(source: Source) -> Settings:
         lam = LAM.draw("Penalty λ")
         if (own := own_grids(source)) and not _in_use(own):
             st.button("Use this scenario's own grid", type="tertiary", on_click=_use, args=(own,))
-        st.caption("Narrowing the grid after seeing the result makes p too small.")
+        st.caption("Choose these before you see the result, or p will be too small.")
     model["sigma" if absolute else "sigma_scale"] = parse_grid(SIGMA.symbol, sigma)
     return Settings(method, ClassicSettings(lam=parse_grid(LAM.symbol, lam), **model), **run)
 
@@ -146,32 +146,44 @@ def _model_controls() -> dict[str, Any]:
         return kept(f"model-{name}", getattr(DEFAULT_MODEL, name))
 
     model: dict[str, Any] = {}
-    model["standardize"] = st.toggle("Standardise the columns", **setting("standardize"))
+    model["standardize"] = st.toggle(
+        "Standardise the columns",
+        help="Divide each column by its standard deviation.",
+        **setting("standardize"),
+    )
     row = st.container(horizontal=True, wrap=False)
-    model["n_folds"] = row.number_input("Folds", 2, MAX_FOLDS, **setting("n_folds"))
+    model["n_folds"] = row.number_input(
+        "Folds",
+        2,
+        MAX_FOLDS,
+        help="Cross-validation cuts the rows into this many parts.",
+        **setting("n_folds"),
+    )
     with row:
-        centers = segments("Centres", ("100", "All"), "model-n_centers", "100")
+        centers = segments(
+            "Centres", ("100", "All"), "model-n_centers", "100", help="How many rows get a bump."
+        )
     model["n_centers"] = None if centers == "All" else int(centers)
     model["direction"] = segments(
         "Direction",
         DIRECTIONS,
         "model-direction",
         DEFAULT_MODEL.direction,
-        help="Both takes the larger of the two statistics, in every shuffle too.",
+        help="With both, the test estimates p/q and q/p, and takes the larger PE.",
     )
     model["estimator"] = segments(
         "Estimate of PE",
         ESTIMATOR_TITLES,
         "model-estimator",
         DEFAULT_MODEL.estimator,
-        help="Held-out scores the fit on rows that it has not seen.",
+        help="Plug-in measures the fit on its own rows. Held-out measures it on other rows.",
     )
     relative = st.slider(
         "Relative ratio β",
         0.0,
         MAX_RELATIVE,
         step=0.05,
-        help="Divides by βp + (1 − β)q in place of q, which keeps the ratio below 1/β.",
+        help="The ratio becomes p / (βp + (1 − β)q). It can then never be larger than 1/β.",
         **setting("relative"),
     )
     return model | {"relative": tidy(relative)}
