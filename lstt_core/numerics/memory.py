@@ -34,6 +34,9 @@ USUAL = 3
 ECHOES = np.array([0.0, 0.3, 0.5, 0.65, 0.77, 0.86, 0.93])
 # The prior weights of no fading part, and of no echo.
 NO_FADING, NO_ECHO = 0.25, 0.6
+# The last model is a random walk. Overlooking one does the more harm, the longer the series is
+# beside the stretches that lose their means. Its weight grows with that, between these bounds.
+WALK_WEIGHTS = 0.01, 3.0
 BANDS_PER_OCTAVE = 3
 # A band's expected power is the mean over at most this many of its frequencies.
 PROBES = 6
@@ -143,9 +146,13 @@ def _family(frequencies: FloatArray, longest: float, cycle: int) -> tuple[FloatA
         noise + (1 - noise) * unit(pole(np.exp(-poles / times), 1) ** poles)
         for poles, noise, _ in SHAPES
     ]
-    spectra = np.vstack([np.ones(len(frequencies)), *fading])
+    walk = 1 / (2 - 2 * np.cos(2 * np.pi * frequencies.clip(frequencies[1])))
+    # On a circle a walk must return to its start. Its slowest wave makes up for that.
+    walk[1] *= 2
+    spectra = np.vstack([np.ones(len(frequencies)), *fading, unit(walk[None])])
     weights = np.outer(SHAPES[:, 2], 1 / (1 + times / USUAL)).ravel()
-    prior = np.append(NO_FADING, (1 - NO_FADING) * weights / weights.sum())
+    walk_weight = np.clip(WALK_WEIGHTS[0] * (len(frequencies) / longest - 1) ** 2.5, *WALK_WEIGHTS)
+    prior = np.r_[NO_FADING, (1 - NO_FADING) * weights / weights.sum(), walk_weight]
     if not cycle:
         return spectra, prior
     echoes = np.append(NO_ECHO, np.full(len(ECHOES) - 1, (1 - NO_ECHO) / (len(ECHOES) - 1)))
