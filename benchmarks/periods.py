@@ -139,7 +139,9 @@ def power(trials: int, draws: int) -> None:
 
 def rising(rng: Generator, rows: int) -> FloatArray:
     """The first column rises in a straight line by 6 SD of its noise."""
-    return np.asarray(remembering(rng, rows) + np.outer(np.linspace(0, 6, rows), np.eye(COLUMNS)[0]))
+    return np.asarray(
+        remembering(rng, rows) + np.outer(np.linspace(0, 6, rows), np.eye(COLUMNS)[0])
+    )
 
 
 # The series, and the rows of each half.

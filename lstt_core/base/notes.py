@@ -11,9 +11,18 @@ from lstt_core.base.wording import names
 # tables apart, and "caution" any other doubt about the verdict. "order" says that neighbouring
 # rows are alike, which sorting explains as well. "weights" is a doubt about the importance
 # weights alone. An "omission" lists the columns left out, "unread" the cells that keep a column
-# from being read as numbers, and a plain string is a "remark".
+# from being read as numbers, "resolution" says how few shuffles there are, and a plain string is
+# a "remark".
 Kind = Literal[
-    "remark", "omission", "unread", "weights", "order", "dependence", "separation", "caution"
+    "remark",
+    "omission",
+    "unread",
+    "resolution",
+    "weights",
+    "order",
+    "dependence",
+    "separation",
+    "caution",
 ]
 DOUBTS: tuple[Kind, ...] = ("dependence", "separation", "caution")
 _PARTICULARS = re.compile(r"'[^']*'|-?\d[\d.,e+-]*")

@@ -59,10 +59,7 @@ def welch(values: FloatArray, m: int, cases: IntArray | None = None) -> Contrast
 
 def centred(values: FloatArray, stratum: IntArray) -> FloatArray:
     """(rows, …) less the mean of each row's stratum. A missing value stays so."""
-    if not values.size:
-        return values
-    means = [group_means(column, stratum) for column in values.reshape(len(values), -1).T]
-    return values - np.column_stack(means)[stratum].reshape(values.shape)
+    return values - group_means(values, stratum)[stratum] if values.size else values
 
 
 def axes_of(basis: FloatArray, stratum: IntArray) -> FloatArray:

@@ -63,9 +63,18 @@ class Subgroups:
         return np.argsort(-np.bincount(self.codes), kind="stable")
 
 
+@dataclass(frozen=True, eq=False)
+class Clock:
+    """Of a series that remembers too long for its blocks, though not for a model of its memory."""
+
+    step: IntArray  # (rows,)
+    cycle: int  # in steps, or 0
+
+
 class Design:
     account = Account()
     cases: IntArray | None = None  # that each row stands for, unless that is one
+    clock: Clock | None = None
     is_free: ClassVar[bool] = True
     noun: ClassVar[str] = "row"  # for what moves as one
     assumes: ClassVar[str] = (

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
-from typing import Self
+from typing import NamedTuple, Self
 
 import numpy as np
 from scipy import fft, special
@@ -12,9 +12,10 @@ from lstt_core.base.arrays import FloatArray, IntArray
 from lstt_core.base.notes import Note
 from lstt_core.base.wording import count, quoted
 from lstt_core.design.collection import Collection
+from lstt_core.design.free import Clock
 from lstt_core.design.kinds import Moving
 from lstt_core.numerics.memory import Means, Memory
-from lstt_core.numerics.scaling import midranks, standardized
+from lstt_core.numerics.scaling import group_means, midranks, standardized
 
 # Blocks are this many times the length that would best estimate a mean's variance. That length
 # leaves a bias, which a test would pay for in false alarms.
@@ -23,6 +24,9 @@ STRETCH = 1.7
 FEWEST_BLOCKS = 5
 # A series is too slow if its longest blocks would miss more than this share of a variance.
 MOST_MISSED = 0.2
+# Beyond this share, a comparison goes by the model of the memory, and not by blocks. But not if the
+# series takes this share of such a block to forget, for then it may as well be a trend.
+LONG_MISSED, ENDLESS = 0.1, 0.5
 # Only a memory with these odds against none, over all the columns, makes a series too slow.
 CLEAR_ODDS = 30
 # The memory is fitted on at most this many steps a table, each the mean of neighbouring stamps.
@@ -43,6 +47,16 @@ class Blocks:
     length: int  # in time stamps
     too_short: bool  # whether the series' memory asked for longer ones
     trending: int | None  # a column with a clear trend inside a table
+    clock: Clock | None
+
+
+class Reach(NamedTuple):
+    """The longest of any column, in steps."""
+
+    likely: float = 0.0
+    clear: float = 0.0  # beyond doubt
+    fading: float = 0.0  # the same without an echo
+    cycle: float = 0.0
 
 
 class Series(Moving):
@@ -73,6 +87,7 @@ class Series(Moving):
         moved = "swapped the two parts of" if design.is_swap.all() else "moved"
         what = f"{count(len(np.unique(blocks.block)), 'block')} of about"
         fewer, more = sorted(len(np.unique(own)) for own in np.split(blocks.block, [given.m]))
+        design.clock = blocks.clock
         design.account = given.account(
             f"The shuffles {moved} {what} {count(blocks.length, step)} in time{given.by('time')}, "
             "so p is approximate.",
@@ -105,7 +120,7 @@ def cut_blocks(stamps: FloatArray, values: FloatArray, m: int) -> Blocks:
             _features(np.searchsorted(one, step[side]) // merged, values[side])
             for one, side in zip(own, sides, strict=True)
         ]
-    reach, clear_reach, cycle = (merged * steps for steps in memory_of(series))
+    reach, clear_reach, fading, cycle = (merged * steps for steps in memory_of(series))
     # Politis and White's rule (2004).
     wanted = STRETCH * (1.5 * sum(map(len, own)) * reach**2) ** (1 / 3)
     wanted = max(wanted, FEWEST_MERGED * merged if merged > 1 else 1)
@@ -123,28 +138,30 @@ def cut_blocks(stamps: FloatArray, values: FloatArray, m: int) -> Blocks:
     trends = np.min([_trend(block[side], values[side]) for side in sides], axis=0)
     trending = not side_by_side and trends.min() < TREND_LEVEL / (2 * len(trends))
     too_short = clear_reach > MOST_MISSED * most
-    return Blocks(block, length, too_short, int(trends.argmin()) if trending else None)
+    clock = None
+    if reach > LONG_MISSED * most or cycle > most:
+        is_endless = trending or fading > ENDLESS * most
+        clock = None if is_endless else Clock(step // merged, int(cycle) // merged)
+    return Blocks(block, length, too_short, int(trends.argmin()) if trending else None, clock)
 
 
-def memory_of(series: list[FloatArray]) -> tuple[float, float, int]:
-    """The longest reach of any column, the longest that is beyond doubt, and a cycle or 0.
-
-    Each series' own mean is taken out, or a real shift would pass for memory. So is its rhythm.
-    """
+def memory_of(series: list[FloatArray]) -> Reach:
+    """Each series' own mean is taken out, or a shift would pass for memory. So is its rhythm."""
     joined = np.vstack(series)
     unusual = sum((np.abs(one - np.median(one, axis=0)) > 1e-9).sum(axis=0) for one in series)
     joined = joined[:, np.asarray(unusual) >= FEWEST_UNUSUAL]
     if not joined.size:
-        return 0.0, 0.0, 0
+        return Reach()
     table = np.repeat(np.arange(len(series)), list(map(len, series)))
     cycle = _cycle(Means([table]).residuals(joined))
     means = Means([table * cycle + np.arange(len(table)) % cycle if cycle else table])
     memory = Memory(means, len(table) / 2, cycle)
     odds, _ = memory.fit(means.residuals(joined))
-    reach = memory.reaches()[odds.argmax(axis=1)]
+    best, reaches = odds.argmax(axis=1), memory.reaches()
     against_none = special.logsumexp(odds[:, 1:], axis=1) - np.log(len(odds))
-    likely, clear = (reach[against_none > bound] for bound in (-1, np.log(CLEAR_ODDS)))
-    return float(likely.max(initial=0)), float(clear.max(initial=0)), cycle
+    likely, clear = (best[against_none > bound] for bound in (-1, np.log(CLEAR_ODDS)))
+    models = likely, clear, memory.unechoed[clear]
+    return Reach._make([*(float(reaches[own].max(initial=0)) for own in models), cycle])
 
 
 def _features(codes: IntArray, values: FloatArray) -> FloatArray:
@@ -181,9 +198,7 @@ def _without_slivers(edges: list[int], length: float) -> list[int]:
 
 def _means(codes: IntArray, values: FloatArray) -> FloatArray:
     """The mean of the rows with each code, in the codes' order."""
-    order = np.argsort(codes, kind="stable")
-    _, starts, rows = np.unique(codes[order], return_index=True, return_counts=True)
-    return np.add.reduceat(values[order], starts) / rows[:, None]
+    return group_means(values, np.unique(codes, return_inverse=True)[1])
 
 
 def _trend(block: IntArray, values: FloatArray) -> FloatArray:

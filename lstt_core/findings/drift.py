@@ -12,7 +12,6 @@ from lstt_core.findings.adjustment import StepDown
 from lstt_core.findings.changes import Change, column_changes
 from lstt_core.findings.search import Finding
 from lstt_core.numerics.seeds import split_keys
-from lstt_core.permutation.pvalue import pvalue
 from lstt_core.permutation.result import RunResult
 from lstt_core.samples.samples import Samples
 
@@ -36,7 +35,6 @@ def against_a_walk(
     adjusted = StepDown(columns[:, 0])
     adjusted.add(columns[:, 1:].T)
     pvalues = dict(zip((one.name for one in samples.table), adjusted.pvalues(), strict=True))
-    observed, null = float(sums[0].max()), sums[1:].max(axis=1)
 
     def told(finding: Finding) -> Finding:
         p, (variable,) = float(pvalues[finding.names[0]]), finding.variables
@@ -45,6 +43,5 @@ def against_a_walk(
             changes = (Change("location", "mean", [side.mean() for side in variable.known()]),)
         return replace(finding, pvalue=p, differs=p <= level, changes=changes * (p <= level))
 
-    walked = {"statistic": observed, "null_distribution": null, "pvalue": pvalue(null, observed)}
     ranked = sorted(map(told, findings), key=lambda finding: finding.pvalue)
-    return replace(test, **walked, least_pvalue=0.0, against_walk=True), tuple(ranked)
+    return replace(test.against(sums.max(axis=1)), against_walk=True), tuple(ranked)

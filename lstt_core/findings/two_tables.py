@@ -16,6 +16,7 @@ from lstt_core.findings.copies import Copies, find_copies
 from lstt_core.findings.differences import Difference, column_difference
 from lstt_core.findings.drift import against_a_walk
 from lstt_core.findings.equivalence import Equivalence, equivalence
+from lstt_core.findings.periods.two_periods import TwoPeriods
 from lstt_core.findings.regions import Region
 from lstt_core.findings.search import Finding, Search
 from lstt_core.findings.size.balance import Balance, measure_balance
@@ -161,7 +162,10 @@ class Job(Stages):
         self._search = Search(run)
         self._ratio = CrossFit(self.samples, run.rows(0)) if has_size(self.samples.design) else None
         shuffled: list[Work] = [self._search] if self._search.run else [run, self._search]
-        pieces = [(work, self.n_resamples) for work in shuffled]
+        is_default = self.method == COMPARE_METHOD and not self._options
+        is_series = self.samples.design.clock and self.plan.arranged.collection.in_turn is not None
+        self._model = TwoPeriods.of(self.samples, self._seed) if is_default and is_series else None
+        pieces = [(work, self.n_resamples) for work in (*shuffled, self._model) if work]
         pieces += [(self._ratio, FOLDS)] if self._ratio else []
         return pieces + (self._rival.pieces if self._rival else [])
 
@@ -226,9 +230,11 @@ class Job(Stages):
     def _outcome(self, level: float, margin: Margin | None) -> Outcome:
         plan, design = self.plan, self.samples.design
         test, search, ratio = self._run.result(self.n_resamples), self._search, self._ratio
-        findings = self._findings(test, level)
-        regions = search.regions.found(level, test.differs(level))
-        if test.design.too_slow:
+        findings, model = self._findings(test, level), self._model
+        regions = search.regions.found(level, test.differs(level) and not model)
+        if model:
+            test, findings = model.test(test), model.findings(search.findings(1.0), level)
+        elif test.design.too_slow:
             columns = [finding for finding in findings if not finding.pair]
             findings = tuple(replace(one, differs=False, changes=()) for one in columns)
             if (order := plan.arranged.collection.in_turn) is not None:
@@ -238,6 +244,13 @@ class Job(Stages):
         notes = tuple(note for note in notes if kind_of(note) != "order")
         effect, table = ratio.effect() if ratio else None, {c.name: c for c in self.samples.table}
         is_thin = test.differs(level) and not any(finding.differs for finding in findings)
+        differences = {
+            one.names[0]: column_difference(table[one.names[0]], design, one.variables[0])
+            for one in findings
+            if not one.pair
+        }
+        if model:
+            differences = {name: model.with_interval(one) for name, one in differences.items()}
         return Outcome(
             test=test,
             level=level,
@@ -251,11 +264,7 @@ class Job(Stages):
             log_ratio=ratio.log_ratio if ratio else None,
             balance=self._balance,
             remarks=tuple(dict.fromkeys(notes)),
-            differences={
-                one.names[0]: column_difference(table[one.names[0]], design, one.variables[0])
-                for one in findings
-                if not one.pair
-            },
+            differences=differences,
             lead=search.findings(findings[0].pvalue)[0] if is_thin else None,
             equivalence=None
             if margin is None

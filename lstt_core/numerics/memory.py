@@ -34,9 +34,11 @@ USUAL = 3
 ECHOES = np.array([0.0, 0.3, 0.5, 0.65, 0.77, 0.86, 0.93])
 # The prior weights of no fading part, and of no echo.
 NO_FADING, NO_ECHO = 0.25, 0.6
-# The last model is a random walk. Overlooking one does the more harm, the longer the series is
-# beside the stretches that lose their means. Its weight grows with that, between these bounds.
-WALK_WEIGHTS = 0.01, 3.0
+# The last models are random walks, with this much white noise beside the variance of a step.
+WALK_NOISES = np.array([[0.0], [0.2], [0.5]])
+# Overlooking a walk does the more harm, the longer the series is beside the stretches that lose
+# their means. The weight of each grows with that, between these bounds.
+WALK_WEIGHTS = 0.004, 1.5
 BANDS_PER_OCTAVE = 3
 # A band's expected power is the mean over at most this many of its frequencies.
 PROBES = 6
@@ -85,6 +87,9 @@ class Memory:
         # On a circle of twice the length, the series' two ends are no neighbours.
         self.circle = 2 * fft.next_fast_len(steps, real=True)
         self.spectra, self.prior = _family(fft.rfftfreq(self.circle), longest, cycle)
+        # For each model, the same one without its echo.
+        self.unechoed = np.arange(len(self.prior)) % (len(self.prior) // len(ECHOES) ** (cycle > 0))
+        self.is_walk = self.unechoed > self.unechoed.max() - len(WALK_NOISES)
         band = _bands(steps, cycle)
         self._bands = sparse.csr_matrix((np.ones(len(band)), (band, np.arange(len(band)))))
         self._sizes = np.bincount(band).astype(float)
@@ -147,12 +152,14 @@ def _family(frequencies: FloatArray, longest: float, cycle: int) -> tuple[FloatA
         for poles, noise, _ in SHAPES
     ]
     walk = 1 / (2 - 2 * np.cos(2 * np.pi * frequencies.clip(frequencies[1])))
-    # On a circle a walk must return to its start. Its slowest wave makes up for that.
-    walk[1] *= 2
-    spectra = np.vstack([np.ones(len(frequencies)), *fading, unit(walk[None])])
+    # On a circle a walk must return to its start. Its level and slowest wave make up for that.
+    walk[:2] *= 8, 2
+    spectra = np.vstack([np.ones(len(frequencies)), *fading, unit(walk + WALK_NOISES)])
     weights = np.outer(SHAPES[:, 2], 1 / (1 + times / USUAL)).ravel()
     walk_weight = np.clip(WALK_WEIGHTS[0] * (len(frequencies) / longest - 1) ** 2.5, *WALK_WEIGHTS)
-    prior = np.r_[NO_FADING, (1 - NO_FADING) * weights / weights.sum(), walk_weight]
+    prior = np.r_[
+        NO_FADING, (1 - NO_FADING) * weights / weights.sum(), [walk_weight] * len(WALK_NOISES)
+    ]
     if not cycle:
         return spectra, prior
     echoes = np.append(NO_ECHO, np.full(len(ECHOES) - 1, (1 - NO_ECHO) / (len(ECHOES) - 1)))

@@ -74,7 +74,9 @@ def _tallied(values: FloatArray) -> tuple[IntArray, IntArray]:
 def group_means(
     values: FloatArray, group: IntArray, groups: int = 0, weights: FloatArray | float = 1.0
 ) -> FloatArray:
-    """Of the known values in each group; NaN where there are none."""
+    """Of the known values in each group; NaN where there are none. `values` is (rows, …)."""
+    if values.ndim > 1:
+        return np.apply_along_axis(group_means, 0, values, group, groups, weights)
     known = ~np.isnan(values) * weights
     sums = np.bincount(group, np.nan_to_num(values) * known, groups)
     with np.errstate(invalid="ignore"):

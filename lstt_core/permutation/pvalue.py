@@ -8,6 +8,7 @@ from scipy import special
 
 from lstt_core.base.arrays import BoolArray, FloatArray
 from lstt_core.base.checks import check_level
+from lstt_core.base.notes import Note
 
 # Values this close count as ties: splits that are equal in exact arithmetic differ by rounding.
 ABSOLUTE_TOLERANCE = 1e-10
@@ -63,11 +64,14 @@ def too_few_shuffles(level: float, n_resamples: int) -> str:
 
 def resolution_notes(n_resamples: int, least: float = 0.0, level: float = 0.05) -> list[str]:
     """What the number of shuffles, and of distinct ones, means for this p."""
-    notes = []
+    notes: list[str] = []
     if least > 1 / (n_resamples + 1):
         notes.append(
-            f"These data allow few distinct shuffles, so endless shuffling gives no p below "
-            f"{least:.2g}."
+            Note(
+                f"These data allow few distinct shuffles, so endless shuffling gives no p below "
+                f"{least:.2g}.",
+                "resolution",
+            )
         )
     if rejection_rank(level, n_resamples) == 0:
         notes.append(too_few_shuffles(level, n_resamples))

@@ -1,10 +1,11 @@
 """What every test returns."""
 
 import copy
-from dataclasses import dataclass, field
-from typing import Any
+from dataclasses import dataclass, field, replace
+from typing import Any, Self
 
 from lstt_core.base.arrays import FloatArray
+from lstt_core.base.notes import of_kind
 from lstt_core.design.free import Account
 from lstt_core.permutation import pvalue as pvalues
 from lstt_core.version import __version__
@@ -60,6 +61,19 @@ class RunResult:
     def differs(self, level: float = 0.05) -> bool:
         """Whether there is a verdict, and p ≤ level."""
         return self.decides(level) and self.pvalue <= level
+
+    def against(self, values: FloatArray) -> Self:
+        """With the observed and the null values of a test that needs no blocks of time."""
+        observed, null = float(values[0]), values[1:]
+        void = of_kind(self.design.notes, "caution") + of_kind(self.notes, "resolution")
+        return replace(
+            self,
+            statistic=observed,
+            null_distribution=null,
+            pvalue=pvalues.pvalue(null, observed),
+            least_pvalue=0.0,
+            notes=tuple(note for note in self.notes if note not in void),
+        )
 
     def to_dict(self) -> dict[str, Any]:
         """Plain values for strict JSON, with every resolved setting."""

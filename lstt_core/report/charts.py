@@ -196,7 +196,7 @@ def _unit_means(sides: Any, variable: Variable, names: Names, title: str) -> Cha
 
 def _gaps(gaps: Gaps, variable: Variable, names: Names) -> Chart:
     """The crude gap above the adjusted one, and below them the strata that make the difference."""
-    labels = axes.named(["groups ignored", "inside groups", *gaps.subgroups])
+    labels = axes.named(["crude", "adjusted", *gaps.subgroups])
     is_one = np.arange(len(labels)) > 1
     places = np.arange(len(labels)) + 0.5 * is_one
     ends = np.column_stack([gaps.means, np.full(len(places), np.nan)]).ravel()

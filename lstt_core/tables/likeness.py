@@ -8,8 +8,9 @@ from collections.abc import Sequence
 import numpy as np
 from scipy import special
 
-from lstt_core.base.arrays import BoolArray, FloatArray, IntArray
+from lstt_core.base.arrays import FloatArray, IntArray
 from lstt_core.numerics.scaling import group_means, midranks, standardized
+from lstt_core.numerics.sorting import NOTHING, ROWS_FOR_A_FIT, unexplained, unsorted
 from lstt_core.samples.variables import Variable
 
 MAX_SCORES = 60
@@ -17,15 +18,8 @@ MAX_SCORES = 60
 MOST_LEVELS = 3
 # Likeness matters if it raises the variance of a mean by this factor.
 LEAST_INFLATION = 1.15
-# A sort key moves against its direction in at most this share of the steps that it takes.
-UNSORTED = 0.1
-# A column lies in runs if its value changes this much more seldom than in a random order.
-RUNS = 0.25
 # Codes that another column follows with this correlation are a measurement.
 MEASURED = 0.5
-ROWS_FOR_A_FIT = 5
-# What is left of a column that something else explains entirely.
-NOTHING = 1e-6
 
 
 class Likeness:
@@ -57,14 +51,14 @@ class Likeness:
                 return 1.0
             degree, place = 1 + (len(sizes) >= 16) + (len(sizes) >= 40), group / len(sizes)
             scores = np.vstack(
-                [_rest(scores[s], np.vander(place[s], degree + 1)) for s in self.sides]
+                [unexplained(scores[s], np.vander(place[s], degree + 1)) for s in self.sides]
             )
             fitted = 2 * (degree + 1)
         freedom = len(sizes) - fitted, len(group) - len(sizes)
         scores = scores[:, (scores**2).mean(axis=0) > NOTHING]
         if min(freedom) < 1 or not scores.size:
             return 1.0
-        means = np.column_stack([group_means(column, group) for column in scores.T])
+        means = group_means(scores, group)
         # The share of each column's variance that lies between the groups, and its F test.
         between = np.clip(sizes @ means**2 / (scores**2).sum(axis=0), 0, 1)
         chance = special.betainc(freedom[1] / 2, freedom[0] / 2, 1 - between)
@@ -74,35 +68,8 @@ class Likeness:
 
     def matched(self) -> tuple[float, float]:
         """The largest correlation of A's i-th row with B's that sorting leaves, and its chance."""
-        a, b = (self.unsorted(side) for side in self.sides)
+        a, b = (unsorted(self.scores[side]) for side in self.sides)
         return _largest((a * b).mean(axis=0), len(a))
-
-    def unsorted(self, side: IntArray, fewest: int = 0) -> FloatArray:
-        """One table's scores in their stored order, less what its sort keys explain. Those keys,
-        and columns of `fewest` values or less, become 0."""
-        scores = self.scores[side]
-        steps, tallies = (
-            np.sign(np.diff(scores, axis=0)),
-            [np.unique(c, return_counts=True)[1] for c in scores.T],
-        )
-        changing = np.array([1 - ((tally / len(scores)) ** 2).sum() for tally in tallies])
-        in_runs = np.abs(steps).sum(axis=0) < RUNS * changing * len(steps)
-        # Rows are compared inside the runs of all those keys together, where a later key rises.
-        breaks = steps[:, in_runs].any(axis=1)
-        run, up, down = (
-            np.append(0, np.cumsum(breaks)),
-            *((steps[~breaks] == way).sum(axis=0) for way in (1, -1)),
-        )
-        rising = (np.minimum(up, down) <= UNSORTED * (up + down)) & ~in_runs
-        both = np.hstack([scores, scores[:, rising] ** 2, scores[:, rising] ** 3])
-        both -= np.column_stack([group_means(column, run) for column in both.T])[run]
-        keys = np.hstack([both[:, : len(rising)][:, rising], both[:, len(rising) :]])
-        rest = _rest(both[:, : len(rising)], keys)
-        for column, own in zip(rest.T, scores.T, strict=True):
-            if (together := _put_together(own)).any() and not together.all():
-                column[together] = column[~together].mean()
-        has_many = np.array([len(tally) > fewest for tally in tallies], dtype=bool)
-        return standardized(rest) * (((rest**2).mean(axis=0) > NOTHING) & has_many & ~rising)
 
 
 def serial(series: Sequence[FloatArray]) -> tuple[float, float]:
@@ -113,15 +80,6 @@ def serial(series: Sequence[FloatArray]) -> tuple[float, float]:
     # Two rare values that happen to be neighbours make one large product, and prove nothing.
     rows = len(products) / np.maximum((products**2).mean(axis=0) / 2, 1)
     return _largest(products.mean(axis=0), rows)
-
-
-def _put_together(values: FloatArray) -> BoolArray:
-    """Rows of a value that lies in one long run, as blanks or bounds do when they are put first."""
-    _, first, code, rows = np.unique(
-        values, return_index=True, return_inverse=True, return_counts=True
-    )
-    last = len(values) - 1 - np.unique(values[::-1], return_index=True)[1]
-    return ((rows >= ROWS_FOR_A_FIT) & (last - first < rows))[code]
 
 
 def _largest(correlations: FloatArray, rows: FloatArray | int) -> tuple[float, float]:
@@ -139,7 +97,3 @@ def _numbers(variable: Variable, rows: IntArray) -> list[FloatArray]:
     counts = variable.counts().sum(axis=0)
     commonest = np.argsort(-counts, kind="stable")[: min(MOST_LEVELS, max(len(counts) - 1, 1))]
     return [(values == code).astype(float) for code in commonest]
-
-
-def _rest(values: FloatArray, by: FloatArray) -> FloatArray:
-    return values - by @ np.linalg.lstsq(by, values)[0] if by.size and values.size else values

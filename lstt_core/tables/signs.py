@@ -15,6 +15,7 @@ from lstt_core.design.collection import MOST_DROPPED, are_in_turn
 from lstt_core.design.roles import DesignColumns
 from lstt_core.numerics.scaling import group_means, renumbered
 from lstt_core.numerics.seeds import random_rows
+from lstt_core.numerics.sorting import unsorted
 from lstt_core.tables.column import NOT_CHOSEN, Column
 from lstt_core.tables.likeness import Likeness, serial
 from lstt_core.tables.periods import calendar_columns
@@ -285,9 +286,7 @@ class _Reader:
             # A little likeness among many rows of one day adds up.
             is_alike = correlation > DATED and chance < CHANCE
             if not is_alike and dates.repeating > REPEATING and len(likeness.names):
-                means = [
-                    np.column_stack([group_means(c, day) for c in own.T]) for own, day in sides
-                ]
+                means = [group_means(own, day) for own, day in sides]
                 is_alike = serial(means)[1] < CHANCE or self.alike(dates)
             if is_alike:
                 yield Sign(
@@ -321,7 +320,7 @@ class _Reader:
         if of_one_table and _are_mingled(np.argsort(np.r_[a, b]) < self.m):
             return
         correlation, chance = serial(
-            [self.stored.unsorted(side, FEW_VALUES) for side in self.stored.sides]
+            [unsorted(self.stored.scores[side], FEW_VALUES) for side in self.stored.sides]
         )
         if correlation > UNDATED and chance < CHANCE:
             yield Sign(
@@ -337,8 +336,9 @@ def _may_name_rows(column: Column) -> bool:
     """Not so a measurement with decimals that hardly repeats, which is dear to sort."""
     if column.kind != "number":
         return True
-    some = column.values.iloc[:MAX_ROWS].dropna()
-    return bool((some % 1 == 0).all() or some.duplicated(keep=False).mean() >= REPEATING)
+    some = column.values.to_numpy()[:MAX_ROWS]
+    values, rows = np.unique(some[~np.isnan(some)], return_counts=True)
+    return bool((values % 1 == 0).all() or rows[rows > 1].sum() >= REPEATING * rows.sum())
 
 
 def _are_mingled(in_a: BoolArray) -> bool:

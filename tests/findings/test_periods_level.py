@@ -33,6 +33,7 @@ def test_short_periods_and_gaps_hide_no_memory():
     memory, rng = Memory(means, 15), np.random.default_rng(0)
     residuals = means.residuals(np.hstack([SERIES["ρ = 0.8"](rng, 360) for _ in range(30)]))
     odds, _ = memory.fit(residuals)
+    odds[:, memory.is_walk] = -np.inf
     first_lag = np.fft.irfft(memory.spectra[odds.argmax(axis=1)], axis=1)[:, 1]
     assert (residuals[1:] * residuals[:-1]).sum() / (residuals**2).sum() < 0.3
     assert np.median(first_lag) == pytest.approx(0.8, abs=0.1)

@@ -1,6 +1,7 @@
 """Each period against its reference, among series that are simulated from the fitted memory."""
 
 from collections.abc import Sequence
+from itertools import compress
 
 import numpy as np
 from scipy import fft, special
@@ -9,6 +10,7 @@ from lstt_core.base.arrays import FloatArray
 from lstt_core.base.work import Work
 from lstt_core.findings.adjustment import StepDown
 from lstt_core.findings.periods.sums import Sums
+from lstt_core.findings.shifts import Measure
 from lstt_core.numerics.memory import Means, Memory
 from lstt_core.numerics.scaling import midranks
 from lstt_core.tables.steps import Steps
@@ -19,6 +21,7 @@ LEAST_NOISE = 1e-3
 CHANCE_SPREAD = 0.4
 # Evidence of these kinds counts for less, which leaves more of the level to plain shifts.
 EMPHASIS = {"extremes": 0.8, "relation": 0.8}
+LIKELY_WALK = 0.5
 # Steps and models of all the series in a batch. More would leave the processor's cache.
 BATCH_CELLS = 400_000
 
@@ -50,6 +53,7 @@ class Sieve(Work):
 
     `levels` is (periods, measures) and `errors` (pairs, measures), in the columns' units. `scores`
     are the tested differences in their standard errors. What cannot be known is NaN, or scores 0.
+    `largest` has the strongest evidence of the real series, and then of each simulated one.
     """
 
     def __init__(self, sums: Sums, layout: Layout, seed: int) -> None:
@@ -80,13 +84,18 @@ class Sieve(Work):
         shown = np.where((spread > 1e-9) | (shares == 0), levels, means[starts])
         self.levels = (sums.centres + sums.scales * shown)[:, sums.shown]
         self.errors = (sums.scales * errors)[:, sums.shown]
-        self.scores = np.nan_to_num(layout.between(levels.T).T / errors)[:, sums.tested]
+        # Ranks stretch the places where a walk lingers, and so make it seem to return to them.
+        # It is tested by its values, and not by its extremes or relations, which wander with it.
+        wanders = (chances @ self.memory.is_walk)[sums.shown] > LIKELY_WALK
+        tested = np.where(wanders, sums.shown, sums.tested)
+        walks = {m.column for m in compress(sums.measures, wanders) if m.aspect == "mean"}
+        self._emphasis = np.array([_emphasis(measure, walks) for measure in sums.measures])
+        self.scores = np.nan_to_num(layout.between(levels.T).T / errors)[:, tested]
         self._amplitudes = np.sqrt(self.memory.spectra, dtype=np.float32)
-        self._chances = chances[sums.tested].cumsum(axis=1)
-        self._surprises = self._whitened(residuals[:, sums.tested], chances[sums.tested])
-        self._emphasis = np.array([EMPHASIS.get(measure.aspect, 1.0) for measure in sums.measures])
+        self._chances = chances[tested].cumsum(axis=1)
+        self._surprises = self._whitened(residuals[:, tested], chances[tested])
         self._observed = np.abs(self.scores) * self._emphasis
-        self._counts = StepDown(self._observed.ravel())
+        self._counts, self.largest = StepDown(self._observed.ravel()), [self._observed.max()]
         self._reached, self._squares = np.zeros(len(errors)), np.zeros(len(sums.measures))
 
     @property
@@ -103,6 +112,7 @@ class Sieve(Work):
             self._squares += (scores**2).mean(axis=1).sum(axis=0)
             scores *= self._emphasis
             self._reached += (scores.max(axis=2) >= self._observed.max(axis=1)).sum(axis=0)
+            self.largest += scores.max(axis=(1, 2)).tolist()
             self._counts.add(scores.reshape(len(draws), -1))
 
     def pvalues(self) -> FloatArray:
@@ -135,3 +145,9 @@ class Sieve(Work):
         waves = fft.rfft(self._surprises[np.transpose(rows)].reshape(memory.circle, -1), axis=0)
         waves *= self._amplitudes[np.ravel(models)].T
         return np.asarray(fft.irfft(waves, axis=0)[: len(self.means.seen)])
+
+
+def _emphasis(measure: Measure, walks: set[str]) -> float:
+    if measure.aspect not in EMPHASIS:
+        return 1.0
+    return EMPHASIS[measure.aspect] * walks.isdisjoint(measure.between or [measure.column])

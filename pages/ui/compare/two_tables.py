@@ -115,7 +115,7 @@ def _rules(result: Comparison, report: Report, rules: Cards) -> None:
 def _rows(result: Comparison, report: Report, number: int) -> None:
     region, given = result.found_regions[number], result.plan.given
     st.markdown(plain(rule(region)))
-    ids = [column.name for column in result.plan.columns if column.kind == "id"][:1]
+    ids = [column.name for column in result.plan.columns if column.kind == "id"]
     inside = np.split(result.in_region(number), [len(given.a)])
     # In a table of counts, a row stands for many cases.
     noun = "cases" if "count" in result.design else "rows"
@@ -124,8 +124,10 @@ def _rows(result: Comparison, report: Report, number: int) -> None:
     tabs = st.tabs(
         [plain(f"{name}: {share * n:,.0f} of {n:,} {noun}") for name, *_, share, n in sides]
     )
-    for place, (tab, (name, table, met, *_)) in enumerate(zip(tabs, sides, strict=True)):
-        leading = [column for column in (*ids, *region.columns) if column in table]
+    for place, (tab, (name, whole, met, *_)) in enumerate(zip(tabs, sides, strict=True)):
+        table = whole.drop(columns=list(result.plan.excluded), errors="ignore")
+        leading = [one for one in ids if one in table][:1]
+        leading += [one for one in region.columns if one in table]
         order = list(dict.fromkeys([*leading, *table.columns]))[:SHOWN_COLUMNS]
         shown = table.iloc[np.flatnonzero(met)[:SHOWN_ROWS]][order]
         grid = tab.container(key=f"user-grid-rule-{place}")
