@@ -1,6 +1,5 @@
 """`lstt compare`."""
 
-from collections.abc import Sequence
 from typing import Any
 
 import click
@@ -10,7 +9,16 @@ from lstt_core.base.checks import check_level
 from lstt_core.base.errors import InputError
 from lstt_core.base.files import check_output, write_file
 from lstt_core.cli.flags import design_flags, group_flags, load_tables, plan_flags, reading_flags
-from lstt_core.cli.results import EXIT_DIFFERENCE, OUTPUT, OUTPUTS, check_report, emit, run_flags
+from lstt_core.cli.results import (
+    EXIT_DIFFERENCE,
+    OUTPUT,
+    OUTPUTS,
+    check_report,
+    demands_equivalence,
+    emit,
+    gate_equivalence,
+    run_flags,
+)
 from lstt_core.cli.terminal import progress_bar, say
 from lstt_core.findings.size.crossfit import has_size
 from lstt_core.findings.two_tables import Job
@@ -18,21 +26,8 @@ from lstt_core.permutation.pvalue import rejection_rank, too_few_shuffles
 from lstt_core.phrasebook import size
 from lstt_core.phrasebook.formats import short_names
 from lstt_core.render.spreadsheets import SUMMARY_MARK, WEIGHTS_MARK, weights_csv
-from lstt_core.tables.margins import Margin, check_margin
+from lstt_core.tables.margins import check_margin
 from lstt_core.tables.plan import plan_columns
-
-
-def _margin(ctx: click.Context, flag: click.Parameter, given: Sequence[str]) -> Margin | None:
-    try:
-        if len(given) == 1 and "=" not in given[0]:
-            return float(given[0])
-        return {
-            name: float(amount) for name, amount in (one.rsplit("=", 1) for one in given)
-        } or None
-    except ValueError:
-        raise click.BadParameter(
-            "give one number of SDs, as in 0.2, or an amount for each column, as in weight=1.5."
-        ) from None
 
 
 @click.command("compare", context_settings={"show_default": True})
@@ -47,18 +42,6 @@ def _margin(ctx: click.Context, flag: click.Parameter, given: Sequence[str]) -> 
     type=float,
     metavar="SIZE",
     help="Exit with 3 if the size's lower end is above this, from 0 to below 1.",
-)
-@click.option(
-    "--margin",
-    multiple=True,
-    callback=_margin,
-    metavar="SD | COLUMN=AMOUNT",
-    help="Test for equivalence too: within so many SDs, or an amount for each named column.",
-)
-@click.option(
-    "--fail-unless-equivalent",
-    is_flag=True,
-    help="Exit with 3 if they differ by more than the margin, and with 2 if that is unknown.",
 )
 @design_flags
 @plan_flags
@@ -76,8 +59,7 @@ def command(level: float, **flags: Any) -> None:
     bound, (report, weights, summary) = flags["fail_above"], map(flags.get, OUTPUTS)
     if bound is not None and not 0 <= bound < 1:
         raise InputError(f"--fail-above must be a size from 0 to below 1, not {bound:g}.")
-    if (demanded := flags["fail_unless_equivalent"]) and flags["margin"] is None:
-        raise InputError("--fail-unless-equivalent needs --margin, which says how close is enough.")
+    demanded = demands_equivalence(flags)
     outputs = [path for path in (report, weights, summary) if path]
     if len({path.resolve() for path in outputs}) < len(outputs):
         raise InputError("One output file would replace another. Give each a name of its own.")
@@ -110,8 +92,7 @@ def command(level: float, **flags: Any) -> None:
     if bound is not None and result.effect and result.effect.low > bound:
         say(f"The size's lower end, {result.effect.low:.4g}, is above {bound:g}.", err=True)
         raise SystemExit(EXIT_DIFFERENCE)
-    answer = result.equivalence.answer if demanded and result.equivalence else None
-    if (gate and result.differs) or answer == "differs by more":
+    if gate and result.differs:
         raise SystemExit(EXIT_DIFFERENCE)
-    if answer == "cannot tell":
-        raise InputError("The gate cannot judge: there are too few rows for this margin.")
+    if demanded and result.equivalence:
+        gate_equivalence([result.equivalence.answer])

@@ -8,7 +8,14 @@ import click
 from lstt_core.api.groups import compare_groups
 from lstt_core.base.errors import InputError, NoVerdictWarning
 from lstt_core.cli.flags import design_flags, load_table, plan_flags, reading_flags
-from lstt_core.cli.results import EXIT_DIFFERENCE, check_report, emit, run_flags
+from lstt_core.cli.results import (
+    EXIT_DIFFERENCE,
+    check_report,
+    demands_equivalence,
+    emit,
+    gate_equivalence,
+    run_flags,
+)
 from lstt_core.cli.terminal import progress_bar
 from lstt_core.phrasebook.groups import obstacle
 from lstt_core.tables.periods import PERIODS
@@ -29,6 +36,7 @@ from lstt_core.tables.periods import PERIODS
 @reading_flags
 def command(path: str, **flags: Any) -> None:
     """Test whether any groups or periods of one table differ, and which differ from which."""
+    demanded = demands_equivalence(flags)
     if report := flags["report"]:
         check_report(report, [path])
     table = load_table(path, flags["reading"])
@@ -38,6 +46,7 @@ def command(path: str, **flags: Any) -> None:
             table,
             **{key: flags[key] for key in ("group", "reference", "every", "method", "level")},
             **flags["planning"],
+            margin=flags["margin"],
             n_resamples=flags["permutations"],
             rng=flags["seed"],
             workers=flags["workers"],
@@ -49,3 +58,5 @@ def command(path: str, **flags: Any) -> None:
     if flags["fail_on_difference"] and not result.decided:
         undecided = next(pair for pair in result.pairs if not pair.decided)
         raise InputError(f"The gate cannot judge. {obstacle(undecided, result)}")
+    if demanded:
+        gate_equivalence(result.answers)

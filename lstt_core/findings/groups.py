@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
+from itertools import compress
 from typing import Any, Literal
 
 import numpy as np
@@ -24,7 +25,7 @@ from lstt_core.findings.adjustment import (
     sequential_test,
 )
 from lstt_core.findings.differences import column_difference, difference
-from lstt_core.findings.equivalence import equivalence
+from lstt_core.findings.equivalence import Answer, equivalence
 from lstt_core.findings.periods.series import Series
 from lstt_core.findings.shifts import Break, Measure, Shift, Track, tracks_of, watched
 from lstt_core.findings.size.crossfit import FOLDS, CrossFit, Effect, has_size
@@ -175,24 +176,27 @@ class GroupsOutcome(GroupsRun):
     margin: Margin | None = None
 
     @cached_property
-    def within_margin(self) -> list[GroupPair]:
-        """The pairs that are shown to be equivalent; under both designs, where that is in doubt."""
+    def answers(self) -> list[Answer]:
+        """On each pair's equivalence. Where the design is in doubt, both have to agree."""
         designs = [None, *([self.plan.doubt.design] if self.plan.doubt else [])]
 
-        def is_close(pair: GroupPair, effect: Effect | None, design: DesignColumns | None) -> bool:
+        def answer(pair: GroupPair, effect: Effect | None, design: DesignColumns | None) -> Answer:
             try:
                 samples = self.plan.of_pair(pair.first, pair.second, design).samples(counted=True)
             except InputError:
-                return False
+                return "cannot tell"
             table, size = samples.table, effect.low if effect else 0.0
-            found = equivalence(table, samples.design, self.margin or {}, self.level, size)
-            return found.answer == "equivalent"
+            return equivalence(table, samples.design, self.margin or {}, self.level, size).answer
 
-        return [
-            pair
+        found = (
+            {answer(pair, effect, design) for design in designs if pair.decided}
             for pair, effect in zip(self.pairs, self.effects, strict=True)
-            if pair.decided and all(is_close(pair, effect, design) for design in designs)
-        ]
+        )
+        return [own.pop() if len(own) == 1 else "cannot tell" for own in found]
+
+    @property
+    def within_margin(self) -> list[GroupPair]:
+        return list(compress(self.pairs, (answer == "equivalent" for answer in self.answers)))
 
     @property
     def equivalent(self) -> bool | None:

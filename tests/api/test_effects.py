@@ -161,6 +161,10 @@ def test_the_equivalence_gate(tmp_path, rows, spread, margin, code):
         pd.DataFrame({"x": sd * rng.permutation(values)}).to_csv(path, index=False)
     flags = f"--margin {margin} --fail-unless-equivalent --permutations 39 --seed 0"
     assert CliRunner().invoke(main, ["compare", *paths, *flags.split()]).exit_code == code
+    both = pd.concat(pd.read_csv(path).assign(side=path[-5]) for path in paths)
+    both.to_csv(paths[0], index=False)
+    flags += " --group side --independent"
+    assert CliRunner().invoke(main, ["groups", paths[0], *flags.split()]).exit_code == code
 
 
 def test_a_changed_relation_vetoes_equivalence():

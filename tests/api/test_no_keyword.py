@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from benchmarks.periods import SERIES
 from lstt_core import InputError, NoVerdictWarning, compare, compare_groups
 from tests.compatibility.internals import lstt_command
 from tests.frames import measurements, python_code
@@ -72,10 +73,22 @@ def test_a_trend_is_a_change_and_a_slow_wander_is_not():
     result = compare(table[table["date"] < "1990"], table[table["date"] >= "1990"], **QUICK)
     assert result.differs and "throughout" in result.verdict()
     assert set(result.columns.index[result.columns["differs"]]) == {"pop", "pce"}
+    assert "cannot be trusted" not in str(result)
     walk = pd.DataFrame({"level": remembering(1.0)})
     with pytest.warns(NoVerdictWarning):
         result = compare(walk[:200], walk[200:], time=True, **QUICK)
     assert not (result.decided or result.columns["differs"].any())
+
+
+def test_a_memory_too_long_for_blocks_is_judged_by_its_model():
+    table = pd.DataFrame(SERIES["0.8 at lag 7"](np.random.default_rng(0), 360), columns=[*"xyz"])
+    a, b = table[:180], table[180:]
+    result = compare(a, b.assign(y=b["y"] + 3), time=True, **QUICK)
+    assert result.differs and "simulated" in result.verdict() and "trusted" not in str(result)
+    found = result.columns.iloc[0]
+    assert found.name == "y" and found["differs"] and 1 < found["low"] < found["high"] < 5
+    assert compare(a, b.assign(y=b["y"] + 3), **result.settings).to_dict() == result.to_dict()
+    assert all("simulated" in text for text in media(result))
 
 
 def test_the_verdict_says_what_it_covers_and_offers_to_match_two_names():

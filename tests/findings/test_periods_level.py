@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from scipy.linalg import toeplitz
 
-from benchmarks.periods import SERIES, YEAR, Calendar
+from benchmarks.periods import SERIES, YEAR, Calendar, walk
 from lstt_core.numerics.memory import Means, Memory
 from tests.binomial import at_most
 
@@ -17,6 +17,13 @@ def test_a_series_that_remembers_raises_few_false_alarms(name):
     runs = (calendar.tracks(SERIES[name](rng, 120), 19, trial) for trial in range(TRIALS))
     alarms = sum(any(track.marked for track in tracks) for tracks in runs)
     assert alarms <= at_most(TRIALS, 0.05)
+
+
+def test_a_random_walk_is_no_change():
+    calendar, rng = Calendar(YEAR, 30), np.random.default_rng(0)
+    runs = (calendar.tracks(walk(rng, len(YEAR)), 19, trial) for trial in range(TRIALS // 2))
+    alarms = sum(any(track.marked for track in tracks) for tracks in runs)
+    assert alarms <= at_most(TRIALS // 2, 0.08)
 
 
 def test_the_variance_of_a_sum_is_that_of_the_plain_formula():
