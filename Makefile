@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test test-lowest lint lint-js bench
+.PHONY: run test test-lowest test-browsers lint lint-js bench
 
 run: .venv/run.stamp
 	$(BIN)/streamlit run app.py
@@ -11,6 +11,9 @@ test: .venv/dev.stamp
 
 test-lowest: .venv/dev.stamp
 	bash .ci/check-lowest -n 2 --dist worksteal
+
+test-browsers: .venv/bench.stamp
+	xvfb-run --auto-servernum --server-args='-screen 0 1400x1000x24' $(BIN)/python -m tests.browser.others
 
 lint: .venv/dev.stamp
 	$(BIN)/ruff check .

@@ -1,4 +1,4 @@
-"""Writing a user's files: each in one step, and never over one that is not ours to replace."""
+"""A user's files. Each is written in one step, and never over one that is not ours to replace."""
 
 import os
 import secrets
@@ -33,6 +33,13 @@ def check_output(path: Path, inputs: Iterable[str | Path] = (), mark: bytes = b"
                     f"This run would replace '{path}', which is a file of another kind. "
                     "Move that, or choose another file name."
                 )
+
+
+def read_file(path: Path) -> bytes:
+    try:
+        return path.read_bytes()
+    except OSError as error:
+        raise InputError(f"'{path}' cannot be read: {error.strerror}.") from None
 
 
 def write_file(path: Path, content: bytes) -> None:

@@ -24,6 +24,7 @@ COMMANDS = {
     "compare": "Test whether two tables differ, and where.",
     "groups": "Test which of many groups, or periods, differ.",
     "power": "Measure how often a test finds a difference.",
+    "deck": "Turn a talk in Markdown into one offline file.",
 }
 
 

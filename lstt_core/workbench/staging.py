@@ -53,10 +53,16 @@ class StageRows:
     def samples(self) -> Samples:
         if not self.made:
             return self.unmoved
+        if self.moved_plan:
+            return self.moved_plan.samples()
         tables = moved(self.tables, self._names, self.made)
-        if self.plan:
-            return plan_columns(tables, **self.plan.settings).samples()
         return as_samples(tables.a, tables.b)
+
+    @cached_property
+    def moved_plan(self) -> ColumnPlan | None:
+        if not (self.plan and self.made):
+            return self.plan
+        return plan_columns(moved(self.tables, self._names, self.made), **self.plan.settings)
 
     @cached_property
     def why_fixed(self) -> str:

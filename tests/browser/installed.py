@@ -1,13 +1,15 @@
-"""Visit the app of an installed copy: `python -m tests.browser.installed PATH/TO/lstt`."""
+"""Use an installed copy: `python -m tests.browser.installed PATH/TO/lstt [DECK.html]`."""
 
 import os
 import socket
 import subprocess
 import sys
 import tomllib
+from pathlib import Path
 
 from playwright.sync_api import expect
 
+from tests.browser.deck import open_deck, play_through
 from tests.browser.driver import ROOT, _wait_for, chromium, settle
 
 
@@ -26,7 +28,16 @@ def visit(url):
         expect(page.get_by_test_id("stException")).to_have_count(0)
 
 
-def main(command):
+def play(deck):
+    assert deck.stat().st_size < 3e6
+    with chromium() as browser:
+        page, faults = open_deck(browser, deck, reduced_motion="reduce")
+        assert play_through(page) and not faults, faults
+
+
+def main(command, *decks):
+    for deck in decks:
+        play(Path(deck).resolve())
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
         port = probe.getsockname()[1]
@@ -42,4 +53,4 @@ def main(command):
 
 
 if __name__ == "__main__":
-    main(sys.argv[1])
+    main(*sys.argv[1:])

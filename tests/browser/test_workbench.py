@@ -221,8 +221,16 @@ def test_exports_and_the_slide_that_plays_offline(visit, tmp_path):
     picture = Image.open(bench.download("Cross-validation as PNG"))
     assert picture.size == (1920, 1200) and len(picture.getcolors(10**6)) > 25
 
+    # The click comes before the page has heard of the number.
+    page.get_by_label("Shuffle to draw").fill("57")
+    with page.expect_download() as event:
+        bench.press("Shuffle as SVG")
+    assert event.value.suggested_filename == "lstt-shuffle-57.svg"
+    title = f"Shuffle 57: PE = {expected.null_distribution[56]:.3g}"
+    assert title in event.value.path().read_text()
+
     slide = tmp_path / "slide.html"
-    slide.write_bytes(bench.download("Animation as HTML").read_bytes())
+    slide.write_bytes(bench.download("Stage as HTML").read_bytes())
     page.goto(slide.as_uri())
     page.context.set_offline(True)
     page.reload()

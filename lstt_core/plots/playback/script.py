@@ -1,11 +1,9 @@
-"""What the player is told of a run: its settings and each shuffle's state, live or in a slide."""
+"""What the player is told of a run: its settings and each shuffle's state, live or in a deck."""
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from importlib import resources
 from typing import Any
-
-import numpy as np
 
 from lstt_core.base.arrays import FloatArray
 from lstt_core.base.notes import DOUBTS, kind_of
@@ -13,8 +11,6 @@ from lstt_core.permutation.pvalue import is_extreme, pvalue, threshold
 from lstt_core.permutation.run import PermutationRun
 from lstt_core.phrasebook.verdict import format_pvalue, reason, verdict
 from lstt_core.plots.null import AXIS_CHOICES, null_axes
-from lstt_core.plots.offline import render
-from lstt_core.plots.playback.scene import Scene
 from lstt_core.stats.classic import ClassicStatistic
 from lstt_core.stats.methods import BESIDES
 
@@ -43,10 +39,6 @@ ABBREVIATIONS = {
     "MMD": "Maximum mean discrepancy",
     "MMD²": "Squared maximum mean discrepancy",
 }
-
-# A slide holds the surfaces of its first shuffles, of some spread over the rest, and of the
-# largest. Each takes 17 kB.
-FIRST, SPREAD, LARGEST = 60, 60, 10
 
 
 @dataclass(frozen=True)
@@ -138,25 +130,3 @@ def _ending(run: PermutationRun, total: int, level: float) -> dict[str, Any]:
         "uncertainty": uncertainty,
         "notes": list(result.notes),
     }
-
-
-def slide(scene: Scene, options: PlayerOptions, three_d: bool = False, axis: str = "auto") -> str:
-    """The stage as one HTML file that opens as talk mode does. The run must be finished."""
-    run, total = scene.run, options.total
-    null = run.null[:total]
-    stored = {
-        *range(1, min(FIRST, total) + 1),
-        *np.linspace(1, total, SPREAD, dtype=int).tolist(),
-        *(1 + np.argsort(null)[-LARGEST:]).tolist(),
-    }
-    return render(
-        "plots/playback/slide.html",
-        markup=asset("player.html"),
-        style=asset(*STYLES),
-        script=asset(*SCRIPTS),
-        config=configuration(run, replace(options, talk=True)),
-        frames=chunk(run, all_axes(null, run.observed, total), 0, total, total, options.level),
-        setting=scene.setting | {"truth": None, "map": None, "stored": sorted(stored)},
-        pictures={index: scene.shuffle(index) | {"seconds": 0} for index in stored},
-        look={"threeD": three_d, "axis": axis},
-    )

@@ -36,16 +36,30 @@ async function saveFigure({ key, title, figure }, format) {
   return window.Plotly.downloadImage({ data, layout: onWhite }, options);
 }
 
-export default function ({ parentElement, data }) {
+export default function ({ parentElement, data, setStateValue }) {
+  const list = parentElement.querySelector(".figures");
+  const number = list.querySelector("input") ?? element("input", { type: "number", min: 1, required: true, value: data.shuffle });
+  Object.assign(number, { max: data.most, ariaLabel: "Shuffle to draw" });
+  const isShuffle = (item) => item.key === `shuffle-${data.shuffle}`;
+  const save = (item, format) => {
+    if (!isShuffle(item)) return (item.map ? saveMap : saveFigure)(item, format);
+    if (!number.reportValidity()) return;
+    list.dataset.ticket = Date.now();
+    setStateValue("wanted", { shuffle: number.valueAsNumber, format, ticket: list.dataset.ticket });
+  };
   const row = (item) => [
-    element("span", { textContent: item.title }),
+    isShuffle(item) ? element("label", {}, "Shuffle ", number) : element("span", { textContent: item.title }),
     ...["SVG", "PNG"].map((format) =>
       element("button", {
         textContent: format,
-        ariaLabel: `${item.title} as ${format}`,
-        onclick: () => (item.map ? saveMap : saveFigure)(item, format.toLowerCase()),
+        ariaLabel: `${isShuffle(item) ? "Shuffle" : item.title} as ${format}`,
+        onclick: () => save(item, format.toLowerCase()),
       }),
     ),
   ];
-  parentElement.querySelector(".figures").replaceChildren(...data.figures.flatMap(row));
+  if (list.dataset.ticket && list.dataset.ticket === data.wanted.ticket) {
+    delete list.dataset.ticket;
+    saveFigure(data.figures.find(isShuffle), data.wanted.format);
+  }
+  if (!list.children.length) list.append(...data.figures.flatMap(row));
 }

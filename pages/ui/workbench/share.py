@@ -61,6 +61,6 @@ def toolbar(bench: Bench, view: View) -> None:
     if tool("Share", "link"):
         _show_link(view)
     if tool("Export", "download"):
-        export(bench, view.display)
+        export(bench, view)
     if tool("Code", "code"):
         show_code(view.code(bench.plan))

@@ -3,8 +3,7 @@ import json
 import pytest
 
 from lstt_core.base.notes import Note
-from lstt_core.plots.playback.scene import Scene
-from lstt_core.plots.playback.script import PlayerOptions, all_axes, chunk, configuration, slide
+from lstt_core.plots.playback.script import PlayerOptions, all_axes, chunk, configuration
 from lstt_core.samples.samples import as_samples
 from lstt_core.scenarios import SCENARIOS
 from lstt_core.stats.methods import start_run
@@ -40,9 +39,3 @@ def test_the_ending_warns_when_more_shuffles_could_change_the_verdict(run):
 def test_a_warning_about_dependent_rows_comes_first(run):
     notes = ("One cell is blank.", Note("Each ID repeats.", "dependence"))
     assert configuration(run, PlayerOptions(notes=notes))["notes"] == list(notes[::-1])
-
-
-def test_a_users_text_stays_text_in_the_slide(run):
-    text = "</script><b>mine</b>"
-    page = slide(Scene(run, names=(text, "Q")), PlayerOptions(total=60, notes=(text,)))
-    assert "mine" in page and "<b>mine" not in page

@@ -1,0 +1,1 @@
+"""A talk as one offline file: Markdown slides, with a live stage for each share link."""
