@@ -25,6 +25,7 @@ COMMANDS = {
     "groups": "Test which of many groups, or periods, differ.",
     "power": "Measure how often a test finds a difference.",
     "deck": "Turn a talk in Markdown into one offline file.",
+    "practice": "Show the answers to the practice in Learn.",
 }
 
 

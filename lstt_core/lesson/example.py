@@ -1,23 +1,25 @@
-"""The lesson's running example, two bell curves whose ratio is a smooth hill, and its fits."""
+"""The lesson's running example, two bell curves whose ratio is a smooth hill."""
 
-from dataclasses import dataclass
 from functools import lru_cache
+from typing import Any
 
 import numpy as np
 from scipy.stats import gaussian_kde
 
 from lstt_core.base.arrays import FloatArray
-from lstt_core.base.lazy import cached_property
-from lstt_core.ratio.density_ratio import FittedRatio, fit_samples
+from lstt_core.plots.live.problem import live_problem
+from lstt_core.ratio.density_ratio import fit_samples
 from lstt_core.samples.samples import Samples, as_samples
 from lstt_core.scenarios import Effect, Scenario
 from lstt_core.scenarios.shapes import Gaussians, Shape
+from lstt_core.stats.classic import ClassicStatistic
 
-# Where curves are drawn, and a wider axis for integrals.
+# Where curves are drawn.
 AXIS = np.linspace(-3.5, 3.5, 351)
-_WIDE, _STEP = np.linspace(-6, 6, 1201, retstep=True)
-_SHIFT = 0.6
-_NARROWING = 0.25
+# Both sides of the hill lie where Q has rows. Otherwise a mere slope would fit the rows as well.
+_SHIFT = 0.5
+_NARROWING = 0.4
+HILL_SETTING = {"shift": _SHIFT, "narrowing": _NARROWING, "reach": AXIS[[0, -1]].tolist()}
 
 
 def _shapes(effect: float, k: int) -> tuple[Shape, Shape]:
@@ -42,14 +44,9 @@ MAX_COLUMNS = 6
 BUMPS = 25
 SIGMAS = (0.05, 0.1, 0.2, 0.5, 1.0, 3.0)
 LAMS = (0.001, 0.01, 0.1, 1.0, 10.0)
-SWEEP_ROWS = 200
+# With fewer rows, cross-validation often chooses a fit that looks poor.
+FITTED_ROWS = 300
 EFFECTS = tuple(tenths / 10 for tenths in range(round(10 * HILL.effect.maximum) + 1))
-
-
-def truth(effect: float | None = None) -> tuple[FloatArray, FloatArray, FloatArray]:
-    """What only a simulation knows: p, q and p/q along `AXIS`."""
-    p, q = np.exp(HILL.log_densities(AXIS, effect))
-    return p, q, p / q
 
 
 def draw(rows: int, seed: int, effect: float | None = None, columns: int = 1) -> Samples:
@@ -71,49 +68,17 @@ def contest(columns: int, seed: int) -> tuple[FloatArray, FloatArray, FloatArray
     return new[:, 0], estimates, np.sqrt(np.mean((estimates - HILL.true_ratio(new)) ** 2, axis=1))
 
 
-@dataclass(frozen=True, eq=False)
-class Fit:
-    """A fit to samples that were drawn at `effect`, judged against the truth."""
+@lru_cache(maxsize=64)
+def hill_problem(seed: int, own_grid: bool = True) -> dict[str, Any] | None:
+    """For the browser's fit. The rows are those of the effect 0, and the browser moves P's.
 
-    samples: Samples
-    ratio: FittedRatio
-    effect: float = HILL.effect.default
-
-    @property
-    def bumps(self) -> FloatArray:
-        """The terms of r̂ along `AXIS`, the constant first: (centres + 1, points)."""
-        return (self.ratio.basis(AXIS) * self.ratio.coef).T
-
-    @property
-    def loss(self) -> float:
-        """J on the rows that were fitted."""
-        at_x, at_y = self.ratio(self.samples.x), self.ratio(self.samples.y)
-        return float(np.mean(at_y**2) / 2 - np.mean(at_x))
-
-    @property
-    def error(self) -> float:
-        """The root mean square distance from the true ratio, over Q."""
-        weights = np.exp(HILL.log_densities(_WIDE, self.effect)[1]) * _STEP
-        gaps = self.ratio(_WIDE) - HILL.true_ratio(_WIDE, self.effect)
-        return float(np.sqrt(weights @ gaps**2))
-
-    @cached_property
-    def true_divergence(self) -> float:
-        return HILL.true_divergence(1, self.effect)
+    The lesson's `own_grid` reaches far into overfitting and underfitting, in the rows' own units.
+    """
+    grid = {"sigma": SIGMAS, "lam": LAMS, "standardize": False} if own_grid else {}
+    return live_problem(ClassicStatistic(draw(FITTED_ROWS, seed, 0), seed, n_centers=BUMPS, **grid))
 
 
-@lru_cache(maxsize=256)
-def fit(
-    seed: int, sigma: float | tuple[float, ...] = SIGMAS, lam: float | tuple[float, ...] = LAMS
-) -> Fit:
-    """At one σ and λ, or where cross-validation points. The centres depend on the seed alone."""
-    samples = draw(ROWS, seed)
-    ratio = fit_samples(samples, seed, sigma=sigma, lam=lam, n_centers=BUMPS, standardize=False)
-    return Fit(samples, ratio)
-
-
-@lru_cache(maxsize=32)
-def sweep(seed: int) -> dict[float, Fit]:
-    """A fit at each of `EFFECTS`. They share their randomness, so the points only slide."""
-    drawn = {effect: draw(SWEEP_ROWS, seed, effect) for effect in EFFECTS}
-    return {effect: Fit(rows, fit_samples(rows, seed), effect) for effect, rows in drawn.items()}
+def finer(grid: tuple[float, ...], steps: int = 6) -> list[float]:
+    """The grid with `steps` steps from each value to the next, for a slider that moves smoothly."""
+    values = np.exp(np.interp(np.arange(0, len(grid), 1 / steps), range(len(grid)), np.log(grid)))
+    return sorted({float(f"{value:.2g}") for value in values})

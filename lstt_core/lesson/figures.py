@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from lstt_core.base.arrays import FloatArray
 from lstt_core.base.work import UNITS
 from lstt_core.lesson import cost
-from lstt_core.lesson.example import AXIS, Fit, truth
+from lstt_core.lesson.example import AXIS, HILL
 from lstt_core.lesson.simulations import Puzzle
 from lstt_core.permutation.result import RunResult
 from lstt_core.plots.marks import ACCENT, NEUTRAL, P_COLOR, Q_COLOR
@@ -25,7 +25,7 @@ LEAST_REACH = 3.3
 
 # Ratios are drawn on one fixed scale, so that the picture holds still while a slider moves.
 RATIO_TOP = 4.0
-RATIO_BOTTOM = -1.0
+RATIO_BOTTOM = -0.5
 FAINT = translucent(ACCENT, 0.6)
 
 TEXT_SIZE = 13
@@ -74,26 +74,6 @@ def _outline(puzzle: Puzzle, side: int) -> Trace:
     }
 
 
-def ratio_idea_figure(p: FloatArray, q: FloatArray) -> go.Figure:
-    """The densities above, and their ratio below on the same axis."""
-    above = [{**trace, "yaxis": "y2"} for trace in _density_traces(p, q)]
-    return _still_figure(
-        *above,
-        *_gap(p / q),
-        _line(p / q, "ratio r = p/q", NEUTRAL, 3),
-        xaxis=_position_axis(),
-        yaxis={"domain": (0, 0.5), "range": (0, 3.3), "dtick": 1, "title": "ratio"},
-        yaxis2={
-            "domain": (0.57, 1),
-            "range": (0, 0.68),
-            "title": "density",
-            "gridcolor": GRID_COLOR,
-            "zeroline": False,
-            "dtick": 0.2,
-        },
-    )
-
-
 def estimate_figure(positions: FloatArray, estimate: FloatArray) -> go.Figure:
     """An estimate at new rows, against the true curve. Values off the scale stand at its edge."""
     beyond = estimate > RATIO_TOP
@@ -102,91 +82,24 @@ def estimate_figure(positions: FloatArray, estimate: FloatArray) -> go.Figure:
     return _still_figure(
         _dots(positions[~beyond], heights[~beyond], "estimate", color=FAINT, size=5),
         _dots(positions[beyond], heights[beyond], off, color=ACCENT, size=8, symbol="x"),
-        _true_ratio(),
+        _line(HILL.true_ratio(AXIS), "true ratio", NEUTRAL, 2.5, "dash"),
         xaxis=_position_axis("first column"),
-        yaxis=_ratio_axis(RATIO_BOTTOM / 2),
+        yaxis={
+            "title": {"text": "ratio", "standoff": 6},
+            "range": (RATIO_BOTTOM, RATIO_TOP),
+            "dtick": 1,
+        },
     )
-
-
-def bumps_figure(fit: Fit) -> go.Figure:
-    """Each weighted bump, their sum, and the truth."""
-    terms = fit.bumps
-    x, y = _gapped(np.broadcast_to(AXIS, terms.shape)), _gapped(terms)
-    bumps = _line(y, "weighted bumps", FAINT, 1, x=x)
-    total = _line(terms.sum(axis=0), "their sum, the fit", ACCENT, 3.5)
-    return _over_samples(fit.samples, bumps, total, _true_ratio())
-
-
-def choice_figure(chosen: Fit, preview: Fit) -> go.Figure:
-    """The fit that cross-validation chose, and the one from another cell."""
-    return _over_samples(
-        chosen.samples,
-        _line(preview.ratio(AXIS), "preview", translucent(ACCENT, 0.8), 1.3),
-        _line(chosen.ratio(AXIS), "chosen", ACCENT, 3.5),
-        _true_ratio(),
-    )
-
-
-def gap_figure(fit: Fit) -> go.Figure:
-    """The fit, shaded where it departs from 1."""
-    fitted = fit.ratio(AXIS)
-    curves = (_line(fitted, "fit", ACCENT, 3.5), _true_ratio(fit.effect))
-    return _over_samples(fit.samples, *_gap(fitted), *curves, bottom=-0.4)
-
-
-def divergence_figure(fits: Sequence[Fit], current: Fit) -> go.Figure:
-    """The estimated and the true PE at every effect size, with the current one ringed."""
-    effects = [fit.effect for fit in fits]
-    estimates = [fit.ratio.divergence for fit in fits]
-    ring: dict[str, Any] = {"symbol": "circle-open", "size": 19, "line": {"width": 2.5}}
-    return _still_figure(
-        _dots(effects, estimates, "estimate", size=7),
-        _line([fit.true_divergence for fit in fits], "true PE", NEUTRAL, 2.5, "dash", x=effects),
-        _dots([current.effect], [current.ratio.divergence], "", **ring),
-        xaxis={"title": "how far P is from Q", "showgrid": False, "range": (-0.1, 1.6)},
-        yaxis={"title": "PE", "range": (min(0, *estimates) - 0.05, max(0.7, *estimates) + 0.05)},
-    )
-
-
-def _over_samples(samples: Samples, *curves: Trace, bottom: float = RATIO_BOTTOM) -> go.Figure:
-    """Curves on the ratio's scale, above a strip that holds the rows."""
-    jitter = np.random.default_rng(0)
-    strips = [
-        _dots(rows[:, 0], jitter.uniform(0.2, 0.8, len(rows)) - side, "PQ"[side], **marker(side))
-        for side, rows in enumerate((samples.x, samples.y))
-    ]
-    return _still_figure(
-        *curves,
-        *({**strip, "yaxis": "y2"} for strip in strips),
-        xaxis={**_position_axis(), "anchor": "y2"},
-        yaxis={**_ratio_axis(bottom), "domain": (0.17, 1)},
-        yaxis2={"domain": (0, 0.15), "range": (-1, 1), "visible": False},
-    )
-
-
-def _gap(ratio: FloatArray) -> list[Trace]:
-    """Shading between a ratio and 1, in the colour of the side that is more common there."""
-    one = _line([1, 1], "", NEUTRAL, 1, x=AXIS[[0, -1]])
-    traces = []
-    for edge, color in ((np.maximum(ratio, 1), P_COLOR), (np.minimum(ratio, 1), Q_COLOR)):
-        shade = translucent(color, 0.25)
-        traces += [one, _line(edge, "", color, 0, fill="tonexty", fillcolor=shade)]
-    return traces
-
-
-def _true_ratio(effect: float | None = None) -> Trace:
-    return _line(truth(effect)[2], "true ratio", NEUTRAL, 2.5, "dash")
-
-
-def _ratio_axis(bottom: float) -> dict[str, Any]:
-    return {"title": {"text": "ratio", "standoff": 6}, "range": (bottom, RATIO_TOP), "dtick": 1}
 
 
 def densities_figure(p: FloatArray, q: FloatArray) -> go.Figure:
     """Two densities along `AXIS`."""
-    return _still_figure(
-        *_density_traces(p, q), xaxis={"showgrid": False}, yaxis={"visible": False}
+    traces = (
+        _line(density, f"density {name.lower()}", color, 2.5, dash, fill="tozeroy")
+        | {"fillcolor": translucent(color, 0.12)}
+        for density, (name, color, dash) in zip((p, q), SIDES, strict=True)
     )
+    return _still_figure(*traces, xaxis={"showgrid": False}, yaxis={"visible": False})
 
 
 def nulls_figure(results: Sequence[RunResult], names: Sequence[str]) -> go.Figure:
@@ -208,7 +121,7 @@ def nulls_figure(results: Sequence[RunResult], names: Sequence[str]) -> go.Figur
     heights = (0.5 - len(results), 0.5)
     observed = _line(heights, "observed PE", ACCENT, 3, x=[results[0].statistic] * 2)
     labels = [f"{name}: p = {r.pvalue:g} " for name, r in zip(names, results, strict=True)]
-    title = {"text": "one experiment that falls into the trap", "standoff": 4}
+    title = {"text": "one experiment in which the shortcut gives a false alarm", "standoff": 4}
     across = {"title": title, "showgrid": False}
     rows = {"tickvals": -np.arange(len(results)), "ticktext": labels, "range": heights}
     return _still_figure(*shuffled, observed, xaxis=across, yaxis=rows)
@@ -228,7 +141,7 @@ def visits_figure(visits: FloatArray) -> go.Figure:
         for side, (group, (name, color, _)) in enumerate(zip(visits, SIDES, strict=True))
     ]
     across = {
-        "title": {"text": "one clump for each person", "standoff": 4},
+        "title": {"text": "each line joins the visits of one person", "standoff": 4},
         "showticklabels": False,
         "showgrid": False,
     }
@@ -283,14 +196,6 @@ def _dots(x: Any, y: Any, name: str, **marker: Any) -> Trace:
 def _gapped(rows: FloatArray) -> NDArray[np.float32]:
     """Rows end to end with a gap after each, since one trace draws much faster than many."""
     return np.pad(rows.astype(np.float32), ((0, 0), (0, 1)), constant_values=np.nan).ravel()
-
-
-def _density_traces(p: FloatArray, q: FloatArray) -> list[Trace]:
-    return [
-        _line(density, f"density {name.lower()}", color, 2.5, dash, fill="tozeroy")
-        | {"fillcolor": translucent(color, 0.12)}
-        for density, (name, color, dash) in zip((p, q), SIDES, strict=True)
-    ]
 
 
 def _position_axis(title: str = "measured value") -> dict[str, Any]:

@@ -2,10 +2,10 @@
 
 import itertools
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache, lru_cache, partial
-from typing import Any, cast
+from typing import Any
 
 import numpy as np
 
@@ -15,9 +15,9 @@ from lstt_core.design.of_arrays import collection_of
 from lstt_core.lesson.example import AXIS
 from lstt_core.permutation.result import RunResult
 from lstt_core.permutation.run import PermutationRun
+from lstt_core.ratio.density_ratio import fit_samples
 from lstt_core.samples.samples import Samples, as_samples
 from lstt_core.scenarios import SCENARIOS, Scenario
-from lstt_core.stats.classic import ClassicResult
 from lstt_core.stats.methods import start_run
 
 # All simulations take turns, so that they never hold more than one core between them.
@@ -35,7 +35,7 @@ _CASES = (
     ("shift", 0.7, "P is Q moved to the right."),
     ("scale", 0.45, "P is more spread out than Q."),
     ("correlation", 0.75, "P is slanted, and Q is round."),
-    *[("none", 0.0, "Whatever you saw was chance.")] * 3,
+    *[("none", 0.0, "Any difference that you saw came from chance.")] * 3,
 )
 
 # A modest shift, so that a few shuffles reach the observed PE and there is something to count.
@@ -59,19 +59,25 @@ CHOICE_EFFECTS = {"shift": 0.6, "blobs": 0.95}
 NARROW, WIDE = 0.15, 2.0
 
 
-class Simulation(Work):
-    """A whole experiment, repeated a few trials at a time.
+@dataclass(frozen=True)
+class Arm:
+    """One way to test. `start(i)` is experiment i, which depends on the seed i alone.
 
-    `trial(i)` gives one p for each arm from the seed i, so visitors can share the results.
-    `arms` says by title whether P and Q differ. Where they do not, a rejection is a false alarm.
+    Unless P and Q `differ`, a rejection is a false alarm.
     """
 
-    def __init__(
-        self, arms: dict[str, bool], trial: Callable[[int], Sequence[float]], trials: int
-    ) -> None:
+    title: str
+    differ: bool
+    start: Callable[[int], PermutationRun]
+
+
+class Simulation(Work):
+    """A whole experiment, repeated a few trials at a time. Visitors share the results."""
+
+    def __init__(self, *arms: Arm, trials: int, shuffles: int = SHUFFLES) -> None:
         super().__init__()
-        self.arms, self.trial, self.trials = arms, trial, trials
-        self._pvalues: list[Sequence[float]] = []
+        self.arms, self.trials, self.shuffles = arms, trials, shuffles
+        self._pvalues: list[list[float]] = []
 
     @property
     def done(self) -> int:
@@ -79,7 +85,8 @@ class Simulation(Work):
 
     def step(self, total: int, units: int) -> None:
         with self.pace.timing():
-            self._pvalues.append(self.trial(self.done))
+            runs = (arm.start(self.done) for arm in self.arms)
+            self._pvalues.append([run.result(self.shuffles).pvalue for run in runs])
 
     def pvalues(self, count: int, seconds: float = 0.0) -> FloatArray:
         """(trials, arms): up to `count` trials, after about `seconds` of work on those missing."""
@@ -92,14 +99,14 @@ class Simulation(Work):
         return np.array(self._pvalues[:count]).reshape(-1, len(self.arms))
 
 
-def _draw(key: str, rows: int, d: int, effect: float | None, seed: int) -> Samples:
+def _draw(key: str, rows: int, d: int, effect: float, seed: int) -> Samples:
     return as_samples(*SCENARIOS[key].draw(rows, rows, d, effect, seed))
 
 
-def _test(
-    samples: Samples, seed: int, method: str = "classic", shuffles: int = SHUFFLES, **options: Any
-) -> RunResult:
-    return start_run(method, samples, seed, **options).result(shuffles)
+def _start(
+    key: str, rows: int, d: int, effect: float, seed: int, method: str = "classic", **options: Any
+) -> PermutationRun:
+    return start_run(method, _draw(key, rows, d, effect, seed), seed, **options)
 
 
 @dataclass(frozen=True, eq=False)
@@ -128,13 +135,12 @@ def puzzle(number: int) -> Puzzle:
 @lru_cache(maxsize=256)
 def puzzle_pvalue(number: int) -> float:
     """The classic test's p for that round."""
-    return _test(puzzle(number).samples, number, shuffles=FINE_SHUFFLES).pvalue
+    return start_run("classic", puzzle(number).samples, number).result(FINE_SHUFFLES).pvalue
 
 
 def followed_run() -> PermutationRun:
     """The one experiment whose shuffles the lesson follows."""
-    samples = _draw("shift", FOLLOWED_ROWS, 2, FOLLOWED_SHIFT, FOLLOWED_SEED)
-    return start_run("classic", samples, FOLLOWED_SEED)
+    return _start("shift", FOLLOWED_ROWS, 2, FOLLOWED_SHIFT, FOLLOWED_SEED)
 
 
 @cache
@@ -142,27 +148,25 @@ def followed_result() -> RunResult:
     return followed_run().result(FOLLOWED_SHUFFLES)
 
 
-def _errors(seed: int) -> list[float]:
-    worlds = (_draw("shift", ROWS, 1, shift, seed) for shift in (0.0, SHIFT))
-    return [_test(samples, seed, shuffles=FINE_SHUFFLES).pvalue for samples in worlds]
+_tuned_anew = partial(_start, "none", ROWS, 2, 0.0, **WIDE_GRID)
 
 
-def _frozen_tests(seed: int) -> tuple[RunResult, RunResult]:
-    """The test as it should be, and with the observed split's σ and λ in every shuffle."""
-    samples = _draw("none", ROWS, 2, None, seed)
-    honest = cast(ClassicResult, _test(samples, seed, **WIDE_GRID))
-    return honest, _test(samples, seed, sigma=honest.ratio.sigma, lam=honest.ratio.lam)
-
-
-def _frozen(seed: int) -> list[float]:
-    return [result.pvalue for result in _frozen_tests(seed)]
+def _frozen(seed: int) -> PermutationRun:
+    """With the observed split's σ and λ in every shuffle."""
+    ratio = fit_samples(samples := _draw("none", ROWS, 2, 0.0, seed), seed, **WIDE_GRID)
+    return start_run("classic", samples, seed, sigma=ratio.sigma, lam=ratio.lam)
 
 
 @cache
 def frozen_false_alarm() -> tuple[RunResult, RunResult]:
     """Both tests in the first experiment where only the frozen one raises an alarm."""
-    pairs = map(_frozen_tests, itertools.count())
-    return next(pair for pair in pairs if pair[1].pvalue <= LEVEL < pair[0].pvalue)
+    pairs = ((_tuned_anew(seed), _frozen(seed)) for seed in itertools.count())
+    anew, frozen = next(
+        (anew, frozen)
+        for anew, frozen in pairs
+        if frozen.rejects(LEVEL, SHUFFLES) and not anew.rejects(LEVEL, SHUFFLES)
+    )
+    return anew.result(SHUFFLES), frozen.result(SHUFFLES)
 
 
 def visits(seed: int) -> FloatArray:
@@ -171,22 +175,21 @@ def visits(seed: int) -> FloatArray:
     return rng.normal(size=(2, PEOPLE, 1)) + VISIT_NOISE * rng.normal(size=(2, PEOPLE, VISITS))
 
 
-def _dependent(seed: int) -> list[float]:
-    values = visits(seed)
-    rows, averages = as_samples(*values.reshape(2, -1)), as_samples(*values.mean(axis=2))
-    people = np.repeat(np.arange(2 * PEOPLE), VISITS).reshape(2, -1)
-    clustered = rows.under(collection_of(rows.m, rows.n, cluster=people))
-    return [_test(samples, seed).pvalue for samples in (rows, averages, clustered)]
+def _visits(seed: int, whole_people: bool = False) -> PermutationRun:
+    rows = as_samples(*visits(seed).reshape(2, -1))
+    if whole_people:
+        people = np.repeat(np.arange(2 * PEOPLE), VISITS).reshape(2, -1)
+        rows = rows.under(collection_of(rows.m, rows.n, cluster=people))
+    return start_run("classic", rows, seed)
+
+
+def _averages(seed: int) -> PermutationRun:
+    return start_run("classic", as_samples(*visits(seed).mean(axis=2)), seed)
 
 
 def wide_over_narrow() -> FloatArray:
     """The true p/q along `AXIS` when P is the wider one."""
     return SCENARIOS["scale"].true_ratio(AXIS, EXTRA_SPREAD)
-
-
-def _direction(seed: int) -> list[float]:
-    samples = _draw("scale", 2 * ROWS, 1, EXTRA_SPREAD, seed)
-    return [_test(samples, seed, direction=direction).pvalue for direction in ("p/q", "q/p")]
 
 
 def tiny_difference() -> tuple[FloatArray, FloatArray, float]:
@@ -195,40 +198,49 @@ def tiny_difference() -> tuple[FloatArray, FloatArray, float]:
     return p, q, SCENARIOS["shift"].true_divergence(1, TINY_SHIFT)
 
 
-def _huge(seed: int) -> list[float]:
-    sizes = (_draw("shift", rows, 1, TINY_SHIFT, seed) for rows in HUGE_ROWS)
-    return [_test(samples, seed, **_SMALL_MODEL).pvalue for samples in sizes]
-
-
 def choice_samples(key: str, seed: int) -> Samples:
     return _draw(key, CHOICE_ROWS, 2, CHOICE_EFFECTS[key], seed)
 
 
-def _choice(key: str, seed: int) -> list[float]:
-    samples = choice_samples(key, seed)
-    fixed = [_test(samples, seed, sigma_scale=width, lam=0.1).pvalue for width in (NARROW, WIDE)]
-    return [*fixed, _test(samples, seed, "aggregated").pvalue]
+def _choices(key: str) -> Simulation:
+    start = partial(_start, key, CHOICE_ROWS, 2, CHOICE_EFFECTS[key])
+    return Simulation(
+        Arm("Narrow bumps", True, partial(start, sigma_scale=NARROW, lam=0.1)),
+        Arm("Wide bumps", True, partial(start, sigma_scale=WIDE, lam=0.1)),
+        Arm("Aggregated", True, partial(start, method="aggregated")),
+        trials=50,
+    )
 
 
-_CHOICES = dict.fromkeys(("Narrow bumps", "Wide bumps", "Aggregated"), True)
+_wider = partial(_start, "scale", 2 * ROWS, 1, EXTRA_SPREAD)
+_tiny = partial(_start, "shift", **_SMALL_MODEL)
 
 SIMULATIONS = {
-    "errors": Simulation({"P equals Q": False, "P is shifted": True}, _errors, trials=100),
+    "errors": Simulation(
+        Arm("P equals Q", False, partial(_start, "shift", ROWS, 1, 0.0)),
+        Arm("P is shifted", True, partial(_start, "shift", ROWS, 1, SHIFT)),
+        trials=100,
+        shuffles=FINE_SHUFFLES,
+    ),
     "frozen": Simulation(
-        {"Tuned anew in every shuffle": False, "Tuned once, then frozen": False},
-        _frozen,
+        Arm("Tuned again in every shuffle", False, _tuned_anew),
+        Arm("Tuned only once", False, _frozen),
         trials=200,
     ),
     "dependent": Simulation(
-        dict.fromkeys(
-            ("Shuffling single visits", "One average per person", "Shuffling whole people"), False
-        ),
-        _dependent,
+        Arm("Shuffling single visits", False, _visits),
+        Arm("One average per person", False, _averages),
+        Arm("Shuffling whole people", False, partial(_visits, whole_people=True)),
         trials=100,
     ),
     "direction": Simulation(
-        {"p/q: wide over narrow": True, "q/p: narrow over wide": True}, _direction, trials=100
+        Arm("p/q: wide over narrow", True, _wider),
+        Arm("q/p: narrow over wide", True, partial(_wider, direction="q/p")),
+        trials=100,
     ),
-    "huge": Simulation({f"{rows:,} rows a side": True for rows in HUGE_ROWS}, _huge, trials=50),
-    **{key: Simulation(_CHOICES, partial(_choice, key), trials=50) for key in CHOICE_EFFECTS},
+    "huge": Simulation(
+        *(Arm(f"{n:,} rows each", True, partial(_tiny, n, 1, TINY_SHIFT)) for n in HUGE_ROWS),
+        trials=50,
+    ),
+    **{key: _choices(key) for key in CHOICE_EFFECTS},
 }

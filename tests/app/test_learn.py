@@ -1,10 +1,11 @@
 import re
+from urllib.parse import parse_qs, urlsplit
 
 import pytest
 
-from lstt_core.lesson.example import LAMS, SIGMAS, fit
 from lstt_core.lesson.simulations import SIMULATIONS, Simulation, puzzle
-from pages.ui.lesson.beyond import CODE, QUESTIONS
+from lstt_core.workbench.link import read_link
+from pages.ui.lesson.beyond import CODE, DIGITS, QUESTIONS, RING
 from pages.ui.lesson.outline import CARDS, STEPS
 
 # Links hold these, so they may be added to but never changed.
@@ -34,11 +35,11 @@ def test_every_card_opens_by_link_with_a_task_and_a_formula(open_screen, key):
 
 
 def test_a_step_opens_by_its_number(open_screen):
-    assert len(STEPS) == 9
+    assert len(STEPS) == 10
     assert open_screen("learn", query={"step": "8"}).header[0].value == TITLES["frozen"]
 
 
-@pytest.mark.parametrize("step", ["", "0", "10", "²", "![x](nowhere.png)"])
+@pytest.mark.parametrize("step", ["", "0", "11", "²", "![x](nowhere.png)"])
 def test_a_damaged_link_opens_the_first_step_with_a_note(open_screen, step):
     screen = open_screen("learn", query={"step": step})
     assert screen.header[0].value == TITLES["guess"]
@@ -56,21 +57,12 @@ def test_the_game_keeps_the_score(open_screen):
     assert "Round 2" in press(screen, "Next round")
     outcome = press(screen, wrong)
     assert "Not this time" in outcome
-    assert "you 1 of 2" in outcome
-
-
-def test_the_students_choice_carries_over_to_cross_validation(open_screen):
-    screen = open_screen("learn", query={"step": "model"})
-    screen.select_slider("lesson-sigma").set_value(SIGMAS[-1])
-    screen.select_slider("lesson-lam").set_value(LAMS[-1]).run()
-    assert "Underfit" in text(screen)
-    error = fit(1, SIGMAS[-1], LAMS[-1]).error
-    assert f"You chose **σ = 3, λ = 10**, which is {error:.2f}" in press(screen, "Next: Tuning")
+    assert "you have 1 of 2" in outcome
 
 
 def test_experiments_run_only_when_asked_for(open_screen):
     screen = open_screen("learn", query={"step": "dependent"})
-    assert any('data-done="0"' in block.proto.body for block in screen.get("html"))
+    assert screen.session_state["lesson-tally-dependent"] == (0, 0)
     press(screen, "Run one")
     assert screen.session_state["lesson-tally-dependent"] == (1, 1)
     press(screen, "Clear")
@@ -80,14 +72,14 @@ def test_experiments_run_only_when_asked_for(open_screen):
 def test_the_closing_sentence_comes_with_the_last_square(open_screen, monkeypatch):
     # On a slow server, the redraw of the whole page that follows it can be lost.
     monkeypatch.setattr("streamlit.rerun", lambda: None)
-    monkeypatch.setitem(SIMULATIONS, "huge", Simulation({"any": True}, lambda seed: [0.5], 6))
+    monkeypatch.setitem(SIMULATIONS, "huge", Simulation(SIMULATIONS["huge"].arms[0], trials=6))
     screen = open_screen("learn", query={"step": "huge"}, state={"lesson-tally-huge": (5, 6)})
-    assert "A small p-value says that a difference is there" in text(screen)
+    assert "A small p-value says that there is a difference" in text(screen)
 
 
 def test_the_count_of_solves_follows_from_the_cards_own_figures(open_screen):
     words = " ".join(text(open_screen("learn", query={"step": "cost"})).split()).replace(",", "")
-    sums = r"(\d+) cells × (\d+) folds \+ 1 = (\d+) .* (\d+) shuffles make (\d+) .*\*(\d+) solves"
+    sums = r"(\d+) cells × (\d+) folds \+ 1 = (\d+) .* (\d+) shuffles need (\d+) .*\*(\d+) solves"
     cells, folds, each, shuffles, fits, solves = map(int, re.search(sums, words).groups())
     assert (cells * folds + 1, shuffles + 1, each * fits) == (each, fits, solves)
 
@@ -98,6 +90,12 @@ def test_the_questions_tell_right_from_wrong(open_screen):
         radio.set_value(question.right)
     assert text(screen.run()).count("Right.") == len(QUESTIONS)
     assert "Not quite" in text(screen.radio[0].set_value("P equals Q").run())
+
+
+@pytest.mark.parametrize(("link", "title"), [(RING, "Ring"), (DIGITS, "Handwritten digits")])
+def test_the_recaps_links_open_the_two_surprising_cases(link, title):
+    view, notes = read_link(parse_qs(urlsplit(link).query))
+    assert (view.source.title, notes) == (title, [])
 
 
 def test_the_recaps_code_runs(capsys):

@@ -11,7 +11,7 @@ from tests.browser.driver import serve, settle
 LINKS = {
     "Workbench": ("/?scenario=banana&shuffles=19&v=1", '.player[data-state="finished"]'),
     "Compare tables": ("/compare?data=example&v=1", ".js-plotly-plot"),
-    "Learn": ("/learn?step=tuning", "text=Held-out loss"),
+    "Learn": ("/learn?step=tuning", "text=Held-out loss (lower"),
     "Experiments": ("/experiments", "text=Flare solar"),
 }
 

@@ -2,6 +2,8 @@
 
 import math
 from concurrent.futures import ThreadPoolExecutor
+from itertools import cycle
+from types import SimpleNamespace
 
 import numpy as np
 
@@ -11,6 +13,7 @@ from lstt_core.lesson.simulations import (
     FINE_SHUFFLES,
     LEVEL,
     SIMULATIONS,
+    Arm,
     Simulation,
     puzzle,
     puzzle_pvalue,
@@ -19,9 +22,16 @@ from lstt_core.permutation.pvalue import pvalue
 from tests.binomial import at_most
 
 
-def rejections(name, trials):
-    """One row of decisions for each arm."""
-    return SIMULATIONS[name].pvalues(trials, seconds=3600).T <= LEVEL
+def rejections(name, *trials):
+    """One row of decisions for each arm, each from no more shuffles than it needs.
+
+    Each arm may have a number of trials of its own.
+    """
+    simulation = SIMULATIONS[name]
+    return [
+        np.array([arm.start(seed).rejects(LEVEL, simulation.shuffles) for seed in range(count)])
+        for arm, count in zip(simulation.arms, cycle(trials))
+    ]
 
 
 def rejects_more(first, second):
@@ -40,8 +50,9 @@ def test_frozen_tuning_breaks_the_level_and_tuning_anew_keeps_it():
 
 
 def test_shuffling_visits_breaks_the_level_and_both_cures_keep_it():
-    trap, *cures = rejections("dependent", 50).sum(axis=1)
-    assert max(cures) <= at_most(50, LEVEL) < trap
+    trap, *cures = rejections("dependent", 20, 50, 50)
+    assert trap.sum() > at_most(20, LEVEL)
+    assert max(cure.sum() for cure in cures) <= at_most(50, LEVEL)
 
 
 def test_wide_over_narrow_has_more_power():
@@ -49,7 +60,7 @@ def test_wide_over_narrow_has_more_power():
 
 
 def test_a_huge_sample_finds_a_tiny_shift():
-    few, _, many = rejections("huge", 16)
+    few, _, many = rejections("huge", 16, 0, 16)
     assert rejects_more(many, few)
 
 
@@ -63,11 +74,11 @@ def test_each_width_has_a_blind_spot_that_the_aggregated_test_has_not():
 
 
 def counting(calls):
-    def trial(seed):
+    def start(seed):
         calls.append(seed)
-        return [seed / 100]
+        return SimpleNamespace(result=lambda shuffles: SimpleNamespace(pvalue=seed / 100))
 
-    return Simulation({"only": False}, trial, trials=50)
+    return Simulation(Arm("only", False, start), trials=50)
 
 
 def test_visitors_share_each_trial_and_none_runs_past_the_end():

@@ -8,32 +8,34 @@ from lstt_core.plots.null import null_figure
 from lstt_core.plots.playback.scene import Scene
 from pages.ui.common.state import remember
 from pages.ui.common.widgets import ladder
-from pages.ui.lesson.frame import finding, lay_out, picture, run_buttons, tally
+from pages.ui.lesson.frame import finding, lay_out, picture
+from pages.ui.lesson.tally import run_buttons, tally
 from pages.ui.player.player import live_run, player
 
 
 def shuffle() -> None:
     _, stage = lay_out(
         idea="""
-        Back to two measurements. The fit is now a surface: orange where P is more common, blue
-        where Q is. Is its PE more than chance?
+        With two measurements, the fit is a surface. It is orange where P is more common, and blue
+        where Q is. Could chance alone give its PE?
 
-        If P equals Q, the labels mean nothing, and any other labelling was just as likely. So
-        **shuffle the labels**, tune and fit again, and note the PE. Many shuffles pile up into
-        the **null distribution**: the PEs that chance alone gives.
+        The **null hypothesis** says that P equals Q. If that is true, the labels P and Q mean
+        nothing. So we **shuffle the labels**, tune and fit again, and write down the PE. Many
+        shuffles give the **null distribution**: the PEs that chance alone gives. This method is
+        a **permutation test**.
         """,
-        task="""Press **+1** a few times. The points stay put, and only their labels move. Then
-        press **+100**. Do the shuffles often reach the observed PE?""",
+        task="""Press **+1** a few times. The points do not move, but their labels change. Then
+        press **+100**. How often is a shuffle's PE as large as the observed PE?""",
         formula=r"""
-        Pool the $m + n$ rows. For $b = 1, \dots, B$, deal them at random into $m$ and $n$, and
-        repeat everything, cross-validation included:
+        Put all $m + n$ rows together. For $b = 1, \dots, B$, split them at random into $m$ rows
+        and $n$ rows. Then repeat every step, including cross-validation:
 
         $$
         \widehat{\mathrm{PE}}_b = \widehat{\mathrm{PE}}(X_b, Y_b)
         $$
 
-        If $P = Q$, the observed $\widehat{\mathrm{PE}}_0$ is just one more such value. Any bias
-        in the estimate is in the shuffles too, so it does no harm.
+        If $P = Q$, the observed $\widehat{\mathrm{PE}}_0$ is just one more value of this kind. If
+        the estimate tends to be too high, so do the shuffles, and the comparison is still fair.
         """,
     )
     live = live_run("lesson", "experiment", simulations.followed_run, shared=True)
@@ -51,23 +53,24 @@ def shuffle() -> None:
 
 
 def _level(key: str) -> float:
-    return float(ladder("Level", simulations.LEVELS, key, simulations.LEVEL))
+    return float(ladder("Significance level", simulations.LEVELS, key, simulations.LEVEL))
 
 
 def pvalue() -> None:
     controls, stage = lay_out(
         idea="""
-        The **p-value** (no relation to the density $p$) is the share of labellings, the real one
-        included, that reach the observed PE. If it is small, chance rarely does this. It is *not*
-        the probability that P equals Q.
+        The **p-value** is the share of shuffles whose PE is at least the observed PE. A small
+        p-value means that chance rarely gives such a PE. It is *not* the probability that P
+        equals Q.
 
-        Before you look, choose a **level**, usually 0.05. The **threshold** cuts off that share
-        of the shuffles. If the observed PE lies beyond it, the p-value is at most the level, and
-        you declare a difference.
+        Before you look, choose a **significance level**, usually 0.05. If the p-value is at most
+        this level, you **reject the null hypothesis**, and say that P and Q differ. That happens
+        when the observed PE is above the **threshold** in the picture.
         """,
-        task="Lower the level. What changes: the threshold, the p‑value, the verdict?",
+        task="Lower the level. Which of these change: the threshold, the p‑value, the decision?",
         formula=r"""
-        With $B$ shuffles, and the real labels counted as one more, so that it is never 0:
+        There are $B$ shuffles. The real labels count as one more, so the p-value is never 0. (The
+        letter p here has nothing to do with the density $p$.)
 
         $$
         \text{p-value} = \frac{1 + \#\{b : \widehat{\mathrm{PE}}_b \ge \widehat{\mathrm{PE}}_0\}}
@@ -93,22 +96,23 @@ def errors() -> None:
     controls, stage = lay_out(
         idea="""
         In a simulation we know the truth, so we can check the test. Each square is a whole
-        experiment: new samples, new shuffles, one verdict.
+        experiment, with new samples and its own p-value.
 
-        When P equals Q, finding a difference is a **false alarm**. When they differ, finding
-        none is a **miss**, so "no difference detected" never proves that they are the same. The
-        share of real differences found is the test's **power**.
+        If P equals Q and the test rejects, that is a false alarm, or **Type I error**. If they
+        differ and the test does not reject, that is a miss, or **Type II error**. So "no
+        difference was detected" never proves that P equals Q. The probability of finding a real
+        difference is the test's **power**.
         """,
-        task="Run them all, then lower the level to 0.01. What do fewer false alarms cost?",
+        task="Run all experiments. Then lower the level to 0.01. What happens to the misses?",
         formula=rf"""
-        If $P = Q$, the observed PE is equally likely to take any rank among the shuffles. So,
-        for any sample size and any distribution:
+        If $P = Q$, the observed PE is as likely to be the largest value as to be the second
+        largest, the third, and so on. So, for any sample size and any distribution:
 
         $$
         \Pr(\text{{p-value}} \le \text{{level}}) \le \text{{level}}
         $$
 
-        No such promise holds for misses. Here each sample has {simulations.ROWS} rows, the shift
+        There is no such limit for misses. Here each sample has {simulations.ROWS} rows, the shift
         is {simulations.SHIFT} standard deviations, and each test takes
         {simulations.FINE_SHUFFLES} shuffles.
         """,

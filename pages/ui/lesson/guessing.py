@@ -14,17 +14,18 @@ def guess() -> None:
     controls, stage = lay_out(
         idea=f"""
         Two factories, **P** and **Q**, make the same part. You take {PUZZLE_ROWS} parts from each
-        and measure two things. Each part is a point here. In a table it would be a *row*, with one
+        and measure two things. Here each part is a point. In a table it would be a *row*, with one
         *column* for each measurement.
 
-        The two samples will never match exactly, even if the factories work alike. A
+        Two samples never match exactly, even if they come from the same distribution. A
         **two-sample test** asks whether they differ *by more than chance*. In the next fifteen
-        minutes you will build one.
+        minutes you will build such a test.
         """,
-        task="Do these two factories work alike? Guess, and play a few rounds.",
+        task="Do these two samples come from the same distribution? Guess, and play a few rounds.",
         formula=r"""
-        The sample $X$ has $m$ independent rows from a distribution $P$, and $Y$ has $n$ from
-        $Q$. The test weighs the **null hypothesis** against its opposite:
+        The sample $X$ has $m$ independent rows from a distribution $P$, and $Y$ has $n$ rows
+        from $Q$. The **null hypothesis** $H_0$ says that the two distributions are equal. The
+        alternative hypothesis $H_1$ says that they are not:
 
         $$
         H_0: P = Q \qquad H_1: P \ne Q
@@ -47,7 +48,9 @@ def guess() -> None:
         if revealed:
             finding(_outcome(current, guesses))
         else:
-            finding(f"**Round {current.number + 1}.** Guess, and the true shapes are drawn in.")
+            finding(
+                f"**Round {current.number + 1}.** After you guess, the true distributions appear."
+            )
 
 
 def _answer(number: int, differ: bool) -> None:
@@ -68,5 +71,5 @@ def _outcome(current: Puzzle, guesses: list[bool]) -> str:
     verdict = "found a difference" if verdicts[-1] else "found no difference"
     return (
         f"**{mark}: {truth}.** {current.explanation} The test {verdict}.  \n"
-        f"Score: you {yours} of {len(guesses)}, the test {tests} of {len(guesses)}."
+        f"Right answers so far: you have {yours} of {len(guesses)}, and the test has {tests}."
     )

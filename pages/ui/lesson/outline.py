@@ -8,7 +8,7 @@ from typing import Any
 import streamlit as st
 
 from pages.ui.common.state import bound
-from pages.ui.lesson import beyond, deciding, guessing, measuring, traps
+from pages.ui.lesson import beyond, deciding, guessing, measuring, practice, traps
 
 
 @dataclass(frozen=True)
@@ -29,25 +29,31 @@ STEPS: dict[str, tuple[Card, ...]] = {
     ),
     "Model": (Card("model", "The model", "Build the ratio from bumps", measuring.model),),
     "Tuning": (Card("tuning", "Tuning", "Let cross-validation choose", measuring.tuning),),
-    "PE": (Card("divergence", "PE", "Sum up the ratio in one number", measuring.divergence),),
+    "PE": (Card("divergence", "PE", "Turn the ratio into one number", measuring.divergence),),
     "Shuffle": (Card("shuffle", "Shuffling", "See what chance alone gives", deciding.shuffle),),
     "p-value": (
-        Card("p-value", "The p-value", "Turn the shuffles into a verdict", deciding.pvalue),
+        Card("p-value", "The p-value", "Turn the shuffles into a decision", deciding.pvalue),
         Card("errors", "False alarms and misses", "The test is sometimes wrong", deciding.errors),
     ),
     "Traps": (
-        Card("frozen", "Frozen tuning", "Trap: tuning only once", traps.frozen),
-        Card("dependent", "Linked rows", "Trap: rows that belong together", traps.dependent),
+        Card("frozen", "Tuning once", "Trap: tuning only once", traps.frozen),
+        Card("dependent", "Dependent rows", "Trap: rows that are not independent", traps.dependent),
         Card("direction", "Direction", "Trap: p/q is not q/p", traps.direction),
-        Card("huge", "Huge samples", "Trap: significant is not large", traps.huge),
+        Card("huge", "Huge samples", "Trap: significant does not mean large", traps.huge),
     ),
     "Beyond": (
-        Card("cost", "The cost", "What all this costs", beyond.price),
-        Card("aggregated", "Not choosing", "Use every σ and λ at once", beyond.aggregated),
+        Card("cost", "The cost", "How long the test takes", beyond.price),
+        Card("aggregated", "No tuning", "Use every σ and λ at once", beyond.aggregated),
         Card("recap", "Recap", "The whole test in five lines", beyond.recap),
     ),
+    "Practice": (Card("practice", "Practice", "Practise on mystery pairs", practice.practice),),
 }
 CARDS = [card for cards in STEPS.values() for card in cards]
+NAME_CARD = """{
+    const url = new URL(location);
+    url.searchParams.set("step", "%s");
+    history.replaceState(history.state, "", url);
+}"""
 
 
 def find_card(step: str) -> Card | None:
@@ -67,8 +73,6 @@ def current_card() -> Card:
     if card is None:
         st.info("That link names no step of the lesson, so here is the first one.")
         card = CARDS[0]
-    if "step" in st.query_params or card != CARDS[0]:
-        _go(card.key)
     st.session_state["lesson-card"] = card.key
     return card
 
@@ -77,11 +81,12 @@ def stepper(card: Card) -> None:
     steps = {cards[0].key: f"**{n}** {name}" for n, (name, cards) in enumerate(STEPS.items(), 1)}
     with st.container(horizontal=True, horizontal_alignment="distribute", key="lesson-top"):
         _jumps(st.pills, "Step", steps, _step_of(card)[0], "lesson-step")
+        # A link without a card's key gets it in the same step of the history, or Back would
+        # return to an address that leads forward again.
+        arrive = "" if st.query_params.get("step") == card.key else NAME_CARD % card.key
         # Streamlit keeps the scroll position, which on a phone is the end of the last card.
-        st.html(
-            f"<script>/* {card.key} */ document.querySelector('.stMain')?.scrollTo(0, 0)</script>",
-            unsafe_allow_javascript=True,
-        )
+        scroll = f"/* {card.key} */ document.querySelector('.stMain')?.scrollTo(0, 0)"
+        st.html(f"<script>{arrive}{scroll}</script>", unsafe_allow_javascript=True)
 
 
 def footer(card: Card) -> None:
@@ -104,13 +109,12 @@ def footer(card: Card) -> None:
     if len(parts) > 1:
         labels = {part.key: part.label for part in parts}
         _jumps(bar.segmented_control, "Part of this step", labels, card, "lesson-part")
-    onward = partial(
-        bar.button, type="primary", icon=":material/arrow_forward:", icon_position="right"
-    )
+    onward = partial(bar.button, icon=":material/arrow_forward:", icon_position="right")
     if place + 1 < len(CARDS):
         following = CARDS[place + 1]
-        onward(f"Next: {following.label}", key="lesson-next", on_click=_go, args=(following.key,))
-    elif onward("Open the workbench", key="lesson-end"):
+        go = partial(_go, following.key)
+        onward(f"Next: {following.label}", type="primary", key="lesson-next", on_click=go)
+    elif onward("Open the Workbench", key="lesson-end"):
         st.switch_page("pages/workbench.py")
 
 

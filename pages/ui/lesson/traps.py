@@ -3,23 +3,24 @@
 from lstt_core.lesson import figures
 from lstt_core.lesson import simulations as sim
 from lstt_core.lesson.remarks import number
-from pages.ui.lesson.frame import latest_trial, lay_out, picture, run_buttons, tally
+from pages.ui.lesson.frame import lay_out, picture
+from pages.ui.lesson.tally import latest_trial, run_buttons, tally
 
 
 def frozen() -> None:
     controls, stage = lay_out(
         idea="""
-        Cross-validation is slow, so here is a tempting shortcut: tune σ and λ once on the real
-        labels, and keep them for all the shuffles.
+        Cross-validation is slow, so you may want to take a shortcut. You tune σ and λ once, on
+        the real labels, and use them again for every shuffle.
 
-        But then the real labels get settings picked to suit them, and the shuffles do not. The
-        race is no longer fair, and the observed PE wins it too often.
+        But then σ and λ were chosen to suit the real labels, and not the shuffles. The comparison
+        is not fair, and the observed PE is too often among the largest.
         """,
-        task="""P equals Q here, so about 5% of the experiments should raise an alarm. Guess how
-        many the shortcut raises, then run the tests.""",
+        task="""Here P equals Q, so about 5% of the experiments should give a false alarm. Guess
+        how many the shortcut gives. Then run the experiments.""",
         formula=rf"""
-        The p-value holds only if one rule scores every labelling. The shortcut scores shuffle
-        $b$ with the settings of labelling 0:
+        The p-value is valid only if the real labels and the shuffles are treated in the same way.
+        The shortcut gives shuffle $b$ the σ and λ of the real labels, which have the number 0:
 
         $$
         \widehat{{\mathrm{{PE}}}}_b(\hat\sigma_0, \hat\lambda_0)
@@ -33,27 +34,29 @@ def frozen() -> None:
     with controls:
         run_buttons("frozen")
     with stage:
-        figure = figures.nulls_figure(sim.frozen_false_alarm(), ("tuned anew", "frozen"))
-        picture(figure, "nulls", "The shuffled PEs, tuned anew and frozen", "strip")
+        figure = figures.nulls_figure(sim.frozen_false_alarm(), ("tuned again", "tuned once"))
+        picture(figure, "nulls", "The shuffled PEs, tuned again and tuned once", "strip")
         tally(
             "frozen",
-            "**Tune anew in every shuffle**, as this app always does. Narrowing the grid by hand "
-            "after seeing the result is the same trap.",
+            "**Tune again in every shuffle**, as this app always does. It is the same mistake to "
+            "change the list of σ and λ after you have seen the result.",
         )
 
 
 def dependent() -> None:
     controls, stage = lay_out(
         idea=f"""
-        Each group has {sim.PEOPLE} people, measured on {sim.VISITS} visits. That makes
-        {sim.PEOPLE * sim.VISITS} rows, but one person's rows are near copies of each other.
+        Each group has {sim.PEOPLE} people, and each person is measured on {sim.VISITS} visits.
+        That gives {sim.PEOPLE * sim.VISITS} rows, but they are not **independent**: the rows of
+        one person are very similar.
 
-        The real labels keep those clumps together, and shuffling tears them apart. So the real
-        labels look special even when the groups are alike. Time series do the same.
+        The real labels keep a person's rows together, but a shuffle separates them. So the real
+        labels look special, even when the groups do not differ.
 
-        Two cures: average each person's visits, or keep every row and **shuffle whole people**.
+        There are two solutions. Average each person's visits, or **shuffle whole people**.
         """,
-        task="Both groups come from one population. Guess the false alarms, then run the tests.",
+        task="""Both groups come from the same population. Guess how many false alarms there will
+        be. Then run the experiments.""",
         formula=rf"""
         Visit $j$ of person $i$ is the person's own value plus a little noise:
 
@@ -64,7 +67,7 @@ def dependent() -> None:
 
         Shuffling assumes that all orders of the rows are equally likely. That is true of the
         people, but not of the visits. In Python, `lstt(x, y, cluster=(people_x, people_y))`
-        shuffles whole people.
+        shuffles whole people. The other screens ask how your rows were collected.
         """,
     )
     with controls:
@@ -74,21 +77,21 @@ def dependent() -> None:
         picture(figure, "visits", "Each person's visits lie close together", "strip")
         tally(
             "dependent",
-            "**Shuffle what is independent: the people.** Averages do that, but lose how the "
-            "visits vary. In the other screens, say how the rows were collected, and the shuffles "
-            "keep each person whole.",
+            "**Shuffle the people, because they are independent.** Averages work too, but they "
+            "hide how the visits vary. The rows of a time series are not independent either.",
         )
 
 
 def direction() -> None:
     controls, stage = lay_out(
         idea=f"""
-        Which sample you call P matters. Here P is {1 + sim.EXTRA_SPREAD:g} times as wide as Q.
+        It matters which sample you call P. Here P is {1 + sim.EXTRA_SPREAD:g} times as wide as Q.
 
-        Far out, P has rows and Q has almost none, so $p/q$ shoots up and is hard to overlook.
-        Turned over, $q/p$ is only a mild hill. Both tests are valid, but one has more power.
+        Far from the centre, P has rows and Q has almost none. There $p/q$ is very large, which is
+        easy to detect. The opposite ratio, $q/p$, is only a low hill. Both tests are valid, but
+        one has more power.
         """,
-        task="Both tests get the very same samples. Guess which finds more, then run them.",
+        task="Both tests get the same samples. Guess which has more power. Then run them.",
         formula=r"""
         The Pearson divergence is not symmetric:
 
@@ -96,8 +99,8 @@ def direction() -> None:
         \tfrac12 \int \Big(\frac pq - 1\Big)^2 q \;\ne\; \tfrac12 \int \Big(\frac qp - 1\Big)^2 p
         $$
 
-        The direction "both" takes the larger of the two estimates, in every shuffle as well.
-        That keeps the p-value valid.
+        The direction "both" takes the larger of the two estimates. It does so in every shuffle
+        too, so the p-value stays valid.
         """,
     )
     with controls:
@@ -106,8 +109,8 @@ def direction() -> None:
         picture(figures.direction_figure(sim.wide_over_narrow()), "turned", "p/q and q/p", "strip")
         tally(
             "direction",
-            "**Choose the direction before you look**, or choose *both* in the workbench. Trying "
-            "each and keeping the smaller p‑value adds false alarms.",
+            "**Choose the direction before you look**, or choose *both* in the Workbench. If you "
+            "try each one and keep the smaller p‑value, you get too many false alarms.",
         )
 
 
@@ -115,13 +118,13 @@ def huge() -> None:
     p, q, divergence = sim.tiny_difference()
     controls, stage = lay_out(
         idea=f"""
-        These two distributions differ by {sim.TINY_SHIFT:g} of a standard deviation. You can
-        hardly tell the curves apart, and for most purposes it would not matter.
+        The means of these two distributions differ by only {sim.TINY_SHIFT:g} standard deviations.
+        The curves are almost the same, and for most purposes the difference does not matter.
 
-        But with more rows, the PEs of the shuffles crowd closer to 0. In the end any difference,
-        however small, stands out from them.
+        But with more rows, the PEs of the shuffles get closer to 0. With enough rows, the test
+        finds even a tiny difference. We then call it **statistically significant**.
         """,
-        task="The difference is the same in all three panels. Will the verdicts be?",
+        task="The difference is the same in all three panels. Is the power the same too?",
         formula=rf"""
         For a normal distribution shifted by $\mu$ standard deviations:
 
@@ -130,7 +133,7 @@ def huge() -> None:
         \quad\text{{at }} \mu = {sim.TINY_SHIFT:g}
         $$
 
-        That does not depend on the number of rows. The p-value does.
+        The true PE does not depend on the number of rows, but the p-value does.
         """,
     )
     with controls:
@@ -141,7 +144,7 @@ def huge() -> None:
         )
         tally(
             "huge",
-            f"The true PE is {number(divergence, 3)} in all three. **A small p-value says that a "
-            "difference is there, not that it is large.** The Compare tables screen reports its "
-            "size too.",
+            f"The true PE is {number(divergence, 3)} in all three. **A small p-value says that "
+            "there is a difference. It does not say that the difference is large.** The Compare "
+            "tables screen also reports the size.",
         )
