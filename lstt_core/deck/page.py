@@ -30,7 +30,7 @@ def deck_page(slides: Sequence[Slide], progress: Progress | None = None) -> str:
         if progress:
             progress(len(stages), len(slides))
         try:
-            stages.append(slide.stage and _values(slide.stage, runs))
+            stages.append(_values(slide.stage, runs) if slide.stage else None)
         except InputError as error:
             raise InputError(f"{slide.place}: {error}") from None
     return _page(slides, stages)

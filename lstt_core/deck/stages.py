@@ -112,7 +112,7 @@ def stage_values(stage: Stage, run: PermutationRun) -> dict[str, Any]:
         own.extend_to(total)
         played = chunk(own, all_axes(own.null[:total], own.observed, total), 0, total, total, level)
         # A deck shows no notes. They and the design's sentence can name an upload's other columns.
-        unsaid = {"notes": []} | ({"shuffled": ""} if stage.is_private else {})
+        unsaid: dict[str, Any] = {"notes": []} | ({"shuffled": ""} if stage.is_private else {})
         return played | {"ending": played["ending"] | unsaid}
 
     own_frames, setting = frames(run), scene.setting

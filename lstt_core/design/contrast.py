@@ -39,10 +39,10 @@ class Contrast:
 
 def welch(values: FloatArray, m: int, cases: IntArray | None = None) -> Contrast:
     """What `contrast` gives for free rows, of which the first m are A's. Each may count often."""
-    cases = ~np.isnan(values) * (1.0 if cases is None else cases)
+    known = ~np.isnan(values) * (1.0 if cases is None else cases)
     # Values far from 0, such as dates, would lose their last digits in the sums.
-    origin = values[np.argmax(cases > 0)]
-    sides = np.split(np.where(cases, values - origin, 0), [m]), np.split(cases, [m])
+    origin = values[np.argmax(known > 0)]
+    sides = np.split(np.where(known, values - origin, 0), [m]), np.split(known, [m])
     sizes = np.array([own.sum() for own in sides[1]])
     if not sizes.all():
         return Contrast((np.nan, np.nan), np.nan, 0.0)

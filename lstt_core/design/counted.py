@@ -31,7 +31,7 @@ def standing_in(counts: IntArray, m: int) -> tuple[IntArray, IntArray | None]:
     """
     copies = counts.copy()
     for side in np.split(copies, [m]):
-        rows = max(FEWEST_ROWS, ROWS_A_COUNT * np.count_nonzero(side))
+        rows = max(FEWEST_ROWS, ROWS_A_COUNT * int(np.count_nonzero(side)))
         side[:] = np.maximum(np.rint(side * rows / max(side.sum(), rows)), side > 0)
     if counts.sum() <= max(MOST_WRITTEN, 4 * copies.sum()):
         return np.arange(len(counts)).repeat(counts), None
@@ -50,7 +50,7 @@ class Counted(Design):
         self.cases = cases
         self.kind = np.unique(values, axis=0, return_inverse=True)[1]
         self.totals = np.bincount(self.kind, cases).astype(np.int64)
-        self.observed = np.bincount(self.kind[:m], cases[:m], len(self.totals))
+        self.observed = np.bincount(self.kind[:m], cases[:m], len(self.totals)).astype(float)
         self.sizes = int(cases[:m].sum()), int(cases[m:].sum())
 
     def splits(self, seed: int, indices: Sequence[int]) -> Splits:
@@ -76,7 +76,7 @@ class Counted(Design):
         if index == 0:
             return self.observed
         generator = np.random.default_rng(split_keys(seed, index, 2))
-        return 1.0 * generator.multivariate_hypergeometric(self.totals, self.sizes[0])
+        return generator.multivariate_hypergeometric(self.totals, self.sizes[0]).astype(float)
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

@@ -123,7 +123,7 @@ def _share_z(counts: FloatArray, sizes: FloatArray) -> FloatArray:
 
 
 def _missingness(variable: Variable) -> Iterator[Change]:
-    shares, sizes = variable.missing(), 1.0 * variable.sizes()
+    shares, sizes = variable.missing(), variable.sizes().astype(float)
     if shares[0] != shares[1]:
         z = _share_z(sizes - variable.sizes(known=True), sizes)
         yield Change("missingness", "missing", shares, (), abs(float(z)))
@@ -158,7 +158,7 @@ def _levels(variable: Variable) -> Iterator[Change]:
 
 def _lean(variable: Variable) -> Change | None:
     """The answers from some step to the end of the scale that gained most."""
-    counts, steps = variable.counts()[:, : variable.ranked], 1.0 * np.arange(variable.ranked)
+    counts, steps = variable.counts()[:, : variable.ranked], np.arange(float(variable.ranked))
     if not (counts.any(axis=1).all() and (z := _tallied_z(steps, counts))):
         return None
     sign = 1 if z > 0 else -1
@@ -201,7 +201,7 @@ def _counted(values: FloatArray, counts: IntArray) -> Iterator[Change]:
     means = counts @ values / sizes
     squares = (values - means[:, None]) ** 2
     shift, spread = abs(_tallied_z(values, counts)), abs(_tallied_z(squares, counts))
-    z = np.abs(_share_z(1.0 * counts, sizes)) - SHAPE_HANDICAP
+    z = np.abs(_share_z(counts.astype(float), sizes)) - SHAPE_HANDICAP
     yield Change("location", "mean", means, (), shift)
     if spread > z.max():
         yield Change("spread", "SD", np.sqrt((counts * squares).sum(axis=1) / sizes), (), spread)

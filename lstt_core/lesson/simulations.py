@@ -104,7 +104,14 @@ def _draw(key: str, rows: int, d: int, effect: float, seed: int) -> Samples:
 
 
 def _start(
-    key: str, rows: int, d: int, effect: float, seed: int, method: str = "classic", **options: Any
+    key: str,
+    rows: int,
+    d: int,
+    effect: float,
+    seed: int,
+    /,
+    method: str = "classic",
+    **options: Any,
 ) -> PermutationRun:
     return start_run(method, _draw(key, rows, d, effect, seed), seed, **options)
 

@@ -134,7 +134,7 @@ def measure_balance(samples: Samples, log_ratio: FloatArray | None) -> Balance:
     for side, (part, sign) in enumerate(zip(parts, (-1, 1), strict=True)):
         other, target = cells[1 - side], even[1 - side] @ cells[1 - side]
         weights[part] = own = tilted(sign * log_ratio[part], even[side], cells[side], target, scale)
-        counted = own * cases[side]
+        counted = np.multiply(own, cases[side], dtype=float)
         gaps = lines.moments(cells[side], counted)[0] - lines.moments(other, even[1 - side])[0]
         table[WEIGHTED[side]] = left = _standardised(sign * gaps, spread)
         worst = int(np.fmax(np.abs(left[:shown]), 0).argmax())

@@ -49,10 +49,10 @@ class Pool:
             self.points[rows] = scaling(block).take(self.kept, axis=1)
             self.scores[:, rows] = (block == high).T[self.kept]
         # Two values need no sorting.
-        for j in np.flatnonzero(self.two_valued):
+        for j in np.flatnonzero(self.two_valued).tolist():
             share = np.count_nonzero(self.scores[j]) / self.rows
             self.scores[j] = (self.scores[j] - share) / float(np.sqrt(share * (1 - share)))
-        for j in np.flatnonzero(~self.two_valued):
+        for j in np.flatnonzero(~self.two_valued).tolist():
             self.scores[j] = scores = normal_scores(self.known(j)[0])
             if _heavy(self.points[:, j].astype(np.float64), scores):
                 self.points[:, j] = scores
