@@ -224,6 +224,16 @@ CASES: dict[str, Callable[[], tuple[pd.DataFrame, str, str]]] = {
         "date",
         "month",
     ),
+    "airline": lambda: (
+        dated(real("datasets", "AirPassengers"), "1949", "MS", "value"),
+        "date",
+        "year",
+    ),
+    "nottingham": lambda: (
+        dated(real("datasets", "nottem"), "1920", "MS", "value"),
+        "date",
+        "year",
+    ),
     "unemployment": lambda: (
         real("ggplot2", "economics")[["date", "unemploy", "uempmed"]].query("date >= '2004'"),
         "date",

@@ -1,6 +1,7 @@
 """The `lstt` script, and `python -m lstt_core.cli` for when that is not on the PATH."""
 
 import gc
+import os
 import signal
 import sys
 
@@ -19,6 +20,8 @@ def run() -> None:
         signal.signal(signal.SIGINT, interrupt)
     # The imports make many objects and no garbage, and the collector would go through them often.
     gc.set_threshold(COLLECTED_OBJECTS)
+    # More threads gain little, and on a busy machine they wait for each other. See --workers.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     try:
         from lstt_core.cli.main import main
 

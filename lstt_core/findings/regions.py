@@ -61,6 +61,7 @@ class Regions:
         self._null = np.empty(0)
         self._labels = samples.design.splits(seed, [0]).labels()
         self._centred = self._labels.centred()[0, search.rows]
+        self._variance = self._centred.var()
 
     def add(self, strongest: FloatArray) -> None:
         self._null = np.concatenate([self._null, strongest])
@@ -111,19 +112,21 @@ class Regions:
 
     def _explained(self, rules: Sequence[Rule]) -> float:
         """The χ² of predicting the labels from being in each of these rules."""
-        members = np.reshape([self._inside(rule) for rule in rules], (-1, len(self._centred)))
+        members = np.array([self._inside(rule) for rule in rules])
         members -= members.mean(axis=1, keepdims=True)
         sums = members @ self._centred
-        return float(sums @ np.linalg.pinv(members @ members.T, 1e-9) @ sums / self._centred.var())
+        return float(sums @ np.linalg.lstsq(members @ members.T, sums, 1e-9)[0] / self._variance)
 
     def _is_new(self, rule: Rule, earlier: Sequence[Rule]) -> bool:
         """A rule that only mirrors an earlier one, such as its opposite, tells nothing new."""
+        if not earlier:
+            return True
         own = self._inside(rule)
         for other in map(self._inside, earlier):
             if own @ other > MAX_OVERLAP * min(own.sum(), other.sum()):
                 return False
         added = self._explained([*earlier, rule]) - self._explained(earlier)
-        return not earlier or added >= OWN_PART * self._explained([rule])
+        return added >= OWN_PART * self._explained([rule])
 
     def _shorter(self, rule: Rule) -> Rule | None:
         """Without the condition that adds least, if that is next to nothing."""

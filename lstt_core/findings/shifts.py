@@ -57,6 +57,7 @@ class Shift:
     interval: tuple[float, float]
     score: float  # the evidence, with its sign, in standard errors
     pvalue: float = 1.0
+    wanders: bool = False  # whether the measure's series looks like a random walk
 
     @property
     def difference(self) -> float:
@@ -103,6 +104,10 @@ class Track:
     @property
     def marked(self) -> list[Change]:
         return [change for change in self.changes.values() if change.differs]
+
+    @property
+    def wanders(self) -> bool:
+        return any(shift.wanders for shift in self.shifts.values())
 
     @property
     def strength(self) -> tuple[bool, bool, float]:

@@ -26,6 +26,7 @@ from lstt_core.findings.size.surface import Surface, fit_surface
 from lstt_core.numerics.seeds import RandomSource, resolve_seed
 from lstt_core.permutation.result import RunResult
 from lstt_core.permutation.run import check_resamples
+from lstt_core.samples.samples import Samples
 from lstt_core.stats.methods import COMPARE_METHOD, start_run, takes_counts
 from lstt_core.tables.margins import Margin
 from lstt_core.tables.plan import ColumnPlan
@@ -34,6 +35,18 @@ from lstt_core.tables.plan import ColumnPlan
 PILOT_CELLS, PILOT_ROWS = 300_000, 1500
 # Up to this many cells × shuffles, a long forecast says that the machine is busy, not the job.
 SMALL_JOB = 5_000_000
+
+
+@dataclass(frozen=True, eq=False)
+class Weighing:
+    """The weights and the summary table wait until someone asks for them."""
+
+    samples: Samples
+    log_ratio: FloatArray | None
+
+    @cached_property
+    def balance(self) -> Balance:
+        return measure_balance(self.samples, self.log_ratio)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -47,8 +60,7 @@ class Outcome:
     copies: Copies | None
     effect: Effect | None
     surface: Surface | None
-    log_ratio: FloatArray | None  # (m + n,), out of fold
-    balance: Balance
+    weighing: Weighing
     remarks: tuple[str, ...]  # the notes on the input and the run
     differences: dict[str, Difference]  # by column, in the order of the findings
     lead: Finding | None = None  # the strongest, if the verdict rejects and no finding does
@@ -63,6 +75,15 @@ class Outcome:
     @property
     def seed(self) -> int:
         return self.test.seed
+
+    @property
+    def log_ratio(self) -> FloatArray | None:
+        """(m + n,), out of fold."""
+        return self.weighing.log_ratio
+
+    @property
+    def balance(self) -> Balance:
+        return self.weighing.balance
 
     @property
     def differs(self) -> bool:
@@ -261,8 +282,7 @@ class Job(Stages):
             copies=None if plan.design else find_copies(self.samples.variables),
             effect=effect,
             surface=fit_surface(findings, ratio.rows) if ratio else None,
-            log_ratio=ratio.log_ratio if ratio else None,
-            balance=self._balance,
+            weighing=self._weighing,
             remarks=tuple(dict.fromkeys(notes)),
             differences=differences,
             lead=search.findings(findings[0].pvalue)[0] if is_thin else None,
@@ -274,5 +294,5 @@ class Job(Stages):
         )
 
     @cached_property
-    def _balance(self) -> Balance:
-        return measure_balance(self.samples, self._ratio.log_ratio if self._ratio else None)
+    def _weighing(self) -> Weighing:
+        return Weighing(self.samples, self._ratio.log_ratio if self._ratio else None)

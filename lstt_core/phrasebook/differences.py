@@ -96,6 +96,8 @@ def margin_unit(variable: Variable) -> str:
 def could_hide(found: Sequence[Difference]) -> str:
     """The intervals that reach furthest, in standard deviations."""
     known = [one for one in found if math.isfinite(one.interval[0])]
+    # A reader can picture a column, but hardly a measure that was derived from it.
+    known = [one for one in known if not one.variable.part] or known
     widest = sorted(known, key=lambda one: -max(map(abs, one.interval)) / one.sd)[:NAMED_WIDEST]
     room = listing(f"{_span(one, *one.interval)} in {quoted(label(one))}" for one in widest)
     return room and f"These rows leave room for a difference of {room}."

@@ -48,6 +48,8 @@ def headline(result: GroupsOutcome) -> str:
         if not marked:
             return f"No difference found among the {groups}{covered}"
         return f"The {groups} all differ" if marked == total else f"Some of the {groups} differ"
+    if not marked and (walk := periods.wanderer(result)):
+        return f"{periods.title(walk.measure)} wanders too much to tell a change from chance"
     if not marked:
         return f"No {plan.noun} was found to differ from {reference(result)}{covered}"
     verb = "differs" if marked == 1 else "differ"
@@ -71,6 +73,9 @@ def _whether(result: GroupsOutcome) -> str:
     figures = p_and_level(result.pvalue, result.level)
     if not marked:
         among = count(len(result.judged), "comparison")
+        if walk := periods.wanderer(result):
+            moved = periods.wandering(walk, result)
+            return f"{moved} None of the {among} is beyond that {figures}."
         return f"No difference was detected in {among} {figures}. {NOT_THE_SAME}"
     if result.plan.every:
         return _over_time(result, figures)

@@ -80,6 +80,22 @@ def evidence(track: Track, result: GroupsOutcome) -> str:
     return f"{figures(_told(top, track), top.pair, result.plan)} {moves}".strip()
 
 
+def wanderer(result: GroupsOutcome) -> Track | None:
+    """The column that moved most, if it looks like a random walk."""
+    return next((one for one in result.tracks[:1] if one.wanders and one.measure.is_plain), None)
+
+
+def wandering(track: Track, result: GroupsOutcome) -> str:
+    known = ((pair, one) for pair, one in track.shifts.items() if one.is_known)
+    pair, shift = max(known, key=lambda item: abs(item[1].difference))
+    (a, b), (first, second) = values(track.measure, *shift.means), pair
+    return (
+        f"Its {track.measure.aspect} went from {a} in {period(first, result.plan)} to {b} in "
+        f"{period(second, result.plan)}. But it moves like a random walk, which can go that far "
+        "with no cause."
+    )
+
+
 def cell_headline(change: Change, track: Track, result: GroupsOutcome) -> str:
     plan, name = result.plan, printable(track.measure.column)
     first, second = (period(one, plan) for one in change.pair)

@@ -4,10 +4,11 @@ All text is plain, and may hold a user's words: a renderer escapes it. A chart i
 renderer asks for it.
 """
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from lstt_core.base.lazy import cached_property
 from lstt_core.base.notes import DOUBTS, kind_of
 from lstt_core.base.wording import count
 from lstt_core.design.roles import DesignColumns
@@ -112,11 +113,28 @@ class Gauge(Block):
 
 
 @dataclass(frozen=True, eq=False)
+class Later:
+    """Blocks that take time to make, and so wait for a medium that shows them."""
+
+    make: Callable[[], Sequence[Block]]
+
+    @cached_property
+    def _blocks(self) -> Sequence[Block]:
+        return self.make()
+
+    def __iter__(self) -> Iterator[Block]:
+        return iter(self._blocks)
+
+    def __len__(self) -> int:
+        return len(self._blocks)
+
+
+@dataclass(frozen=True, eq=False)
 class Fold(Block):
     """One click away. One that `is_open` is so where there is no room for clicks."""
 
     title: str
-    blocks: Sequence[Block]
+    blocks: Sequence[Block] | Later
     is_open: bool = False
     beside: bool = False  # whether its blocks stand side by side
 

@@ -27,6 +27,7 @@ from lstt_core.report.model import (
     Doubt,
     Fold,
     Gauge,
+    Later,
     Picture,
     Report,
     Section,
@@ -359,7 +360,8 @@ class Story:
             blocks.append(Fold("Rules on the columns that differ", [echoes], key="echoes"))
         if surface := self.result.surface:
             title = "A map of the difference, and the most typical rows"
-            blocks.append(Fold(title, [self.map(surface), self._typical()], beside=True, key="map"))
+            both = Later(lambda: [self.map(surface), self._typical()])
+            blocks.append(Fold(title, both, beside=True, key="map"))
         opening = "Since no difference was found, no kind of row is singled out."
         if rules.cards or echoes.cards:
             opening = (
@@ -402,7 +404,7 @@ class Story:
         return Table(heads, rows, headings=headings, key="typical", caption=caption)
 
     def _how_much(self) -> Section:
-        effect, balance = self.result.effect, self.result.balance
+        effect = self.result.effect
         first, *more = size.sentences(self.result)
         blocks: list[Block] = [Text(first, caption=" ".join(more), key="how-much")]
         if effect:
@@ -410,7 +412,14 @@ class Story:
             blocks.append(
                 Gauge(effect.size, size.estimate(effect), least, size.SIZES, caption=size.MEANING)
             )
-        smds = size.SMDS if effect else size.SMDS[:1]
+        if not self._has_size:
+            blocks = [Fold("The size of the whole difference", blocks, key="size")]
+        title = "Summary table: every column on both sides, before and after weighting"
+        summary = Fold(title, Later(self._summary), key="summary")
+        return Section("how-much", "How much", "", [*blocks, summary])
+
+    def _summary(self) -> list[Block]:
+        balance, smds = self.result.balance, size.SMDS if self.result.effect else size.SMDS[:1]
         rows = [
             [
                 ": ".join(printable(part) for part in (line.column, line.level) if pd.notna(part)),
@@ -422,11 +431,7 @@ class Story:
         heads = ["Column", *size.headers(self.names)][: 3 + len(smds)]
         table = Table(heads, rows, key="balance", caption=size.table_key(balance, self.names))
         warnings = (Text(text, is_warning=True) for text in size.warnings(balance, self.names))
-        title = "Summary table: every column on both sides, before and after weighting"
-        if not self._has_size:
-            blocks = [Fold("The size of the whole difference", blocks, key="size")]
-        summary = Fold(title, [table, *warnings], key="summary")
-        return Section("how-much", "How much", "", [*blocks, summary])
+        return [table, *warnings]
 
     def _settings(self) -> Section:
         test, (low, high) = self.result.test, self.result.test.pvalue_interval()

@@ -28,8 +28,8 @@ class MeanDifference(FamiliarStatistic):
     title = "Difference of means"
     statistic_name = "Distance"
     meaning = (
-        "This test measures the distance between the mean of P and the mean of Q, in standard "
-        "deviations. It sees a shift, and nothing else."
+        "The second test measures the distance between the mean of P and the mean of Q, in "
+        "standard deviations. It sees a shift, and nothing else."
     )
 
     def __init__(self, samples: Samples, seed: int) -> None:
@@ -45,7 +45,7 @@ class KolmogorovSmirnov(FamiliarStatistic):
     title = "Kolmogorov–Smirnov"
     statistic_name = "Largest gap"
     meaning = (
-        "This test measures the largest gap between the two cumulative distributions, in any "
+        "The second test measures the largest gap between the two cumulative distributions, in any "
         "one column. It does not see how the columns vary together."
     )
 

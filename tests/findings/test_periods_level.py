@@ -1,10 +1,12 @@
 """The false alarms among periods, and the model of memory behind them."""
 
 import numpy as np
+import pandas as pd
 import pytest
 from scipy.linalg import toeplitz
 
 from benchmarks.periods import SERIES, YEAR, Calendar, walk
+from lstt_core import compare_groups
 from lstt_core.numerics.memory import Means, Memory
 from tests.binomial import at_most
 
@@ -44,3 +46,11 @@ def test_short_periods_and_gaps_hide_no_memory():
     first_lag = np.fft.irfft(memory.spectra[odds.argmax(axis=1)], axis=1)[:, 1]
     assert (residuals[1:] * residuals[:-1]).sum() / (residuals**2).sum() < 0.3
     assert np.median(first_lag) == pytest.approx(0.8, abs=0.1)
+
+
+def test_a_walk_that_is_not_marked_is_not_called_unchanged():
+    days, rng = pd.date_range("2023-01-01", periods=len(YEAR)), np.random.default_rng(0)
+    table = pd.DataFrame({"date": days, "price": 100 + walk(rng, len(YEAR))[:, 0]})
+    result = compare_groups(table, "date", every="month", n_resamples=99, rng=0)
+    assert not result.differs and str(result).startswith("price wanders too much to tell")
+    assert "Its mean went from " in result.verdict()

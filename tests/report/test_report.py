@@ -130,7 +130,7 @@ def test_cautions_stand_beside_the_verdict_and_none_is_lost():
 def test_a_typical_row_has_the_number_of_its_weight():
     a, b = (measurements(seed) for seed in (1, 2))
     both = pd.concat([a, b.assign(height=(b["height"] + 9).round(1))], ignore_index=True)
-    table = quick(both[:60], both[60:])._report().sections[1].blocks[-1].blocks[1]
+    _, table = quick(both[:60], both[60:])._report().sections[1].blocks[-1].blocks
     assert table.heads[:3] == ["Row", "Ratio", "height"] and table.rows
     for row, _, height, *_ in table.rows:
         assert both.loc[int(row), "height"] == float(height)

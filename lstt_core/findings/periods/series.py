@@ -82,14 +82,14 @@ def shifts_of(sieve: Sieve, sums: Sums, level: float) -> Iterator[tuple[Shift, .
     choices = np.maximum((columns[:, None] == plain).sum(axis=1), 1)
     is_share = [measure.aspect in ("share", "missing") for measure in sums.measures]
     levels = np.where(is_share, sieve.levels.clip(0, 1), sieve.levels)
-    errors = sieve.errors * sieve.widths()
+    errors, walks = sieve.errors * sieve.widths(), sieve.wanders.tolist()
     reaches = -special.ndtri((1 - CONFIDENCE) / 2 / choices) * errors
     for pair, pvalues in enumerate(sieve.pvalues()):
         a, b = levels[layout.first[pair]], levels[layout.second[pair]]
         low, high, changed = b - a - reaches[pair], b - a + reaches[pair], columns[pvalues <= level]
         table = np.transpose([a, b, errors[pair], low, high, sieve.scores[pair], pvalues]).tolist()
         yield tuple(
-            Shift(measure, (row[0], row[1]), row[2], (row[3], row[4]), *row[5:])
-            for measure, row in zip(sums.measures, table, strict=True)
+            Shift(measure, (row[0], row[1]), row[2], (row[3], row[4]), row[5], row[6], wanders)
+            for measure, row, wanders in zip(sums.measures, table, walks, strict=True)
             if not any(name in changed for name in measure.between)
         )

@@ -86,7 +86,7 @@ class Sieve(Work):
         self.errors = (sums.scales * errors)[:, sums.shown]
         # Ranks stretch the places where a walk lingers, and so make it seem to return to them.
         # It is tested by its values, and not by its extremes or relations, which wander with it.
-        wanders = (chances @ self.memory.is_walk)[sums.shown] > LIKELY_WALK
+        self.wanders = wanders = (chances @ self.memory.is_walk)[sums.shown] > LIKELY_WALK
         tested = np.where(wanders, sums.shown, sums.tested)
         walks = {m.column for m in compress(sums.measures, wanders) if m.aspect == "mean"}
         self._emphasis = np.array([_emphasis(measure, walks) for measure in sums.measures])

@@ -5,7 +5,8 @@ gives up on a mean which only a few rows could reach.
 """
 
 import numpy as np
-from scipy import optimize, sparse
+import scipy  # which loads `optimize` when it is first used
+from scipy import sparse
 
 from lstt_core.base.arrays import FloatArray
 from lstt_core.base.work import checkpoint
@@ -46,7 +47,7 @@ def tilted(
         return value, np.append(weights.sum() - 1, gaps + penalty * tilt[1:])
 
     options = {"gtol": TOLERANCE, "maxiter": MOST_STEPS}
-    found = optimize.minimize(
+    found = scipy.optimize.minimize(
         dual, np.zeros(1 + len(target)), jac=True, method="L-BFGS-B", options=options
     )
     exponent = exponents(found.x)
