@@ -1,6 +1,6 @@
 """The browser's own p: its level, and how long a deck takes for it after a drag.
 
-The results are in docs/teaching.md. It needs Chromium on the PATH.
+The results are in docs/validation.md. It needs Chromium on the PATH.
 """
 
 import os

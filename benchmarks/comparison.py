@@ -1,4 +1,4 @@
-"""False flags, ranking and wording. The results are in docs/compare.md."""
+"""False flags, ranking and wording. The results are in docs/validation.md."""
 
 import zlib
 from collections.abc import Callable

@@ -1,4 +1,4 @@
-"""Study designs on whole tables, generated and real. The results are in docs/designs.md."""
+"""Study designs on whole tables, generated and real. The results are in docs/validation.md."""
 
 from collections.abc import Callable, Sequence
 from functools import cache, partial

@@ -1,4 +1,4 @@
-"""Intervals, adjusting and equivalence, at level 0.05. The results are in docs/effects.md."""
+"""Intervals, adjusting and equivalence, at level 0.05. The results are in docs/validation.md."""
 
 from collections.abc import Callable
 from functools import cache, partial

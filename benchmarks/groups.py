@@ -1,4 +1,4 @@
-"""False marks and power among many groups: docs/groups.md."""
+"""False marks and power among many groups: docs/validation.md."""
 
 from collections.abc import Callable
 

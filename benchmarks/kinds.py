@@ -1,4 +1,4 @@
-"""False alarms, power and cost of the kinds of column. Results: docs/columns.md."""
+"""False alarms, power and cost of the kinds of column. Results: docs/validation.md."""
 
 import resource
 import time

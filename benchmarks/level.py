@@ -1,4 +1,4 @@
-"""How often each test rejects at level 0.05 when P = Q. The results are in docs/method.md."""
+"""How often each test rejects at level 0.05 when P = Q. The results are in docs/validation.md."""
 
 from dataclasses import replace
 from functools import partial

@@ -1,7 +1,7 @@
 """The paper's experiment: `python -m benchmarks.paper FOLDER`, with the six CSV files in FOLDER.
 
 It resumes or keeps the results that are stored; delete them to measure anew. Then it prints the
-tables for docs/experiments.md and draws that page's figure, which needs Chromium.
+tables for docs/validation.md and draws the manual's figure, which needs Chromium.
 """
 
 import argparse

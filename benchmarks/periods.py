@@ -1,4 +1,4 @@
-"""False alarms, power, real series and the time of `every=`: docs/groups.md."""
+"""False alarms, power, real series and the time of `every=`: docs/validation.md."""
 
 import time
 from collections.abc import Callable

@@ -1,4 +1,4 @@
-"""The power of the tests at level 0.05. The results are in docs/power.md."""
+"""The power of the tests at level 0.05. The results are in docs/validation.md."""
 
 from functools import partial
 

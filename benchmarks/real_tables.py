@@ -1,4 +1,4 @@
-"""Real tables, split at random and compared through to the report. Results: docs/compare.md.
+"""Real tables, split at random and compared through to the report. Results: docs/validation.md.
 
 The halves come from one distribution, so every difference found is a false alarm.
 """

@@ -1,4 +1,4 @@
-"""Few rows, or thousands of columns: the default against t-tests. See docs/power.md."""
+"""Few rows, or thousands of columns: the default against t-tests. See docs/validation.md."""
 
 import time
 from functools import partial

@@ -7,6 +7,9 @@ import sys
 from pathlib import Path
 
 import pytest
+from click.testing import CliRunner
+
+from lstt_core.cli.main import main
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -32,6 +35,21 @@ def test_the_first_python_example(name, capsys):
     code = re.search(r"```python\n(.*?)```", (ROOT / name).read_text(encoding="utf-8"), re.DOTALL)
     exec(code[1], {})
     assert "The samples differ" in capsys.readouterr().out
+
+
+def test_the_tutorial_shows_what_its_calls_print(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    page = (ROOT / "docs" / "tutorial.md").read_text(encoding="utf-8")
+    blocks = re.findall(r"```(\w+)\n(.*?)```", page, re.DOTALL)
+    assert [kind for kind, _ in blocks] == ["python", *["console"] * 4, "python", "text"]
+    for kind, text in blocks:
+        if kind == "python":
+            exec(text, {})
+        elif kind == "text":
+            assert capsys.readouterr().out.split() == text.split()
+        else:
+            call, _, shown = text.partition("\n")
+            assert CliRunner().invoke(main, call.split()[2:]).stdout == shown
 
 
 ARCHITECTURE = (ROOT / "docs" / "architecture.md").read_text(encoding="utf-8")

@@ -243,7 +243,7 @@ class _Reader:
             if shared < 2 or not (values.is_id or is_panel or is_matched) or not self.alike(values):
                 continue
             reason = (
-                f"Both tables have {count(shared, 'value')} of {quoted(name)}, and rows with the "
+                f"The tables share {count(shared, 'value')} of {quoted(name)}, and rows with the "
                 "same one are alike."
             )
             sign = partial(
