@@ -12,6 +12,7 @@ import click
 from playwright.sync_api import BrowserContext, Page, ViewportSize
 
 from tests.browser.driver import chromium, serve, settle
+from tests.browser.workbench import Workbench
 
 WINDOW: ViewportSize = {"width": 1366, "height": 768}
 TIMEOUT_MS = 120_000
@@ -63,6 +64,25 @@ FRAMES = """() => new Promise((resolve) => {
   requestAnimationFrame(look);
 })"""
 
+# Moves the sample P in every frame for three seconds. Counts the frames with a new surface.
+DRAG = """([x, y]) => new Promise((resolve) => {
+  const [panel, times] = [player.querySelector(".first .panel"), []];
+  const canvas = () => panel.querySelector(".surface .front");
+  const started = performance.now();
+  let last;
+  const move = (time) => {
+    const { width, height } = canvas();
+    const row = canvas().getContext("2d").getImageData(0, height >> 1, width, 1).data.join();
+    if (row !== last) times.push(time);
+    last = row;
+    const [clientX, clientY] = [x + 90 * Math.sin(time / 250), y + (time - started) / 90];
+    panel.dispatchEvent(new PointerEvent("pointermove", { clientX, clientY, pointerId: 1 }));
+    if (time - started < 3000) requestAnimationFrame(move);
+    else resolve((1000 * (times.length - 1)) / (time - times[0]));
+  };
+  requestAnimationFrame(move);
+})"""
+
 
 def first_picture(context: BrowserContext, url: str) -> tuple[float, float | None]:
     """Seconds from the start of navigation to the first bar, and to the surface."""
@@ -102,6 +122,15 @@ def frame_rate(page: Page) -> float:
     page.wait_for_function("player?.dataset.state === 'playing' && player.dataset.position > 20")
     times = page.evaluate(FRAMES)
     return 1000 * (len(times) - 1) / (times[-1] - times[0])
+
+
+def drag_rate(page: Page) -> float:
+    bench = Workbench(page)
+    bench.grip(page.locator(".handle.P"), 10, 0)
+    rate: float = page.evaluate(DRAG, bench.pointer)
+    page.keyboard.press("Escape")
+    page.mouse.up()
+    return rate
 
 
 def report(name: str, values: list[float], unit: str, target: str) -> None:
@@ -148,6 +177,7 @@ def main(repeats: int, beside: Path | None) -> None:
         for step in range(repeats):
             latencies.append(move_slider(page, 0.42 + 0.5 * step / repeats))
             rates.append(frame_rate(page))
+        drags = [drag_rate(page) for _ in range(repeats)]
 
     print(f"Warm server, the opening example, 1366×768; medians. Load {os.getloadavg()[1]:.1f}")
     for name, times in openings.items():
@@ -158,6 +188,7 @@ def main(repeats: int, beside: Path | None) -> None:
         report(f"a step's surface {name}", list(delays), "ms", "150 ms")
     report("new surface after a slider moves", latencies, "s", "0.5 s")
     report("the stage, while computing", rates, "fps", "50 fps")
+    report("the surface, during a drag", drags, "fps", "30 fps")
 
 
 if __name__ == "__main__":

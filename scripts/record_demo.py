@@ -2,6 +2,7 @@
 
 python -m scripts.record_demo
 
+It needs the dev extra, and Chromium and ffmpeg on the PATH.
 The browser's clock advances by one frame at a time, so the film is as smooth on a busy machine as
 on a quiet one. Waits for the server are left out: the film shows the app, not its speed.
 """
@@ -131,25 +132,31 @@ def perform(camera: Camera) -> None:
     page = camera.page
     shown = partial(page.locator(".player").get_attribute, "data-shuffle")
 
-    # Three shuffles, one by one: relabel, refit, drop.
+    # Two shuffles, one by one: relabel, refit, drop.
     camera.hold(0.4)
     camera.glide(spot(page.get_by_role("button", name="+1 shuffle"), 0.5, 0.5))
-    for _ in range(3):
+    for _ in range(2):
         before = shown()
         page.mouse.click(*camera.pointer.tolist())
         camera.skip_while(shown, before)
         camera.film(1.4)
 
-    # The null builds to a verdict, and a bar in its tail shows a shuffle.
+    # The null builds to a verdict.
     camera.click(page.get_by_role("button", name="Play"))
     camera.watch_shuffles()
-    before = shown()
-    camera.click(page.locator(".hit:visible").last)
-    camera.skip_while(shown, before)
-    camera.hold(1.5)
 
-    # Each shuffle was tuned anew.
-    camera.click(page.get_by_role("button", name="Tuning"))
+    # P is dragged away and then onto Q: the surface follows, and the null builds anew.
+    run = partial(page.locator(".player").get_attribute, "data-run")
+    before, (p, q) = run(), (spot(page.locator(f".handle.{name}"), 0.5, 0.5) for name in "PQ")
+    camera.glide(p)
+    page.mouse.down()
+    camera.glide(p + np.array([45, -25]), 0.6)
+    camera.glide(q, 1.1)
+    camera.hold(0.3)
+    page.mouse.up()
+    camera.skip_while(run, before)
+    page.get_by_role("button", name="Finish").dispatch_event("click")
+    camera.skip_until(lambda: page.locator(".player").get_attribute("data-state") == "finished")
     camera.hold(2.0)
 
 
