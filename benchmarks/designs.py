@@ -1,4 +1,4 @@
-"""False alarms and power under study designs, at level 0.05. The results are in docs/validation.md."""
+"""False alarms and power under study designs. The results are in docs/validation.md."""
 
 from collections.abc import Callable, Sequence
 from functools import partial

@@ -1,4 +1,4 @@
-"""`compare` with no keyword, on real tables with and without a design. Results: docs/validation.md."""
+"""`compare` with no keyword, on real tables with and without a design: docs/validation.md."""
 
 import warnings
 import zlib

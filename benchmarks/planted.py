@@ -1,4 +1,4 @@
-"""Changes planted in real tables: power, level and regions. The results are in docs/validation.md."""
+"""Changes planted in real tables: power, level and regions. See docs/validation.md."""
 
 from collections.abc import Iterator
 from dataclasses import replace

@@ -1,4 +1,4 @@
-"""The size: against the truth, against boosted trees, and under designs. Results: docs/validation.md."""
+"""The size: against the truth, against boosted trees, and under designs: docs/validation.md."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
