@@ -16,9 +16,10 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 from xml.etree import ElementTree
-from zipfile import BadZipFile, ZipFile
+from zipfile import BadZipFile, ZipFile, is_zipfile
 
 _COVER_ROWS = 40
+_ODS = "content.xml"
 
 
 def cap_memory(extra: int) -> None:
@@ -49,7 +50,9 @@ def workbook(data: bytes, memory: int, wanted: str | int | None, most_cells: int
         choices = choices[:1]
     result: dict[str, Any] = {"sheets": names, "choices": len(choices)}
     chosen = None
-    for sheet in map(book.get_sheet_by_name, choices):
+    # calamine knows the merged cells of every format but ODS.
+    excel = not is_zipfile(io.BytesIO(data)) or _ODS not in ZipFile(io.BytesIO(data)).namelist()
+    for sheet in (book.get_sheet_by_name(name, load_merged_cells=excel) for name in choices):
         if sheet.start and (sheet.height * sheet.width > most_cells or not _is_cover(sheet)):
             chosen = sheet
             break
@@ -60,15 +63,15 @@ def workbook(data: bytes, memory: int, wanted: str | int | None, most_cells: int
             result["hidden"] += _hidden(
                 ZipFile(io.BytesIO(data)), book.sheet_names.index(chosen.name)
             )
-    return result | (
-        _cells(chosen) if chosen and chosen.height * chosen.width <= most_cells else {}
-    )
+        if chosen.height * chosen.width <= most_cells:
+            result |= _cells(chosen, chosen.merged_cell_ranges if excel else [])
+    return result
 
 
 def _hidden(archive: ZipFile, sheet: int) -> Iterator[tuple[int, int]]:
     """Each run of hidden rows: its first, from 1, and its length. calamine does not tell."""
-    if "content.xml" in archive.namelist():
-        xml, first = archive.read("content.xml").split(b"<table:table ")[sheet + 1], 1
+    if _ODS in archive.namelist():
+        xml, first = archive.read(_ODS).split(b"<table:table ")[sheet + 1], 1
         for row in re.findall(rb"<table:table-row\s[^>]*|<table:table-row>", xml):
             length = int([*re.findall(rb'rows-repeated="(\d+)', row), 1][0])
             if re.search(rb'visibility="(filter|collapse)', row):
@@ -94,11 +97,11 @@ def _is_cover(sheet: Any) -> bool:
     return sheet.height <= _COVER_ROWS and with_numbers < 2 and with_three_cells < 3
 
 
-def _cells(sheet: Any) -> dict[str, Any]:
+def _cells(sheet: Any, ranges: list[Any]) -> dict[str, Any]:
     """For each column its texts, parted by NUL, and a byte for each cell that is a number."""
     (top, left), rows = sheet.start, sheet.to_python()
     # A cell merged downward shows on all its rows, but is stored on the first alone.
-    merged = [(a, b, j - left) for (a, j), (b, k) in sheet.merged_cell_ranges or [] if j == k]
+    merged = [(a, b, j - left) for (a, j), (b, k) in ranges if j == k]
     for first, last, j in merged:
         if first >= top and 0 <= j < sheet.width:
             for row in rows[first - top + 1 : last - top + 1]:
