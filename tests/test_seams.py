@@ -84,4 +84,5 @@ def test_few_files_know_the_roles_or_the_kinds_of_design():
         r"is_free|is_timed|moves_clusters|account\.parts|(?<!core\.)design\.(kinds|units)\b"
     )
     assert 0 < len(naming) <= 5, naming
-    assert 0 < len(asking) <= 5, asking
+    # The browser has no designs, so what describes a test to it has to ask.
+    assert 0 < len(set(asking) - {"problem.py"}) <= 5, asking

@@ -26,8 +26,14 @@ CERTAIN = 16.0
 
 def bundled(design: Design, seed: int) -> "Bundles | None":
     """The same design in bundles, if it is free and has enough rows."""
-    size = bundle_size(design.m, design.n) if type(design) in (Design, Bundles) else 0
+    size = size_under(design)
     return Bundles(design.m, design.n, size, seed) if size else None
+
+
+def size_under(design: Design, factor: float = 1) -> int:
+    """The rows of a bundle if the design had `factor` times its rows, or 0 for no bundles."""
+    free = type(design) in (Design, Bundles)
+    return bundle_size(round(design.m * factor), round(design.n * factor)) if free else 0
 
 
 def bundle_size(m: int, n: int) -> int:

@@ -8,7 +8,7 @@ import numpy as np
 from lstt_core.base.arrays import FloatArray
 from lstt_core.base.work import Progress, Work, checkpoint
 from lstt_core.base.workers import Workers, pieces
-from lstt_core.design.bundles import BUNDLES, bundle_size
+from lstt_core.design.bundles import BUNDLES, size_under
 from lstt_core.findings.adjustment import StepDown
 from lstt_core.findings.by_design import Detail, as_seen, balanced
 from lstt_core.findings.changes import Change, distance, with_cause
@@ -135,8 +135,7 @@ class Search(Work):
     def growth(self, factor: float) -> float:
         """Only the cells use all the rows, unless those are in bundles."""
         most = np.array([np.inf, affordable_rows(self._pairs.count), 2 * SMALLER_ROWS])
-        design = self._samples.design
-        if design.is_free and bundle_size(round(design.m * factor), round(design.n * factor)):
+        if size_under(self._samples.design, factor):
             most[:2] = BUNDLES
         growths = np.minimum(self._rows * factor, most) / np.minimum(self._rows, most)
         return float(growths @ self._seconds / self._seconds.sum())
