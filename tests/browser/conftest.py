@@ -46,11 +46,11 @@ def visit(browser, request):
         contexts.append(context)
         context.set_default_timeout(TIMEOUT_MS)
 
-        def refuse(route):
-            faults.append(f"A request left the app: {route.request.url}")
-            route.abort()
+        def watch(asked):
+            if asked.url.startswith("http") and not asked.url.startswith(f"{url}/"):
+                faults.append(f"A request left the app: {asked.url}")
 
-        context.route(lambda to: to.startswith("http") and not to.startswith(f"{url}/"), refuse)
+        context.on("request", watch)
         page = context.new_page()
         page.on("pageerror", lambda error: faults.append(f"JavaScript error: {error}"))
         page.goto(url + path)

@@ -127,7 +127,7 @@ def test_a_drag_gives_pythons_p_for_the_moved_rows_and_outlasts_a_reload(browser
     page.keyboard.press("v")
     before = bench.finish()
     drag(page, "P", 30)
-    page.wait_for_function("Object.values(history.state).some((place) => place.moves)")
+    page.wait_for_function("() => Object.values(history.state).some((place) => place.moves)")
     (sent,) = page.evaluate("Object.values(history.state).flatMap((place) => place.moves ?? [])")
     run = run_of(stage, (Move(sent["side"], sent["row"], tuple(sent["by"])),))
     result = run.result(stage.total)
@@ -163,7 +163,7 @@ def test_in_a_frame_the_clicker_returns_to_the_page_around_it(browser, small):
     expect(inner.locator(".pvalue")).to_have_text("p = 0.05")
     assert page.evaluate("document.activeElement.tagName") == "IFRAME"
     page.keyboard.press("PageDown")
-    page.wait_for_function("document.activeElement === document.body")
+    page.wait_for_function("() => document.activeElement === document.body")
     assert faults == []
     page.close()
 

@@ -16,7 +16,7 @@ def test_a_study_fills_in_stops_continues_and_equals_the_librarys(visit):
     expect(page.locator(".js-plotly-plot")).to_have_count(6)
 
     page.get_by_text("Power curves").click()
-    for test, left in (("Classic LSTT", "1,200"), ("Aggregated LSTT", "600")):
+    for test, left in (("Classic LSTT", "1,200"), ("Tabular LSTT", "600")):
         page.get_by_role("button", name=test).click()
         expect(page.get_by_text(f"Not started: {left} trials")).to_be_visible()
 
@@ -34,7 +34,7 @@ def test_a_study_fills_in_stops_continues_and_equals_the_librarys(visit):
     page.get_by_role("button", name="Continue").click()
     expect(page.locator(".js-plotly-plot .point")).to_have_count(12)
     page.get_by_role("button", name="Stop").click()
-    expect(page.get_by_text("The results are provisional")).to_be_visible()
+    expect(page.get_by_text("The results may still change")).to_be_visible()
     expect(page.get_by_text("Stopped at 600 of")).to_have_count(0)
 
 
@@ -58,5 +58,5 @@ def test_rows_needed_keeps_its_trials_and_a_reload_restores_the_view(visit):
 
     expect(page).to_have_url(re.compile("view=rows.*trials=20"))
     page.reload()
-    expect(page.get_by_text("Up to 20 trials a point")).to_be_visible()
+    expect(page.get_by_text("Up to 20 trials at each point")).to_be_visible()
     expect(page.get_by_test_id("stMetricLabel")).to_have_text(["MMD, rows a side"])

@@ -191,7 +191,7 @@ def test_a_picture_follows_its_slider_and_a_quick_one_does_not_kill_the_page(vis
         page.mouse.move(box["x"] + share * box["width"], box["y"] + 15)
         expect(page.locator(".plot .fit")).not_to_have_attribute("d", curve)
     page.mouse.up()
-    see(page, "A good fit.")
+    expect(page.get_by_text("A good fit.", exact=True)).to_be_visible()
     assert before > 0
     assert sent[before:] == []
 

@@ -50,8 +50,8 @@ def test_frozen_tuning_breaks_the_level_and_tuning_anew_keeps_it():
 
 
 def test_shuffling_visits_breaks_the_level_and_both_cures_keep_it():
-    trap, *cures = rejections("dependent", 20, 50, 50)
-    assert trap.sum() > at_most(20, LEVEL)
+    trap, *cures = rejections("dependent", 100, 50, 50)
+    assert trap.sum() > at_most(100, LEVEL)
     assert max(cure.sum() for cure in cures) <= at_most(50, LEVEL)
 
 

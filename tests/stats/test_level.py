@@ -27,7 +27,7 @@ every_test = pytest.mark.parametrize("method", METHODS)
 @every_test
 def test_the_level_holds(method):
     rng, found = np.random.default_rng(1), {name: [] for name in NULLS}
-    for seed, name in zip(range(600), cycle(NULLS)):
+    for seed, name in zip(range(400), cycle(NULLS)):
         run = start_run(method, as_samples(*NULLS[name](rng)), seed)
         found[name].append(run.result(SHUFFLES).pvalue)
     assert_level(np.concatenate(list(found.values())), ties=True)

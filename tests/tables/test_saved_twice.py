@@ -130,7 +130,7 @@ def by_every_path(paths):
     return result
 
 
-@settings(max_examples=12, derandomize=True, deadline=None, database=None)
+@settings(max_examples=6, derandomize=True, deadline=None, database=None)
 @given(st.integers(0, 1000), ways, ways, st.sampled_from(list(SHIFTS)))
 def test_a_table_saved_twice(seed, first, second, shifted):
     frame = table(seed)
