@@ -27,6 +27,7 @@ from lstt_core.numerics.seeds import RandomSource, resolve_seed
 from lstt_core.permutation.result import RunResult
 from lstt_core.permutation.run import check_resamples
 from lstt_core.samples.samples import Samples
+from lstt_core.samples.variables import Variable
 from lstt_core.stats.methods import COMPARE_METHOD, start_run, takes_counts
 from lstt_core.tables.margins import Margin
 from lstt_core.tables.plan import ColumnPlan
@@ -266,7 +267,10 @@ class Job(Stages):
         effect, table = ratio.effect() if ratio else None, {c.name: c for c in self.samples.table}
         is_thin = test.differs(level) and not any(finding.differs for finding in findings)
         differences = {
-            one.names[0]: column_difference(table[one.names[0]], design, one.variables[0])
+            # The model of a series knows single levels only.
+            one.names[0]: column_difference(
+                table[one.names[0]], design, one.variables[0] if model else _measured(one)
+            )
             for one in findings
             if not one.pair
         }
@@ -296,3 +300,10 @@ class Job(Stages):
     @cached_property
     def _weighing(self) -> Weighing:
         return Weighing(self.samples, self._ratio.log_ratio if self._ratio else None)
+
+
+def _measured(finding: Finding) -> Variable:
+    """What a column's difference is about. On a scale, that is the end that gained."""
+    variable = finding.variables[0]
+    leans = [change.about for change in finding.changes if change.measure == "leans"]
+    return variable.tail(*map(int, leans[0])) if leans else variable

@@ -62,7 +62,8 @@ def led_by_amount(say: Phrases, finding: Finding, one: Difference) -> str:
     if not {"location", "share"}.intersection(finding.aspects) or math.isnan(one.estimate):
         return words
     if any(change.measure == "leans" for change in finding.changes):
-        return words  # a move along a scale is no single level's
+        # A move along a scale is no single level's.
+        return words if variable.ranked else f"{words}; {with_subject(one, False)}"
     if variable.part:
         return (
             f"{amounts(one)}: {words}" if variable.mark else f"{words}; {with_subject(one, False)}"

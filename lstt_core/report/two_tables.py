@@ -282,9 +282,9 @@ class Story:
     def _figures(self) -> list[tuple[str, str, str]]:
         result, test = self.result, self.result.test
         pairs = sum(finding.differs for finding in result.pair_findings)
-        left_out = len(result.plan.columns) - len(result.plan.used)
+        left_out = len(result.plan.columns) - len(result.plan.used) - len(result.plan.design.held)
         more = [f"and {count(pairs, 'pair')}"] * bool(pairs)
-        more += [f"{left_out:,} more left out"] * bool(left_out)
+        more += [f"{left_out:,} more left out"] * (left_out > 0)
         reached = f"{test.n_extreme:,} of {count(test.n_resamples, 'shuffle')} differed as much"
         return [
             ("p-value", self._p(result.pvalue), reached),

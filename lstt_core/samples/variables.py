@@ -97,6 +97,14 @@ class Variable:
         values = np.where(np.isnan(self.values), np.nan, self.values == level)
         return replace(self, values=values, levels=(other, levels[level]), ranked=0)
 
+    def tail(self, step: int, sign: int) -> "Variable":
+        """1 in the rows from this step of the scale to its upper end, or for −1 its lower one."""
+        levels, end = self.levels or (), (self.ranked - 1) * (sign > 0)
+        name = levels[step] + f" or {'above' if sign > 0 else 'below'}" * (step != end)
+        inside = (sign * self.values >= sign * step) & (self.values < self.ranked)
+        values = np.where(np.isnan(self.values), np.nan, inside)
+        return replace(self, values=values, levels=(OTHER, name), ranked=0)
+
     def quantities(self) -> list[tuple[list[int], FloatArray]]:
         """The numbers, or each level's code with its indicator. Of two, the later says it all."""
         if self.levels is None:

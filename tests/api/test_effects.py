@@ -178,3 +178,16 @@ def test_one_note_stands_for_many_columns():
     values = np.random.default_rng(0).integers(1, 9, (60, 12)) / 10
     notes = compare(values[:30], values[30:] + 0.2 - 0.2, **QUICK).notes
     assert sum("rounding error" in note for note in notes) == 1
+
+
+def test_the_difference_on_a_scale_is_that_of_the_end_that_gained():
+    scale = ["Strongly disagree", "Disagree", "Neutral", "Agree", "Strongly agree"]
+    a, b = (
+        pd.DataFrame({"answer": np.random.default_rng(0).permutation(np.repeat(scale, counts))})
+        for counts in ([15, 35, 20, 20, 10], [10, 10, 15, 40, 25])
+    )
+    result = compare(a, b, independent=True, n_resamples=99, rng=1)
+    row = result.columns.loc["answer"]
+    assert row["level"] == "Agree or above"
+    assert row["difference"] == pytest.approx(0.35)
+    assert "+35 points" in " ".join(str(result).split())
