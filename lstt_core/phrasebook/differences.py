@@ -3,7 +3,7 @@
 import math
 from collections.abc import Mapping, Sequence
 
-from lstt_core.base.wording import listing, quoted
+from lstt_core.base.wording import count, listing, quoted
 from lstt_core.findings.changes import Change
 from lstt_core.findings.differences import Difference
 from lstt_core.findings.equivalence import Check, Equivalence, own_unit
@@ -104,9 +104,14 @@ def could_hide(found: Sequence[Difference]) -> str:
     return room and f"These rows leave room for a difference of {room}."
 
 
-def equivalence_headline(found: Equivalence, both: str) -> str:
+def equivalence_headline(found: Equivalence, both: str, differing: set[str], covered: str) -> str:
+    """`differing` are the columns with a finding, and `covered` says how many were compared."""
+    margin = found.margin
+    if isinstance(margin, Mapping):
+        covered = f" in {quoted(*margin) if len(margin) == 1 else count(len(margin), 'column')}"
+        covered += ", but differ elsewhere" * bool(differing - set(margin))
     return {
-        "equivalent": f"{both} are equivalent within the margin",
+        "equivalent": f"{both} are equivalent within the margin{covered}",
         "differs by more": f"{both} differ by more than the margin",
         "cannot tell": f"Too few rows to say whether {both} are equivalent",
     }[found.answer]

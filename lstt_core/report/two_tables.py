@@ -214,10 +214,8 @@ class Story:
             f"{both} differ" if result.differs else f"No difference found between {both}{covered}"
         )
         if found := result.equivalence:
-            text = differences.equivalence_headline(found, both)
-            text += covered * (
-                found.answer == "equivalent" and not isinstance(found.margin, Mapping)
-            )
+            differing = {name for finding in self.flagged for name in finding.names}
+            text = differences.equivalence_headline(found, both, differing, covered)
         return text + f", with {fixed} held fixed" * bool(held)
 
     def _answers(self) -> list[Doubt]:

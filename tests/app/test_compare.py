@@ -81,7 +81,7 @@ def test_a_column_is_held_fixed_and_another_gets_a_margin_in_the_link_too(open_s
     screen.multiselect(key="compare-held").set_value(["sex"])
     screen.run().multiselect(key="compare-margins").set_value(["body_mass_g"]).run()
     screen.number_input(key="margin-body_mass_g").set_value(500.0).run()
-    assert "are equivalent within the margin, with 'sex' held fixed" in page(screen)
+    assert "margin in 'body_mass_g', but differ elsewhere, with 'sex' held fixed" in page(screen)
     linked = open_screen("compare", query=query | {"adjust": "sex", "margin": "500,body_mass_g"})
     assert shown_pvalue(linked) == shown_pvalue(screen) and "are equivalent" in page(linked)
 
