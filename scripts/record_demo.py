@@ -163,7 +163,7 @@ def perform(camera: Camera) -> None:
 def encode(folder: Path, out: Path) -> None:
     # One palette and no dithering let the still parts of each frame cost nothing.
     filters = (
-        "scale=1024:-1:flags=lanczos,split[a][b];[a]palettegen=128:stats_mode=diff[p];"
+        "scale=1024:-1:flags=lanczos,split[a][b];[a]palettegen=96:stats_mode=diff[p];"
         "[b][p]paletteuse=dither=none:diff_mode=rectangle"
     )
     frames = ["-framerate", str(FPS), "-i", str(folder / "%04d.png")]
