@@ -147,11 +147,13 @@ def perform(camera: Camera) -> None:
 
     # P is dragged away and then onto Q: the surface follows, and the null builds anew.
     run = partial(page.locator(".player").get_attribute, "data-run")
-    before, (p, q) = run(), (spot(page.locator(f".handle.{name}"), 0.5, 0.5) for name in "PQ")
+    before, (one, other) = run(), (page.locator(f".handle.{name}") for name in "PQ")
+    # The handles point at their means, with opposite corners.
+    p, gap = spot(one, 0.5, 0.5), spot(other, 1, 0) - spot(one, 0, 1)
     camera.glide(p)
     page.mouse.down()
     camera.glide(p + np.array([45, -25]), 0.6)
-    camera.glide(q, 1.1)
+    camera.glide(p + gap, 1.1)
     camera.hold(0.3)
     page.mouse.up()
     camera.skip_while(run, before)
