@@ -76,7 +76,7 @@ DRAG = """([x, y]) => new Promise((resolve) => {
     if (row !== last) times.push(time);
     last = row;
     const [clientX, clientY] = [x + 90 * Math.sin(time / 250), y + (time - started) / 90];
-    panel.dispatchEvent(new PointerEvent("pointermove", { clientX, clientY, pointerId: 1 }));
+    panel.dispatchEvent(new PointerEvent("pointermove", { clientX, clientY, isPrimary: true }));
     if (time - started < 3000) requestAnimationFrame(move);
     else resolve((1000 * (times.length - 1)) / (time - times[0]));
   };

@@ -11,6 +11,7 @@ const LOOKAHEAD = 200;
 // When stepping, up to this many shuffles show as dots, because their bars would be too low to see.
 const DOTTED = 100;
 const RETRY_MS = 2000;
+const HELD_REDRAW_MS = 100;
 const ARROW_KEEPERS = ".hit, .cell, .panel, .bumps, .handle, .rival";
 // A step's value leaves its picture once the new surface can be seen, and falls into the histogram.
 const DROP = { delay: 380, duration: 620, easing: "cubic-bezier(0.4, 0, 0.7, 0.8)", fill: "both" };
@@ -107,7 +108,12 @@ class Player {
     this.root.dataset.state = "held";
     this.root.classList.toggle("blind", observed === null);
     this.histogram.observed = observed ?? this.config.observed;
-    this.histogram.layOut();
+    if (!gripped) return this.histogram.layOut();
+    // Drawing the whole histogram in every frame would slow the surface under the hand.
+    this.redrawing ||= setTimeout(() => {
+      this.redrawing = 0;
+      if (this.held && !this.stopped.signal.aborted) this.histogram.layOut();
+    }, HELD_REDRAW_MS);
   }
 
   resume() {

@@ -88,12 +88,17 @@ function filledIn(live, { axis, flag, scaled }) {
 function supportOf({ points, size, reach }) {
   const flat = points[0].length === 1;
   const near = new Float32Array(flat ? size : size * size);
-  /** @param {number} share */
-  const light = (share) => new Float32Array(size).map((_, i) => Math.exp(-0.5 * ((i / (size - 1) - share) / reach) ** 2));
+  const [across, up] = [new Float32Array(size), new Float32Array(size).fill(1)];
+  /** @param {Float32Array} line @param {number} share */
+  const light = (line, share) => {
+    for (let i = 0; i < size; i++) line[i] = Math.exp(-0.5 * ((i / (size - 1) - share) / reach) ** 2);
+  };
   for (const point of points) {
-    const [across, up = [1]] = point.map(light);
-    for (let j = 0; j < up.length; j++) {
-      if (up[j] > 1e-6) for (let i = 0; i < size; i++) near[j * size + i] += up[j] * across[i];
+    light(across, point[0]);
+    if (!flat) light(up, point[1]);
+    const [first, last] = [across.findIndex((lit) => lit > 1e-6), across.findLastIndex((lit) => lit > 1e-6)];
+    for (let j = 0; j < (flat ? 1 : size); j++) {
+      if (up[j] > 1e-6) for (let i = Math.max(first, 0); i <= last; i++) near[j * size + i] += up[j] * across[i];
     }
   }
   return near.map((rows) => 1 - Math.exp((-1.2 * rows) / Math.max(1, points.length / 500)));

@@ -28,28 +28,33 @@ function unreadablePlaces(ground, sides, values) {
     ["0", "1"].map((side) => Float64Array.from([...sides].flatMap((own, k) => (own === side ? slotted(ground, points[k][axis] ?? 0, axis) : [])))),
   );
   if (!across[0].length || !across[1].length) return found;
-  const squares = across.map((own) => new Float64Array(own.length));
+  const { size } = ground;
+  // A squared distance is the sum of two squares, each of which a whole line of the grid shares.
+  const [byColumn, byRow] = [across, up].map((places, axis) =>
+    Array.from({ length: size }, (_, i) => slotted(ground, i / (size - 1), axis)).map((line) => places.map((own) => own.map((at) => (at - line) ** 2))),
+  );
+  const least = [0, 0];
   for (let k = 0; k < values.length; k++) {
     if (support[k] < FAINTEST) continue;
-    const [u, v] = /** @type {number[]} */ (ground.place(k)).map((share, axis) => slotted(ground, share, axis));
-    const least = squares.map((own, side) => {
-      const [xs, ys] = [across[side], up[side]];
-      let nearest = Infinity;
-      for (let i = 0; i < own.length; i++) {
-        const square = (own[i] = (xs[i] - u) * (xs[i] - u) + (ys[i] - v) * (ys[i] - v));
-        if (square < nearest) nearest = square;
-      }
-      return nearest;
-    });
+    const [xs, ys] = [byColumn[k % size], byRow[Math.floor(k / size)]];
+    for (let side = 0; side < 2; side++) least[side] = leastSum(xs[side], ys[side]);
     const side = least[0] < least[1] ? 0 : 1;
     const toward = ground.height(values[k]) * (Boolean(side) === scale.reverse ? 1 : -1);
     if (toward >= alone.lean) continue;
     let nearer = 0;
-    for (const square of squares[side]) if (square < least[1 - side]) nearer++;
+    const [x, y, other] = [xs[side], ys[side], least[1 - side]];
+    for (let i = 0; i < x.length; i++) if (x[i] + y[i] < other) nearer++;
     const odds = (across[side].length / across[1 - side].length) * 2 ** Math.min(toward, 0);
     found[k] = Number(nearer === across[side].length || (odds / (1 + odds)) ** nearer < alone.chance);
   }
   return found;
+}
+
+/** @param {Float64Array} a @param {Float64Array} b */
+function leastSum(a, b) {
+  let least = Infinity;
+  for (let i = 0; i < a.length; i++) if (a[i] + b[i] < least) least = a[i] + b[i];
+  return least;
 }
 
 /** The ground as it is where a frame can be read. @param {any} ground @param {Uint8Array} unreadable */

@@ -47,12 +47,15 @@ class Ground {
   image(values) {
     const side = ZOOM * this.size;
     const image = new ImageData(side, side);
+    const { data } = image;
     for (let j = 0, k = 0; j < side; j++) {
       for (let i = 0; i < side; i++, k += 4) {
         const [u, v] = [(i + 0.5) / side, 1 - (j + 0.5) / side];
+        const support = this.at(this.support, u, v);
+        if (support < 0.5 / 255) continue;
         const color = this.color(this.height(this.at(values, u, v)));
-        image.data.set(color, k);
-        image.data[k + 3] = color[3] * this.at(this.support, u, v);
+        for (let channel = 0; channel < 3; channel++) data[k + channel] = color[channel];
+        data[k + 3] = color[3] * support;
       }
     }
     const canvas = element("canvas", { width: side, height: side });
