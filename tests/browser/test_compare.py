@@ -60,9 +60,15 @@ def test_the_raw_penguins_from_upload_to_report(visit, tmp_path):
     split(page, "Species", ["Adelie", "Gentoo"])
     expect(page.locator(".verdict h1")).to_have_text("Adelie Penguin and Gentoo penguin differ")
     expect(page.locator(".how-much")).to_contain_text("The difference found is very large")
+    settle(page)
     page.get_by_role("tab", name="Where").click()
     page.get_by_text("Rules on the columns").click()
-    page.get_by_role("button", name="Show these rows").first.click()
+    show = page.get_by_role("button", name="Show these rows").first
+    expect(show).to_be_visible()
+    # A click is lost while the fold is still opening, or the run that opened it goes on.
+    settle(page)
+    page.wait_for_function("() => document.getAnimations().every((a) => a.playState != 'running')")
+    show.click()
     expect(page.get_by_role("dialog").get_by_role("tab").first).to_contain_text(" rows")
     page.keyboard.press("Escape")
     page.get_by_text("A map of the difference").click()

@@ -198,17 +198,14 @@ def test_too_large_a_paste_says_to_upload_a_file(visit):
 
 
 def test_the_server_keeps_no_copy_of_a_replaced_upload(visit, server):
-    def kept(page):
-        asked = page.request.get(f"{server.url}/_stcore/metrics?families=cache_memory_bytes")
-        assert "cache_memory_bytes" in asked.text()
-        return sum(map(int, re.findall(r'"UploadedFileManager".*\} (\d+)', asked.text())))
-
-    # The server may still hold a file of an earlier test, whose visit it has not yet closed.
-    earlier, page = kept(visit("/_stcore/health")), open_trial(visit)
+    page = open_trial(visit)
     upload(page, "A", "corrected.csv", trial(1))
+    # The uploader shows the new name before the server has taken the file.
+    expect(card(page, "A")).not_to_contain_text("trial.csv")
     expect(card(page, "A")).to_contain_text("corrected.csv")
-    settle(page)
-    assert kept(page) <= earlier
+    metrics = page.request.get(f"{server.url}/_stcore/metrics?families=cache_memory_bytes").text()
+    assert "cache_memory_bytes" in metrics
+    assert not re.search(r'"UploadedFileManager".*\} [1-9]', metrics)
 
 
 def test_a_paused_run_says_so_and_continues(visit):
