@@ -73,7 +73,8 @@ def test_the_raw_penguins_from_upload_to_report(visit, tmp_path):
     page.keyboard.press("Escape")
     page.get_by_text("A map of the difference").click()
     page.get_by_role("combobox", name="The map's columns").press("Backspace")
-    expect(page.locator(".st-key-where .ytitle")).to_have_text("ratio")
+    expect(page.locator(".st-key-where .ytitle")).to_have_text(["ratio"])
+    settle(page)
     expect(page.locator(".typical")).to_contain_text("Most typical of Gentoo penguin")
 
     report = open_offline(visit, download(page, "Download the report", tmp_path / "report.html"))

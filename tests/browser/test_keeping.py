@@ -169,7 +169,7 @@ def test_the_code_gives_the_p_of_namesakes_copies_and_pastes(visit, tmp_path, mo
     page.get_by_role("radio", name="P against Q").click()
     expect(page.locator(".sides")).to_contain_text("arm = a")
     upload(page, "A", "copy.csv", files[0].rename(tmp_path / "copy.csv").read_bytes())
-    expect(card(page, "A")).to_contain_text("copy.csv")
+    expect(card(page, "A").get_by_test_id("stText").first).to_have_text("copy.csv")
     ran, shown = run_code(page, tmp_path, monkeypatch)
     assert ran == shown
 
